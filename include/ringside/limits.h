@@ -1,0 +1,22 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+
+namespace ringside {
+
+inline constexpr std::chrono::milliseconds tick_length{100};
+
+inline constexpr std::size_t max_room_size = 256;
+
+/// The largest input that a client may send.
+inline constexpr std::size_t max_input_bytes = std::size_t{16} * 1024;
+
+/// The largest message that a game may send.
+inline constexpr std::size_t max_message_bytes = std::size_t{128} * 1024;
+
+/// The largest balance, fee or reward. Redis functions and JavaScript count exactly up to 2^53.
+inline constexpr std::int64_t max_coins = 1'000'000'000'000'000;
+
+}  // namespace ringside

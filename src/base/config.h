@@ -1,0 +1,71 @@
+#pragma once
+
+#include <ringside/mode.h>
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "base/time.h"
+
+namespace ringside {
+
+struct RedisEndpoint {
+    /// When set, `host` and `port` are unused.
+    std::string unix_socket;
+    std::string host;
+    std::uint16_t port = 6379;
+    std::string user;
+    std::string password;
+    unsigned database = 0;
+};
+
+/// The effective configuration of a host.
+struct Config {
+    struct Listen {
+        std::string address = "127.0.0.1";
+        std::uint16_t port = 7100;
+    } listen;
+
+    struct Processes {
+        unsigned gates = 1;
+        unsigned logics = 1;
+        unsigned rooms = 1;
+        /// Spin instead of sleeping, for dedicated cores.
+        bool busy_poll = false;
+    } processes;
+
+    /// Empty: a private Redis.
+    std::optional<RedisEndpoint> redis;
+
+    std::string host_name;
+
+    struct Economy {
+        Coins starting_coins = 1000;
+        std::int32_t starting_rating = 1000;
+    } economy;
+
+    struct Timeouts {
+        Millis enter = 15s;
+        Millis reconnect = 60s;
+        Millis watchdog = 10s;
+        Millis shutdown = 30s;
+        Millis lease = 3s;
+        /// From connecting to being logged in.
+        Millis login = 10s;
+        /// A client is dropped after three of these without a whole frame.
+        Millis heartbeat = 10s;
+    } timeouts;
+
+    struct Limits {
+        unsigned inputs_per_second = 60;
+        unsigned input_bytes_per_second = 64 * 1024;
+        unsigned requests_per_second = 20;
+        unsigned connections_per_gate = 16'383;
+        unsigned rooms_per_process = 20'000;
+    } limits;
+
+    std::map<std::string, Mode, std::less<>> modes;
+};
+
+}  // namespace ringside

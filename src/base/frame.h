@@ -1,0 +1,81 @@
+#pragma once
+
+#include <ringside/limits.h>
+#include <schema/client_generated.h>
+
+#include "base/bytes.h"
+
+/// The framing of the client protocol, for both ends: a 32-bit little-endian length, then one FlatBuffer.
+namespace ringside {
+
+inline constexpr std::uint16_t protocol_version = 1;
+inline constexpr std::size_t frame_prefix_bytes = 4;
+inline constexpr std::size_t max_client_frame_bytes = max_input_bytes + 1024;
+inline constexpr std::size_t max_server_frame_bytes = 2 * max_message_bytes;
+
+inline Bytes bytes_of(const flatbuffers::Vector<std::uint8_t>* vector) {
+    return vector != nullptr ? Bytes{vector->data(), vector->size()} : Bytes{};
+}
+
+/// The length that the frame at the front of `stream` declares. `stream` must hold the prefix.
+inline std::size_t declared_frame_bytes(Bytes stream) { return read_object<std::uint32_t>(stream); }
+
+/// Verifies frame bodies, copying those that are not aligned.
+class FrameVerifier {
+public:
+    /// Null when `body` is not a valid Frame. Valid until the next call, and as long as `body`.
+    /// A message of a type that this build does not know passes, and the caller decides.
+    template <class Frame>
+    const Frame* verify(Bytes body) {
+        if (reinterpret_cast<std::uintptr_t>(body.data()) % 8 != 0) {
+            aligned_.assign(body.begin(), body.end());
+            body = aligned_;
+        }
+        flatbuffers::Verifier verifier{body.data(), body.size(), max_depth, max_tables};
+        if (!verifier.VerifyBuffer<Frame>(nullptr)) return nullptr;
+        const auto* frame = flatbuffers::GetRoot<Frame>(body.data());
+        return frame->message() != nullptr ? frame : nullptr;
+    }
+
+private:
+    static constexpr unsigned max_depth = 8;
+    static constexpr unsigned max_tables = 1024;
+
+    Buffer aligned_;
+};
+
+/// Builds frames, prefix included, in memory that it reuses. Each is valid until the next is begun.
+class FrameBuilder {
+public:
+    /// From the object API, such as `wire::QueuedT`.
+    template <class Native>
+    Bytes build(const Native& message, std::uint32_t request = 0) {
+        return finish(Native::TableType::Pack(begin(), &message), request);
+    }
+
+    /// For hot paths: build the table in `begin()`, then pass it to `finish`.
+    flatbuffers::FlatBufferBuilder& begin() {
+        builder_.Clear();
+        return builder_;
+    }
+
+    template <class Table>
+    Bytes finish(flatbuffers::Offset<Table> message, std::uint32_t request = 0) {
+        constexpr auto from_client = wire::ClientMessageTraits<Table>::enum_value;
+        constexpr auto from_server = wire::ServerMessageTraits<Table>::enum_value;
+        if constexpr (from_client != wire::ClientMessage::NONE) {
+            builder_.Finish(wire::CreateClientFrame(builder_, request, from_client, message.Union()));
+        } else {
+            static_assert(from_server != wire::ServerMessage::NONE);
+            builder_.Finish(wire::CreateServerFrame(builder_, request, from_server, message.Union()));
+        }
+        const std::uint32_t size = builder_.GetSize();
+        builder_.PushBytes(object_bytes(size).data(), frame_prefix_bytes);
+        return {builder_.GetBufferPointer(), builder_.GetSize()};
+    }
+
+private:
+    flatbuffers::FlatBufferBuilder builder_;
+};
+
+}  // namespace ringside

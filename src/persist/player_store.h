@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "persist/records.h"
+#include "persist/redis_link.h"
+
+namespace ringside {
+
+enum class Verdict : std::uint8_t {
+    /// Done, now or by an earlier copy of the same step.
+    applied,
+    no_such_player,
+    /// A later login has taken over.
+    stale_session,
+    not_enough_coins,
+    /// The record is not in the state that the step expects, so nothing changed.
+    conflict,
+};
+
+struct Step {
+    Verdict verdict = Verdict::conflict;
+    /// The record as the step left it, whatever the verdict.
+    PlayerRecord record;
+};
+
+struct IndexedEscrow {
+    PlayerId player = PlayerId::none;
+    EscrowId escrow;
+};
+
+/// Wallets and escrows. Each step is one Redis function on one player's keys, and is safe to repeat.
+///
+/// An empty reply means that the outcome is unknown, and the step should be sent again.
+class PlayerStore {
+public:
+    using Done = std::function<void(std::optional<Step>)>;
+
+    explicit PlayerStore(RedisLink& link) : link_(link) {}
+
+    [[nodiscard]] bool available() const { return link_.available(); }
+
+    void load(PlayerId player, Done done);
+
+    /// Enters the index of open escrows, then moves the fee from the wallet to `escrow`.
+    /// A conflict when another escrow is open, when this one has ended, or when `request` is not the latest.
+    void charge(PlayerId player, RequestKey request, const Escrow& escrow, Done done);
+
+    /// A conflict unless the claim's escrow is open, at that attempt, and not bound elsewhere.
+    void bind(const Claim& claim, const Binding& binding, Done done);
+
+    /// Frees the escrow from the claim's seat, and raises its attempt.
+    void unbind(const Claim& claim, Done done);
+
+    /// Pushes `due` on, if the escrow is open.
+    void renew(PlayerId player, EscrowId escrow, WallTime due, Done done);
+
+    struct Ending {
+        Claim claim;
+        /// `room` must be the room that the escrow is bound to, or none if it is not bound.
+        Outcome outcome;
+        WallTime at;
+        /// The request that asked for it, if any.
+        RequestKey request;
+        /// The client never heard of the charge, so the outcome is stored as seen.
+        bool unannounced = false;
+    };
+
+    /// Refunds or settles, then leaves the index. A conflict when the attempt or the room differs.
+    /// An escrow that has ended stays as it ended, and an unknown one gets a tombstone: both count as
+    /// applied.
+    void end(const Ending& ending, Done done);
+
+    void mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done done);
+
+    /// A page of the index, in a fixed order, that follows `after`. An empty page is the last.
+    void open_escrows(std::optional<IndexedEscrow> after,
+                      std::function<void(std::optional<std::vector<IndexedEscrow>>)> done);
+
+private:
+    RedisLink& link_;
+};
+
+}  // namespace ringside

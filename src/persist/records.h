@@ -1,0 +1,68 @@
+#pragma once
+
+#include <schema/client_generated.h>
+#include <schema/keys_generated.h>
+
+#include <optional>
+#include <string>
+
+#include "base/time.h"
+
+namespace ringside {
+
+/// A lobby request. Ordered, since session numbers rise and ids rise within a session.
+struct RequestKey {
+    std::uint32_t session = 0;
+    std::uint32_t id = 0;
+
+    auto operator<=>(const RequestKey&) const = default;
+};
+
+/// The one seat whose outcome may end an escrow: the player's last room.
+struct Binding {
+    RoomKey room;
+    /// The index of the room process.
+    std::uint8_t server = 0;
+};
+
+struct Escrow {
+    EscrowId id;
+    std::string mode;
+    Coins fee = 0;
+    /// The shared memory under which it was opened. Under any other, its ticket and seat are gone.
+    std::uint64_t boot = 0;
+    /// Starts at 0 and rises with each `unbind`.
+    std::uint32_t attempt = 0;
+    std::optional<Binding> binding;
+    WallTime opened_at;
+    /// Logic pushes this on while it holds a ticket, seat or result. Past it, the audit counts a mismatch.
+    WallTime due;
+};
+
+/// How an escrow ended.
+struct Outcome {
+    /// Empty when it was settled.
+    std::optional<wire::RefundReason> refund;
+    RoomId room = RoomId::none;
+    Coins reward = 0;
+    std::int32_t rating_change = 0;
+};
+
+struct PlayerRecord {
+    Coins coins = 0;
+    std::int32_t rating = 0;
+    /// The number of the latest login.
+    std::uint32_t session = 0;
+    /// The number of the latest ticket, which `escrow` and `outcome` belong to. Each charge raises it.
+    std::uint32_t ticket = 0;
+    /// The latest request that had an effect.
+    RequestKey last_request;
+    /// A player has at most one open escrow.
+    std::optional<Escrow> escrow;
+    /// Set when the latest ticket ends, and cleared by the next charge.
+    std::optional<Outcome> outcome;
+    /// The client has confirmed `outcome`.
+    bool outcome_seen = false;
+};
+
+}  // namespace ringside

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "base/address.h"
+#include "base/descriptor.h"
+
+namespace ringside {
+
+/// The private tmpfs folder that holds a host's segments, wake-up FIFOs, locks and Redis socket.
+///
+/// The data directory points to it by the link `run`, which is how tools find a running host.
+class RunDirectory {
+public:
+    /// For the processes of a host. Creates it at `location`, or else at a place in /dev/shm that follows
+    /// from `data`. What it holds is discarded if `data` does not point to it, since it was another host's.
+    static RunDirectory prepare(const std::filesystem::path& data,
+                                const std::filesystem::path& location = {});
+
+    /// For tools. Throws a Failure when no host has been started in `data`.
+    static RunDirectory find(const std::filesystem::path& data);
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    [[nodiscard]] std::filesystem::path redis_socket() const { return path_ / "redis.sock"; }
+
+    /// Takes the lock that a process holds for life. Throws a Failure if another process has it.
+    [[nodiscard]] Descriptor lock(Address process) const;
+    [[nodiscard]] bool is_locked(Address process) const;
+
+    /// Empties it. No process may be attached.
+    void clear() const;
+    /// Removes it and the link, after a clean stop.
+    void remove() const;
+
+private:
+    RunDirectory(std::filesystem::path link, std::filesystem::path path)
+        : link_(std::move(link)), path_(std::move(path)) {}
+
+    std::filesystem::path link_;
+    std::filesystem::path path_;
+};
+
+}  // namespace ringside
