@@ -1,0 +1,35 @@
+#pragma once
+
+#include <ringside/server.h>
+
+#include <string>
+
+/// The commands that play against a running server. Both return the exit status, or throw a Failure.
+namespace ringside {
+
+struct ClientOptions {
+    /// HOST:PORT, with an IPv6 address in brackets.
+    std::string connect = "127.0.0.1:7100";
+    bool manual_enter = false;
+};
+
+struct BotsOptions {
+    /// HOST:PORT, with an IPv6 address in brackets.
+    std::string connect = "127.0.0.1:7100";
+    unsigned players = 20;
+    std::string mode = "relay";
+    double seconds = 10;
+    /// Inputs a second from each bot. Zero sends none.
+    double rate = 1;
+    /// Zero: as many as the limit on open files calls for.
+    unsigned processes = 0;
+    bool json = false;
+};
+
+/// `ringside client`: one player, with JSON lines on standard input and output.
+int run_client(const ClientOptions& options);
+
+/// `ringside bots`. It forks, so call it before any thread is started.
+int run_bots(const BotsOptions& options, const Catalog& catalog);
+
+}  // namespace ringside
