@@ -1,3 +1,3 @@
 ringside_library(base
-    SOURCES error.cpp log.cpp
+    SOURCES control.cpp error.cpp log.cpp
     LINKS ringside_schema fmt::fmt spdlog::spdlog tl::expected tsl::robin_map PkgConfig::sodium)

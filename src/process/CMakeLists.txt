@@ -1,0 +1,3 @@
+ringside_library(process
+    SOURCES process.cpp
+    LINKS ringside_io ringside_shm)

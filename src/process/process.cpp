@@ -1,0 +1,106 @@
+#include "process/process.h"
+
+#include <poll.h>
+#include <sodium.h>
+#include <sys/signalfd.h>
+
+#include <csignal>
+#include <thread>
+
+#include "base/log.h"
+
+namespace ringside {
+namespace {
+
+constexpr Duration longest_sleep = 500ms;
+// No wake-up says that a full ring has space again.
+constexpr Duration backlog_retry = 1ms;
+// Waking costs more than handling a packet, so above this rate the loop takes packets in batches.
+constexpr Rate affordable_wake_ups{1000, 64ms};
+
+Descriptor catch_stop_signals() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    Descriptor caught{::signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC)};
+    if (!caught) fail_with_errno("signalfd");
+    return caught;
+}
+
+}  // namespace
+
+Process::Process(const Launch& launch, Role role)
+    : config_(launch.config),
+      self_(Address::of(role, launch.index)),
+      signals_(catch_stop_signals()),
+      loop_(role == Role::gate ? 1024 : 64),
+      fabric_(launch.run, launch.config.processes.logics, self_) {
+    log::configure(self_.name());
+    watch(signals_.get(), [this] { stopping_ = true; });
+    watch(fabric_.bell().fd(), [this] { fabric_.bell().silence(); });
+}
+
+void Process::watch(int fd, std::function<void()> on_readable) {
+    const auto arm = [this, fd](std::uint64_t handler) {
+        loop_.prepare(static_cast<EventLoop::HandlerId>(handler), handler,
+                      [fd](io_uring_sqe* entry) { io_uring_prep_poll_multishot(entry, fd, POLLIN); });
+    };
+    arm(raw(loop_.add_handler(
+        [arm, on_readable = std::move(on_readable)](std::uint64_t handler, const io_uring_cqe& completion) {
+            if (completion.res > 0) on_readable();
+            if ((completion.flags & IORING_CQE_F_MORE) == 0) arm(handler);
+        })));
+}
+
+void Process::run(Service& service, const Hooks& hooks) {
+    ProcessEntry& entry = fabric_.entry();
+    loop_.turn({});
+    while (true) {
+        fabric_.receive(service);
+        service.on_turn();
+        TimePoint deadline = hooks.flush ? hooks.flush() : never;
+        deadline = std::min({deadline, service.next_deadline(), now() + longest_sleep});
+        if (fabric_.publish()) deadline = std::min(deadline, now() + backlog_retry);
+
+        entry.alive_at.store(now(), std::memory_order_relaxed);
+        if (!entry.is_ready() && service.is_ready()) entry.ready_epoch = entry.epoch.load();
+        if (stopping_) break;
+        wait(deadline, hooks.patience ? hooks.patience() : Duration{});
+    }
+    loop_.submit();
+}
+
+void Process::wait(TimePoint deadline, Duration patience) {
+    if (config_.processes.busy_poll) {
+        loop_.turn({});
+    } else if (patience > 0s && (napping_ || !wake_ups_.take(affordable_wake_ups, now()))) {
+        // Asleep outside io_uring, so no packet wakes it; to peers it is awake, so they do not try.
+        const TimePoint end = std::min(deadline, now() + patience);
+        loop_.submit();
+        std::this_thread::sleep_until(end);
+        napping_ = loop_.turn({}) > 1;
+    } else {
+        napping_ = false;
+        const bool sleeps = deadline > now() && fabric_.prepare_to_sleep(deadline);
+        loop_.turn(sleeps ? deadline : TimePoint{});
+        fabric_.note_awake();
+    }
+}
+
+std::uint64_t Process::random() {
+    if (random_left_ == 0) {
+        randombytes_buf(random_.data(), sizeof random_);
+        random_left_ = random_.size();
+    }
+    return random_.at(--random_left_);
+}
+
+bool Process::is_gone(Address peer) const {
+    // When a whole host starts, each process gives the others time to come back.
+    const TimePoint last_sign = std::max(board().entry(peer).alive_at.load(), started_at_);
+    return now() - last_sign > config_.timeouts.watchdog && !fabric_.run().is_locked(peer);
+}
+
+}  // namespace ringside

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "base/rate_limit.h"
+#include "io/event_loop.h"
+#include "process/launch.h"
+#include "shm/fabric.h"
+
+namespace ringside {
+
+/// The shell around one service: its rings, its io_uring loop, the clocks and the signals.
+class Process final : public Runtime {
+public:
+    struct Hooks {
+        /// Called once a turn to send what was gathered for sockets. Returns when it is next due.
+        std::function<TimePoint()> flush;
+        /// How long the sockets may go unread when they are busy. Absent or zero: never.
+        std::function<Duration()> patience;
+    };
+
+    Process(const Launch& launch, Role role);
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process() = default;
+
+    EventLoop& loop() { return loop_; }
+
+    /// Returns after SIGTERM or SIGINT.
+    void run(Service& service, const Hooks& hooks = {});
+
+    [[nodiscard]] Address self() const override { return self_; }
+    [[nodiscard]] TimePoint now() const override { return loop_.now(); }
+    [[nodiscard]] WallTime wall_time() const override { return wall_now(); }
+    std::uint64_t random() override;
+
+    bool try_send(Address to, RecordKind kind, RecordParts parts, Duration patience) override {
+        return fabric_.outbox(to).try_send(kind, parts, now() + patience);
+    }
+    void send(Address to, RecordKind kind, RecordParts parts, Duration patience) override {
+        fabric_.outbox(to).send(kind, parts, now() + patience);
+    }
+    [[nodiscard]] std::size_t backlog(Address to) const override { return fabric_.backlog(to); }
+
+    [[nodiscard]] bool has_ever_run(Address peer) const override { return board().entry(peer).epoch != 0; }
+    [[nodiscard]] bool is_gone(Address peer) const override;
+
+    [[nodiscard]] std::uint64_t boot() const override { return board().boot(); }
+    [[nodiscard]] unsigned logics() const override { return board().logics(); }
+    [[nodiscard]] TimePoint drain_deadline() const override { return board().drain_deadline(); }
+    Gauges& gauges() override { return fabric_.entry().gauges; }
+
+private:
+    [[nodiscard]] const Board& board() const { return fabric_.board(); }
+
+    void watch(int fd, std::function<void()> on_readable);
+    void wait(TimePoint deadline, Duration patience);
+
+    const Config& config_;
+    Address self_;
+    Descriptor signals_;
+    EventLoop loop_;
+    Fabric fabric_;
+    TimePoint started_at_ = Clock::now();
+    bool stopping_ = false;
+    Allowance wake_ups_;
+    bool napping_ = false;
+    std::array<std::uint64_t, 32> random_{};
+    std::size_t random_left_ = 0;
+};
+
+}  // namespace ringside

@@ -1,0 +1,127 @@
+#include "shm/fabric.h"
+
+#include <algorithm>
+
+#include "base/log.h"
+
+namespace ringside {
+namespace {
+
+Segment open_ring(const RunDirectory& run, Address from, Address to) {
+    return Segment::open_or_create(run.path() / (from.name() + ".to." + to.name()),
+                                   ring_bytes(ring_capacity(from.role, to.role)));
+}
+
+}  // namespace
+
+std::size_t ring_capacity(Role from, Role to) {
+    constexpr std::size_t kib = 1024;
+    const auto between = [&](Role one, Role other) {
+        return (from == one && to == other) || (from == other && to == one);
+    };
+    if (from == to || from == Role::redis || to == Role::redis || between(Role::gate, Role::match)) return 0;
+    if (from == Role::room && to == Role::gate) return 1024 * kib;
+    return between(Role::gate, Role::room) ? 512 * kib : 256 * kib;
+}
+
+Fabric::Fabric(RunDirectory run, unsigned logics, Address self)
+    : run_(std::move(run)),
+      self_(self),
+      lock_(run_.lock(self)),
+      board_(Board::open_or_create(run_, logics)),
+      bell_(run_, self) {
+    board_.note_start(self, ::getpid());
+    attach_started_peers();
+    // A predecessor may have died between publishing and waking.
+    for (const auto& link : links_) link->bell.ring();
+}
+
+Fabric::Link& Fabric::attach(Address peer) {
+    ensure(ring_capacity(self_.role, peer.role) != 0);
+    Segment outgoing = open_ring(run_, self_, peer);
+    Segment incoming = open_ring(run_, peer, self_);
+    Outbox outbox{outgoing.bytes()};
+    const RingReader inbox{incoming.bytes()};
+    auto link = std::make_unique<Link>(
+        Link{peer, std::move(outgoing), std::move(incoming), std::move(outbox), inbox, Bell{run_, peer}});
+    by_slot_[peer.slot()] = link.get();
+    const auto later = std::ranges::find_if(links_, [&](const auto& other) { return other->peer > peer; });
+    return **links_.insert(later, std::move(link));
+}
+
+void Fabric::attach_started_peers() {
+    starts_seen_ = board_.starts();
+    for (const Address peer : all_addresses) {
+        if (by_slot_[peer.slot()] == nullptr && ring_capacity(self_.role, peer.role) != 0 &&
+            board_.entry(peer).epoch != 0) {
+            attach(peer);
+        }
+    }
+}
+
+std::size_t Fabric::backlog(Address to) const {
+    const Link* link = by_slot_[to.slot()];
+    return link != nullptr ? link->outbox.backlog() : 0;
+}
+
+std::size_t Fabric::receive(Service& service) {
+    if (board_.starts() != starts_seen_) attach_started_peers();
+
+    // Rooms are looked at last and read first. So a gate that sees logic's "settled" has already
+    // delivered what the room sent before the result.
+    readable_.clear();
+    for (const auto& link : links_) {
+        if (link->inbox.refresh()) readable_.push_back(link.get());
+    }
+    std::ranges::reverse(readable_);
+
+    std::size_t count = 0;
+    for (Link* link : readable_) {
+        const std::uint64_t corruptions = link->inbox.corruptions();
+        for (; const auto record = link->inbox.next(); ++count) {
+            service.receive(link->peer, *record);
+            link->inbox.release();
+        }
+        link->inbox.release();
+        if (link->inbox.corruptions() != corruptions) {
+            log::error("skipped corrupt records in the ring from {}", link->peer.name());
+        }
+    }
+    return count;
+}
+
+bool Fabric::publish() {
+    bool published = false;
+    bool backlog_remains = false;
+    for (const auto& link : links_) {
+        link->needed_by = link->outbox.publish();
+        published = published || link->needed_by != never;
+        backlog_remains = backlog_remains || link->outbox.backlog() != 0;
+    }
+    if (!published) return backlog_remains;
+
+    // Pairs with the fence in prepare_to_sleep: either the peer sees the records, or this sees it asleep.
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    for (const auto& link : links_) {
+        if (link->needed_by == never) continue;
+        std::atomic<TimePoint>& sleeps_until = board_.entry(link->peer).sleeps_until;
+        if (sleeps_until.load(std::memory_order_relaxed) > link->needed_by &&
+            sleeps_until.exchange(TimePoint{}) != TimePoint{}) {
+            link->bell.ring();
+        }
+    }
+    return backlog_remains;
+}
+
+bool Fabric::prepare_to_sleep(TimePoint until) {
+    entry().sleeps_until.store(until, std::memory_order_relaxed);
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    if (board_.starts() == starts_seen_ &&
+        std::ranges::none_of(links_, [](const auto& link) { return link->inbox.refresh(); })) {
+        return true;
+    }
+    note_awake();
+    return false;
+}
+
+}  // namespace ringside

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "base/service.h"
+#include "shm/bell.h"
+#include "shm/board.h"
+#include "shm/outbox.h"
+
+namespace ringside {
+
+/// The capacity of the ring from one role to another, or 0 where they do not talk.
+std::size_t ring_capacity(Role from, Role to);
+
+/// One process's rings to all its peers, and the rules for sleeping and waking.
+///
+/// A turn of the owner's loop is: `receive`, send through `outbox`, `publish`, and then, if
+/// `prepare_to_sleep` agrees, wait for `bell` or the deadline and call `note_awake`.
+class Fabric {
+public:
+    /// Takes the process's lock and its next epoch.
+    Fabric(RunDirectory run, unsigned logics, Address self);
+
+    /// Hands over all that peers have published. A record is released once `service` has returned from it.
+    /// Returns how many there were.
+    std::size_t receive(Service& service);
+
+    Outbox& outbox(Address to) {
+        Link* link = by_slot_[to.slot()];
+        return (link != nullptr ? *link : attach(to)).outbox;
+    }
+    [[nodiscard]] std::size_t backlog(Address to) const;
+
+    /// Publishes every ring, and wakes each peer that would otherwise look too late. True if a backlog
+    /// remains.
+    bool publish();
+
+    /// False when something has arrived meanwhile.
+    bool prepare_to_sleep(TimePoint until);
+    void note_awake() { entry().sleeps_until.store(TimePoint{}, std::memory_order_relaxed); }
+
+    [[nodiscard]] const Bell& bell() const { return bell_; }
+    [[nodiscard]] const Board& board() const { return board_; }
+    [[nodiscard]] const RunDirectory& run() const { return run_; }
+    [[nodiscard]] ProcessEntry& entry() const { return board_.entry(self_); }
+
+private:
+    struct Link {
+        Address peer;
+        Segment outgoing;
+        Segment incoming;
+        Outbox outbox;
+        RingReader inbox;
+        Bell bell;
+        TimePoint needed_by = never;
+    };
+
+    Link& attach(Address peer);
+    void attach_started_peers();
+
+    RunDirectory run_;
+    Address self_;
+    Descriptor lock_;
+    Board board_;
+    Bell bell_;
+    std::uint32_t starts_seen_ = 0;
+    /// In the order of addresses.
+    std::vector<std::unique_ptr<Link>> links_;
+    std::array<Link*, address_slots> by_slot_{};
+    std::vector<Link*> readable_;
+};
+
+}  // namespace ringside

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <vector>
+
+#include "base/connection_id.h"
+#include "base/service.h"
+
+namespace ringside {
+
+/// Opens a delivery record. Whole frames follow, then the recipients' connection ids.
+struct DeliveryHeader {
+    std::uint32_t frame_bytes;
+    /// Non-zero: for every client that is logged in.
+    std::uint32_t everyone;
+};
+
+/// A delivery record, as a gate reads it.
+class Delivery {
+public:
+    /// Empty when the lengths do not add up.
+    static std::optional<Delivery> parse(Bytes record);
+
+    [[nodiscard]] Bytes frames() const { return frames_; }
+    [[nodiscard]] bool is_for_everyone() const { return everyone_; }
+    [[nodiscard]] std::size_t recipient_count() const { return recipients_.size() / sizeof(ConnectionId); }
+    [[nodiscard]] ConnectionId recipient(std::size_t index) const {
+        return read_object<ConnectionId>(recipients_.subspan(index * sizeof(ConnectionId)));
+    }
+
+private:
+    Bytes frames_;
+    Bytes recipients_;
+    bool everyone_ = false;
+};
+
+using GateSet = std::bitset<max_gates>;
+
+/// Sends frames that were encoded once, as one record to each gate that has a recipient.
+class FanOut {
+public:
+    /// Past this much waiting for a gate, its deliveries are dropped.
+    static constexpr std::size_t max_backlog_bytes = std::size_t{8} << 20;
+
+    explicit FanOut(Runtime& runtime) : runtime_(runtime) {}
+
+    void add(ConnectionId recipient) {
+        recipients_[agent_of(recipient)].push_back(recipient);
+        gates_.set(agent_of(recipient));
+    }
+
+    /// To all who were added since the last call. Returns the gates for which it was dropped.
+    GateSet deliver(Bytes frames);
+
+    /// False when it was dropped.
+    bool deliver_to(ConnectionId recipient, Bytes frames) {
+        add(recipient);
+        return deliver(frames).none();
+    }
+
+    GateSet deliver_to_everyone(Bytes frames);
+
+private:
+    bool send(unsigned gate, Bytes frames, bool everyone);
+
+    Runtime& runtime_;
+    std::array<std::vector<ConnectionId>, max_gates> recipients_;
+    GateSet gates_;
+};
+
+}  // namespace ringside
