@@ -1,0 +1,41 @@
+#pragma once
+
+#include <ringside/client_session.h>
+
+namespace ringside {
+
+/// One player over TCP, for a game's own loop: ask, then take events each frame.
+///
+///     Client client{"127.0.0.1:7100"};
+///     client.request(request::Login{device_id});
+///     client.request(request::Queue{"relay"});
+///     while (auto event = client.poll()) std::visit(handler, *event);
+class Client {
+public:
+    /// `server` is HOST:PORT, with an IPv6 address in brackets. Looking the name up may block, and throws
+    /// std::runtime_error when it fails. A server that cannot be reached is an event::Unreachable.
+    explicit Client(std::string_view server, const ClientSettings& settings = {});
+    Client(Client&&) noexcept;
+    Client& operator=(Client&&) noexcept;
+    ~Client();
+
+    /// The answer comes as an event; an Error carries the id that this returns.
+    RequestId request(const Request& request);
+    /// An input for the game. False, with an Error event, when it can be neither sent nor kept.
+    bool send(std::uint16_t type, Bytes payload);
+
+    /// Never blocks. Call it until it has no event, and at least every few seconds.
+    std::optional<Event> poll();
+
+    /// For programs with no loop of their own, once `poll` has no event: sleeps until it may have one,
+    /// `timeout` passes, or `descriptor` can be read. True in the last case.
+    bool wait(std::chrono::milliseconds timeout, int descriptor = -1);
+
+    [[nodiscard]] const ClientSession& session() const;
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace ringside

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <ringside/client_messages.h>
+
+#include <memory>
+
+namespace ringside {
+
+struct ClientSettings {
+    /// Wait for a request::Enter after Matched. A seat that was entered is always entered again.
+    bool manual_enter = false;
+    /// For inputs given while entering or reconnecting. Each takes 4 bytes more than its payload.
+    std::uint32_t waiting_input_bytes = 64 * 1024;
+    /// For the latest inputs that were sent, in case the connection is lost before the room has them.
+    std::uint32_t sent_input_bytes = 64 * 1024;
+};
+
+/// One player's end of the protocol, with no socket, clock or random source. `Client` adds those.
+///
+/// It repeats unanswered requests, keeps the connection alive, resumes, returns to its seat, and
+/// reports each answer, room message and outcome once. After any call, its driver
+///   1. holds the connection that `wanted_connection` names,
+///   2. writes `output`, also before it acts on an event, and
+///   3. takes `next_event` until there is none.
+///
+/// A session belongs to one thread at a time.
+class ClientSession {
+public:
+    /// Any monotonic time will do.
+    using Time = std::chrono::steady_clock::time_point;
+
+    explicit ClientSession(const ClientSettings& settings = {});
+    ClientSession(ClientSession&&) noexcept;
+    ClientSession& operator=(ClientSession&&) noexcept;
+    ~ClientSession();
+
+    /// Connects ahead of the first request, which would do so anyway.
+    void connect(Time now);
+    /// The answer comes as an event; an Error carries the id that this returns.
+    RequestId request(const Request& request, Time now);
+    /// An input for the game. False, with an Error event, when it can be neither sent nor kept.
+    bool send(std::uint16_t type, Bytes payload, Time now);
+    std::optional<Event> next_event();
+
+    /// The present connection has taken bytes.
+    [[nodiscard]] bool connected() const;
+    /// A request is unanswered, or bytes are unwritten.
+    [[nodiscard]] bool busy() const;
+
+    /// Whenever this changes, close the connection and, unless it is now 0, open a new one.
+    [[nodiscard]] std::uint32_t wanted_connection() const;
+    [[nodiscard]] Bytes output() const;
+    /// The connection took the first `count` bytes of `output`.
+    void written(std::size_t count);
+    /// `bytes` are borrowed until `next_event` has none, which must be before the next `receive`.
+    void receive(Bytes bytes, Time now);
+    /// The wanted connection failed or ended. Take the events of what it delivered first.
+    void closed(std::string_view reason, Time now);
+
+    /// When `advance` next has work. The largest Time means never.
+    [[nodiscard]] Time deadline() const;
+    void advance(Time now);
+
+    class State;
+
+private:
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace ringside

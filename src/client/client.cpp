@@ -1,0 +1,70 @@
+#include <poll.h>
+#include <ringside/client.h>
+
+#include <algorithm>
+
+#include "client/socket_link.h"
+
+namespace ringside {
+
+struct Client::Parts {
+    Parts(std::string_view server, const ClientSettings& settings)
+        : route{client::resolve(server)}, session(settings) {}
+
+    client::Route route;
+    ClientSession session;
+    client::SocketLink link{session, route};
+    client::ReadBuffer buffer;
+};
+
+Client::Client(std::string_view server, const ClientSettings& settings)
+    : parts_(std::make_unique<Parts>(server, settings)) {
+    const TimePoint now = Clock::now();
+    parts_->session.connect(now);
+    parts_->link.flush(now);
+}
+
+Client::Client(Client&&) noexcept = default;
+Client& Client::operator=(Client&&) noexcept = default;
+Client::~Client() = default;
+
+RequestId Client::request(const Request& request) {
+    const TimePoint now = Clock::now();
+    const RequestId id = parts_->session.request(request, now);
+    parts_->link.flush(now);
+    return id;
+}
+
+bool Client::send(std::uint16_t type, Bytes payload) {
+    const TimePoint now = Clock::now();
+    const bool taken = parts_->session.send(type, payload, now);
+    parts_->link.flush(now);
+    return taken;
+}
+
+std::optional<Event> Client::poll() {
+    const TimePoint now = Clock::now();
+    std::optional<Event> event = parts_->link.next_event(now);
+    for (bool more = true; more && !event;) {
+        more = parts_->link.read(parts_->buffer, now) > 0;
+        event = parts_->link.next_event(now);
+        // Timers come after the read: what they would repeat or give up may just have been answered.
+        if (!event || std::holds_alternative<event::RoomMessage>(*event)) parts_->session.advance(now);
+        if (!event) event = parts_->link.next_event(now);
+    }
+    return event;
+}
+
+bool Client::wait(std::chrono::milliseconds timeout, int descriptor) {
+    const TimePoint now = Clock::now();
+    const Millis longest = std::clamp<Millis>(timeout, 0ms, 1h);
+    const TimePoint until = std::clamp(parts_->session.deadline(), now, now + longest);
+    const auto interest = static_cast<short>(parts_->session.output().empty() ? POLLIN : POLLIN | POLLOUT);
+    std::array<pollfd, 2> watched{{{parts_->link.descriptor(), interest, 0}, {descriptor, POLLIN, 0}}};
+    ::poll(watched.data(), watched.size(), static_cast<int>(std::chrono::ceil<Millis>(until - now).count()));
+    return watched[1].revents != 0;
+}
+
+const ClientSession& Client::session() const { return parts_->session; }
+
+}  // namespace ringside

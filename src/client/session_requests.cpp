@@ -1,0 +1,175 @@
+#include <algorithm>
+
+#include "client/session_state.h"
+
+namespace ringside {
+namespace {
+
+constexpr std::size_t max_pending_requests = 1024;
+constexpr Duration resend_after = 1s;
+constexpr unsigned longest_resend_factor = 4;
+/// A Leave has no answer of its own, so silence says less about it.
+constexpr Duration resend_leave_after = 5s;
+constexpr Duration retry_enter_after = 100ms;
+
+wire::LoginT to_wire(const request::Login& login) { return {.device = login.device}; }
+wire::GetProfileT to_wire(const request::Profile& /*profile*/) { return {}; }
+wire::QueueT to_wire(const request::Queue& queue) { return {.mode = queue.mode}; }
+wire::CancelT to_wire(const request::Cancel& /*cancel*/) { return {}; }
+wire::LeaveT to_wire(const request::Leave& /*leave*/) { return {}; }
+
+wire::EnterT to_wire(const request::Enter& enter) {
+    const EntryToken token = enter.token.value_or(EntryToken{});
+    return {.room = raw(enter.room.value_or(RoomId::none)),
+            .server = token.server,
+            .token = {token.high, token.low}};
+}
+
+}  // namespace
+
+Bytes ClientSession::State::encode(const Request& request, std::uint32_t id) {
+    return std::visit([&](const auto& message) { return builder().build(to_wire(message), id); }, request);
+}
+
+std::uint32_t ClientSession::State::submit(const Request& request, bool automatic) {
+    const std::uint32_t id = ++last_request_;
+    if (pending_.size() >= max_pending_requests && !automatic) {
+        report("backlog_full", "too many requests are unanswered; wait for their answers", id);
+        return id;
+    }
+    Pending& pending = pending_.emplace_back(Pending{.id = id, .request = request, .automatic = automatic});
+    if (auto* enter = std::get_if<request::Enter>(&pending.request)) complete(*enter);
+    // Nothing rides behind a Resume: were that refused, the request would be too.
+    if (has_connection() && returning_request_ == 0) transmit(pending);
+    return id;
+}
+
+void ClientSession::State::transmit(Pending& pending) {
+    // Inputs that wait for the seat were given first, and must not be overtaken.
+    if (pending.is<request::Leave>() && pending.held && seat_.inputs.has_waiting()) {
+        pending.resend_at = std::min(pending.resend_at, now_ + resend_after);
+        return;
+    }
+    write(encode(pending.request, pending.id));
+    pending.held = false;
+    ++pending.sends;
+    if (pending.is<request::Login>()) {
+        if (!logged_in_) asked_at_ = now_;
+    } else if (pending.is<request::Leave>()) {
+        pending.resend_at = now_ + resend_leave_after;
+    } else {
+        pending.resend_at = now_ + resend_after * std::min(pending.sends, longest_resend_factor);
+    }
+}
+
+void ClientSession::State::transmit_held() {
+    for (Pending& pending : pending_) {
+        if (pending.held) transmit(pending);
+    }
+}
+
+void ClientSession::State::resend_overdue() {
+    for (Pending& pending : pending_) {
+        if (pending.resend_at > now_) continue;
+        pending.held = false;
+        transmit(pending);
+    }
+}
+
+/// Ids make a request safe to repeat within one login only.
+void ClientSession::State::abandon_sent_requests() {
+    const auto unsafe = [](const Pending& pending) {
+        return pending.sends > 0 && !pending.is<request::Leave>() && !pending.is<request::Profile>();
+    };
+    for (const Pending& pending : pending_) {
+        if (unsafe(pending)) {
+            report("session_lost", "the login was lost; the request may have taken effect", pending.id);
+        }
+    }
+    std::erase_if(pending_, unsafe);
+    release_early_outcome();
+}
+
+std::optional<ClientSession::State::Pending> ClientSession::State::take_pending(std::uint32_t id) {
+    const auto found = std::ranges::find(pending_, id, &Pending::id);
+    if (found == pending_.end()) return std::nullopt;
+    Pending taken = std::move(*found);
+    pending_.erase(found);
+    return taken;
+}
+
+void ClientSession::State::answer(std::uint32_t request, Event event) {
+    if (take_pending(request)) events_.push_back(std::move(event));
+}
+
+void ClientSession::State::on_refusal(wire::ErrorCode code, event::Error error) {
+    if (error.request == RequestId::none) return events_.push_back(std::move(error));
+    const auto found = std::ranges::find(pending_, raw(error.request), &Pending::id);
+    if (found == pending_.end()) return;
+
+    if (code == wire::ErrorCode::try_again || code == wire::ErrorCode::rate_limited) {
+        if (found->is<request::Enter>() && (found->automatic || code == wire::ErrorCode::try_again)) {
+            found->resend_at = now_ + std::max<Duration>(error.retry_after, retry_enter_after);
+            return;
+        }
+        // This copy was turned away, but an earlier one may yet take effect.
+        if (found->sends > 1 && !found->is<request::Login>()) return;
+    }
+    const Pending refused = std::move(*found);
+    pending_.erase(found);
+
+    // An Enter that a fresher token has replaced is expected to fail.
+    if (refused.automatic && (seat_.inside || is_pending<request::Enter>())) return;
+    events_.emplace_back(std::move(error));
+    if (refused.is<request::Login>() && !logged_in_ && !is_pending<request::Login>()) {
+        asked_at_.reset();
+        outage_since_.reset();
+    }
+    if (refused.is<request::Queue>()) release_early_outcome();
+    if (refused.is<request::Enter>() && !seat_.inside && !on_the_way_in()) discard_inputs();
+}
+
+void ClientSession::State::on_queued(const wire::Queued& queued, std::uint32_t request) {
+    const std::optional<Pending> queue = take_pending(request);
+    if (!queue) return;
+    account_.last_queued_ticket = queued.ticket();
+    events_.emplace_back(event::Queued{queued.ticket(), queued.coins(), queue->sends > 1});
+    release_early_outcome();
+}
+
+void ClientSession::State::on_outcome(std::uint32_t ticket, Event outcome, std::uint32_t request) {
+    take_pending(request);
+    // A resume repeats an outcome before the server has seen the repeated Queue that it belongs to.
+    const bool queue_in_doubt = std::ranges::any_of(
+        pending_, [](const Pending& pending) { return pending.is<request::Queue>() && pending.sends > 1; });
+    const bool early = queue_in_doubt && ticket > account_.last_queued_ticket;
+    if (early_outcome_ && early_outcome_->first != ticket) release_early_outcome();
+    if (early) {
+        early_outcome_ = std::make_unique<std::pair<std::uint32_t, Event>>(ticket, std::move(outcome));
+    } else {
+        report_outcome(ticket, std::move(outcome));
+    }
+}
+
+void ClientSession::State::release_early_outcome() {
+    if (const auto early = std::move(early_outcome_)) report_outcome(early->first, std::move(early->second));
+}
+
+void ClientSession::State::report_outcome(std::uint32_t ticket, Event outcome) {
+    write(builder().build(wire::OutcomeSeenT{.ticket = ticket}));
+    auto& ended = account_.ended_tickets;
+    if (std::ranges::find(ended, ticket) != ended.end()) return;
+    std::shift_right(ended.begin(), ended.end(), 1);
+    ended.front() = ticket;
+
+    if (ticket >= std::max(seat_.match.ticket, account_.last_queued_ticket)) {
+        // Repeated later, these would act on the player's next ticket.
+        std::erase_if(pending_, [](const Pending& pending) {
+            return pending.is<request::Leave>() || (pending.is<request::Cancel>() && pending.sends > 1);
+        });
+    }
+    if (ticket == seat_.match.ticket) vacate_seat();
+    events_.push_back(std::move(outcome));
+}
+
+}  // namespace ringside
