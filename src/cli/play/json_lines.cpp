@@ -1,0 +1,148 @@
+#include "cli/play/json_lines.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "cli/play/overloaded.h"
+
+namespace ringside::play {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::size_t id_digits = 16;
+constexpr std::size_t server_digits = 4;
+
+std::string to_text(RoomId room) { return fmt::format("{:016x}", raw(room)); }
+
+std::string to_text(const EntryToken& token) {
+    return fmt::format("{:04x}{:016x}{:016x}", token.server, token.high, token.low);
+}
+
+/// Text that is no number gives 0, which the server then refuses like any wrong id.
+std::uint64_t from_hex(std::string_view text) {
+    std::uint64_t value = 0;
+    const char* end = text.data() + text.size();
+    return std::from_chars(text.data(), end, value, 16).ptr == end ? value : 0;
+}
+
+EntryToken to_token(std::string_view text) {
+    if (text.size() != server_digits + 2 * id_digits) return {};
+    return {static_cast<std::uint16_t>(from_hex(text.substr(0, server_digits))),
+            from_hex(text.substr(server_digits, id_digits)),
+            from_hex(text.substr(server_digits + id_digits))};
+}
+
+std::string text_field(const nlohmann::json& command, const char* name) {
+    const auto field = command.find(name);
+    if (field == command.end() || !field->is_string()) {
+        throw Failure{fmt::format("the command needs \"{}\", as a string", name)};
+    }
+    return field->get<std::string>();
+}
+
+Command to_command(const nlohmann::json& command) {
+    const std::string op = text_field(command, "op");
+    if (op == "send") return SendText{text_field(command, "text")};
+    if (op == "login") return request::Login{text_field(command, "device")};
+    if (op == "profile") return request::Profile{};
+    if (op == "queue") return request::Queue{text_field(command, "mode")};
+    if (op == "cancel") return request::Cancel{};
+    if (op == "leave") return request::Leave{};
+    if (op == "enter") {
+        request::Enter enter;
+        if (command.contains("room")) enter.room = RoomId{from_hex(text_field(command, "room"))};
+        if (command.contains("token")) enter.token = to_token(text_field(command, "token"));
+        return enter;
+    }
+    throw Failure{
+        fmt::format("unknown op \"{}\"; use login, profile, queue, cancel, enter, send or leave", op)};
+}
+
+Json describe(const event::RoomMessage& message, std::string_view game) {
+    if (game == "relay" && message.type == 0 && message.payload.size() >= sizeof(PlayerId)) {
+        return {{"event", "message"},
+                {"player", read_object<std::uint64_t>(message.payload)},
+                {"text", text_of(message.payload.subspan(sizeof(PlayerId)))}};
+    }
+    return {{"event", "message"},
+            {"type", message.type},
+            {"hex", fmt::format("{:02x}", fmt::join(message.payload, ""))}};
+}
+
+template <class Status>
+Json describe_player(const char* name, const Status& status) {
+    return {
+        {"event", name}, {"player", raw(status.player)}, {"coins", status.coins}, {"rating", status.rating}};
+}
+
+Json describe(const event::LoggedIn& status) { return describe_player("logged_in", status); }
+Json describe(const event::Resumed& status) { return describe_player("resumed", status); }
+Json describe(const event::Profile& status) { return describe_player("profile", status); }
+Json describe(const event::Gap& /*gap*/) { return {{"event", "gap"}}; }
+Json describe(const event::Kicked& kicked) { return {{"event", "kicked"}, {"reason", kicked.reason}}; }
+
+Json describe(const event::Queued& queued) {
+    return {{"event", "queued"}, {"coins", queued.coins}, {"ticket", queued.ticket}};
+}
+
+Json describe(const event::Matched& matched) {
+    return {{"event", "matched"}, {"room", to_text(matched.room)}, {"token", to_text(matched.token)}};
+}
+
+Json describe(const event::Entered& entered) {
+    return {{"event", "entered"},
+            {"room", to_text(entered.room)},
+            {"game", entered.game},
+            {"seat", entered.seat},
+            {"team", entered.team}};
+}
+
+Json describe(const event::Settled& settled) {
+    return {{"event", "settled"},     {"room", to_text(settled.room)}, {"reward", settled.reward},
+            {"coins", settled.coins}, {"rating", settled.rating},      {"ticket", settled.ticket}};
+}
+
+Json describe(const event::Refunded& refunded) {
+    return {{"event", "refunded"},
+            {"coins", refunded.coins},
+            {"reason", refunded.reason},
+            {"ticket", refunded.ticket}};
+}
+
+Json describe(const event::Error& error) {
+    return {{"event", "error"}, {"code", error.code}, {"message", error.message}};
+}
+
+Json describe(const event::Disconnected& lost) {
+    return {{"event", "disconnected"}, {"reason", lost.reason}, {"reconnecting", lost.reconnecting}};
+}
+
+Json describe(const event::Unreachable& lost) { return describe(event::Disconnected{lost.reason}); }
+
+}  // namespace
+
+Command parse_command(std::string_view line) {
+    const auto command = nlohmann::json::parse(line, nullptr, false);
+    if (!command.is_object())
+        return event::Error{"bad_command", "each line must be one JSON object, in UTF-8"};
+    try {
+        return to_command(command);
+    } catch (const Failure& failure) {
+        return event::Error{"bad_command", failure.what()};
+    }
+}
+
+std::string format_event(const Event& event, std::string_view game) {
+    const Json line =
+        std::visit(Overloaded{[&](const event::RoomMessage& message) { return describe(message, game); },
+                              [](const auto& other) { return describe(other); }},
+                   event);
+    return line.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace ringside::play

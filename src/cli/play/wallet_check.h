@@ -1,0 +1,44 @@
+#pragma once
+
+#include <ringside/ids.h>
+
+#include <optional>
+#include <utility>
+
+namespace ringside::play {
+
+/// A bot's own sums. Each check is true when the server's balance agrees with them. After a mismatch
+/// the sums go on from the server's figure, so that one fault counts once.
+class WalletCheck {
+public:
+    /// The first ticket of any bot that shares `fee` tells it to all of them.
+    explicit WalletCheck(std::optional<Coins>& fee) : fee_(&fee) {}
+
+    void open(Coins balance) { balance_ = balance; }
+
+    [[nodiscard]] bool queued(Coins coins) { return charged(coins, 0); }
+
+    [[nodiscard]] bool settled(Coins reward, Coins coins) {
+        const bool right = charged(coins, reward);
+        balance_ = coins;
+        return right;
+    }
+
+    /// After a refund, or at any time with no ticket open.
+    [[nodiscard]] bool at_rest(Coins coins) { return std::exchange(balance_, coins) == coins; }
+
+private:
+    bool charged(Coins coins, Coins reward) {
+        const Coins taken = balance_ + reward - coins;
+        if (!*fee_ && taken >= 0) *fee_ = taken;
+        if (taken == *fee_) return true;
+        balance_ = coins - reward + fee_->value_or(0);
+        return false;
+    }
+
+    std::optional<Coins>* fee_;
+    /// Counts the fee of an open ticket as not yet spent.
+    Coins balance_ = 0;
+};
+
+}  // namespace ringside::play

@@ -1,0 +1,221 @@
+#include <gmock/gmock.h>
+
+#include "base/error.h"
+#include "cli/play/bot.h"
+
+namespace ringside::play {
+namespace {
+
+using End = DeliveryLog::End;
+using testing::ElementsAre;
+
+constexpr Duration period = 100ms;
+
+/// Relay bots in one room, each in a process of its own, with the test as the server.
+class RelayRoom : public testing::Test {
+protected:
+    static constexpr std::uint32_t members = 3;
+
+    struct Member {
+        explicit Member(std::uint32_t index)
+            : scoreboard{.tally = tally, .run = 99, .next_seat = index, .seat_step = members} {}
+
+        Tally tally;
+        Scoreboard scoreboard;
+        std::unique_ptr<Strategy> strategy;
+    };
+
+    RelayRoom() {
+        for (std::uint32_t index = 0; index < members; ++index) {
+            Member& member = *members_.emplace_back(std::make_unique<Member>(index));
+            member.strategy =
+                make_strategy({.room = RoomId{7}, .game = "relay"}, PlayerId{index + 1}, member.scoreboard);
+        }
+        bot(0).on_enter(now_);
+        bot(1).on_enter(now_);
+    }
+
+    Strategy& bot(std::size_t index) { return *members_[index]->strategy; }
+
+    /// Bot 0's next input, as the relay passes it on.
+    Buffer next_message() {
+        now_ += period;
+        Buffer message;
+        append(message, object_bytes(PlayerId{1}));
+        append(message, bot(0).next_input(now_).payload);
+        return message;
+    }
+
+    void deliver(const Buffer& message, std::initializer_list<std::size_t> to) {
+        for (const std::size_t index : to) bot(index).on_message({.payload = message}, now_ + 5ms);
+    }
+
+    void relay(int count, std::initializer_list<std::size_t> to) {
+        for (; count > 0; --count) deliver(next_message(), to);
+    }
+
+    std::uint64_t lost_after(End end) {
+        DeliveryLog all;
+        for (const auto& member : members_) {
+            member->strategy->on_exit(end, now_ + 10ms);
+            member->strategy->finish();
+            Buffer saved;
+            member->scoreboard.deliveries.save(saved);
+            all.merge(saved);
+        }
+        return all.count_lost(period);
+    }
+
+    const auto& errors_of(std::size_t index) { return members_[index]->scoreboard.kinds_of_error; }
+
+    std::vector<std::unique_ptr<Member>> members_;
+    TimePoint now_{1h};
+};
+
+TEST_F(RelayRoom, AFaultlessRelayLosesNothingAndOnlyOthersGiveLatency) {
+    relay(10, {0, 1});
+    EXPECT_FALSE(bot(0).awaits_effects());
+    EXPECT_EQ(lost_after(End::left), 0U);
+    EXPECT_THAT(errors_of(1), ElementsAre());
+    EXPECT_EQ(members_[1]->tally.latency.max(), 5000U);
+    EXPECT_EQ(members_[0]->tally.latency.max(), 0U);
+}
+
+TEST_F(RelayRoom, LossesAtTheHeadInTheMiddleAndAtTheTailAllCount) {
+    relay(1, {0});
+    relay(3, {0, 1});
+    relay(40, {0});
+    relay(3, {0, 1});
+    relay(2, {0});
+    EXPECT_EQ(lost_after(End::left), 43U);
+}
+
+TEST_F(RelayRoom, AnInputThatReachedNobodyIsLostToEveryMember) {
+    relay(3, {0, 1});
+    relay(1, {});
+    EXPECT_TRUE(bot(0).awaits_effects());
+    EXPECT_EQ(lost_after(End::left), 2U);
+}
+
+TEST_F(RelayRoom, ALatecomerIsOwedOnlyWhatWasSentAfterItEntered) {
+    relay(5, {0, 1});
+    bot(2).on_enter(now_ + 1ms);
+    relay(2, {0, 1});
+    EXPECT_EQ(lost_after(End::left), 2U);
+}
+
+TEST_F(RelayRoom, ARoomThatEndsOwesWhatItPassedOnAndNotWhatWasOnTheWay) {
+    relay(3, {0, 1});
+    relay(1, {0});
+    relay(2, {});
+    EXPECT_EQ(lost_after(End::ended), 1U);
+}
+
+TEST_F(RelayRoom, AMemberWhoseSeatEndedIsNotOwedWhatFollowed) {
+    relay(3, {0, 1});
+    relay(1, {0});
+    bot(1).on_exit(End::ended, now_ + 10ms);
+    relay(100, {0});
+    EXPECT_EQ(lost_after(End::left), 0U);
+}
+
+TEST_F(RelayRoom, NothingIsOwedWhileAConnectionIsDown) {
+    relay(3, {0, 1});
+    relay(2, {0});
+    bot(1).on_exit(End::dropped, now_);
+    relay(5, {0});
+    bot(1).on_enter(now_ + 1ms);
+    relay(3, {0, 1});
+    EXPECT_EQ(lost_after(End::left), 0U);
+}
+
+TEST_F(RelayRoom, ADuplicateIsAnErrorAndHidesNoLoss) {
+    const Buffer twice = next_message();
+    deliver(twice, {0, 1, 1});
+    relay(1, {0});
+    EXPECT_THAT(errors_of(1), ElementsAre("duplicate"));
+    EXPECT_EQ(lost_after(End::left), 1U);
+}
+
+TEST_F(RelayRoom, AnOvertakenMessageIsAnErrorButNotALoss) {
+    const Buffer late = next_message();
+    deliver(late, {0});
+    relay(2, {0, 1});
+    deliver(late, {1});
+    EXPECT_THAT(errors_of(1), ElementsAre("out_of_order"));
+    EXPECT_EQ(lost_after(End::left), 0U);
+}
+
+TEST_F(RelayRoom, AMessageUnderAnotherPlayersIdIsNoDelivery) {
+    Buffer message = next_message();
+    deliver(message, {0});
+    message.front() = 3;
+    deliver(message, {1});
+    EXPECT_EQ(lost_after(End::left), 1U);
+}
+
+class BotSums : public testing::Test {
+protected:
+    /// The errors that a bot with 1,000 coins counts over `events`.
+    std::uint64_t errors_over(std::initializer_list<Event> events) {
+        const std::uint64_t before = tally_.errors.get();
+        Bot bot{0, orders_, scoreboard_};
+        bot.handle(event::LoggedIn{PlayerId{1}, 1000}, {});
+        for (const Event& each : events) bot.handle(each, {});
+        return tally_.errors.get() - before;
+    }
+
+    static Event queued(Coins coins) { return event::Queued{.ticket = 1, .coins = coins}; }
+    static Event settled(Coins reward, Coins coins) {
+        return event::Settled{.reward = reward, .coins = coins};
+    }
+    static Event refunded(Coins coins) { return event::Refunded{.coins = coins}; }
+    static Event profile(Coins coins) { return event::Profile{.coins = coins}; }
+
+    Tally tally_;
+    Scoreboard scoreboard_{.tally = tally_};
+    Orders orders_;
+};
+
+TEST_F(BotSums, FeesRefundsAndRewardsThatAddUpAreNoError) {
+    EXPECT_EQ(errors_over({queued(990), refunded(1000), queued(990), settled(25, 1015), profile(1015)}), 0U);
+}
+
+TEST_F(BotSums, EachWrongBalanceIsOneError) {
+    EXPECT_EQ(errors_over({queued(990), refunded(990), profile(990)}), 1U);
+    EXPECT_EQ(errors_over({queued(990), settled(25, 1040), profile(1040)}), 1U);
+    EXPECT_EQ(errors_over({queued(980), settled(0, 980), profile(980)}), 1U);
+    EXPECT_EQ(errors_over({queued(990), settled(0, 990), profile(1000)}), 1U);
+}
+
+TEST_F(BotSums, ABusyServerIsNoErrorButARefusedInputIs) {
+    EXPECT_EQ(errors_over({event::Error{"try_again"}, event::Error{"server_full"}}), 0U);
+    EXPECT_EQ(errors_over({event::Error{"rate_limited"}}), 1U);
+    EXPECT_THROW(errors_over({event::Error{"unknown_mode"}}), Failure);
+}
+
+TEST_F(BotSums, ABotThatWasNeverSettledIsAnError) {
+    Bot bot{0, orders_, scoreboard_};
+    bot.handle(event::LoggedIn{PlayerId{1}, 1000}, {});
+    bot.handle(queued(990), {});
+    bot.finish();
+    EXPECT_THAT(scoreboard_.kinds_of_error, ElementsAre("unsettled"));
+}
+
+TEST(Histogram, MergedQuantilesAreWithinOnePercent) {
+    Histogram odd;
+    Histogram even;
+    for (std::uint32_t value = 1; value <= 100'000; ++value) (value % 2 == 0 ? even : odd).record(value);
+    odd.merge(even);
+    EXPECT_EQ(odd.quantile(0.001), 100U);
+    EXPECT_NEAR(odd.quantile(0.5), 50'000, 500);
+    EXPECT_NEAR(odd.quantile(0.99), 99'000, 990);
+    EXPECT_EQ(odd.max(), 100'000U);
+
+    odd.record(UINT32_MAX);
+    EXPECT_EQ(odd.quantile(1), UINT32_MAX);
+    EXPECT_EQ(Histogram{}.quantile(0.5), 0U);
+}
+
+}  // namespace
+}  // namespace ringside::play
