@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -33,6 +34,12 @@ public:
     void signing_key(const SigningKey& candidate, std::function<void(std::optional<SigningKey>)> done);
 
 private:
+    struct Login;
+
+    void sign_up(const std::shared_ptr<Login>& login);
+    void open_session(const std::shared_ptr<Login>& login, std::string_view player_text);
+    void note_wallet(PlayerId player);
+
     RedisLink& link_;
     Config::Economy economy_;
 };

@@ -5,12 +5,13 @@
 #include "base/config.h"
 #include "io/event_loop.h"
 #include "persist/redis_link.h"
+#include "persist/redis_setup.h"
 
 namespace ringside {
 
 /// One connection to Redis on the process's own loop, which reconnects by itself.
 ///
-/// Destroying it drops the callbacks of outstanding commands without calling them.
+/// The loop must outlive it. Destroying it drops the callbacks of outstanding commands without calling them.
 class RedisClient : public RedisLink {
 public:
     /// The link is dropped when Redis owes a reply and has sent none for this long.
@@ -19,7 +20,7 @@ public:
     static constexpr std::size_t max_outstanding = 131'072;
 
     /// Resolves the host's name, which blocks, and throws a Failure if it has no address.
-    RedisClient(EventLoop& loop, RedisEndpoint endpoint);
+    RedisClient(EventLoop& loop, const RedisEndpoint& endpoint, RedisAccess access = RedisAccess::read_write);
     RedisClient(const RedisClient&) = delete;
     RedisClient& operator=(const RedisClient&) = delete;
     ~RedisClient() override;

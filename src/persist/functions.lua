@@ -1,0 +1,178 @@
+#!lua name=ringside
+-- Every step on a player. Redis rolls nothing back, so a step checks everything before its first write.
+-- Stored values stay strings: only amounts, times and counters, all below 2^53, ever become numbers.
+
+-- The fields of the player's hash, in the order that replies list them. An empty one is absent.
+-- The mode comes last, since it may hold spaces.
+local FIELDS = {
+    'coins', 'rating', 'session', 'ticket', 'request_session', 'request_id',
+    'outcome', 'outcome_room', 'reward', 'rating_change', 'seen',
+    'escrow', 'fee', 'boot', 'attempt', 'room', 'sign', 'server', 'opened_at', 'due', 'mode',
+}
+local RECORD, LEDGER, ENDED = 1, 2, 3
+local MAX_RATING = 2147483647
+
+-- Lua's own conversion keeps only 14 digits.
+local function digits(number)
+    return string.format('%d', number)
+end
+
+local function append_to_ledger(keys, at, reason, change, balance, escrow, room, mode)
+    local entry = { at, reason, digits(change), digits(balance), escrow, room, mode }
+    redis.call('RPUSH', keys[LEDGER], table.concat(entry, ' '))
+end
+
+-- `changes` alternates fields and values.
+local function update(keys, player, changes)
+    redis.call('HSET', keys[RECORD], unpack(changes))
+    for i = 1, #changes, 2 do
+        player[changes[i]] = changes[i + 1]
+    end
+end
+
+-- Registers `step(keys, player, arguments...)`, which returns a verdict. The reply adds the record.
+local function register_step(name, step, flags)
+    local function callback(keys, args)
+        local values = redis.call('HMGET', keys[RECORD], unpack(FIELDS))
+        if not values[1] then
+            return 'no_such_player'
+        end
+        local player = {}
+        for i = 1, #FIELDS do
+            player[FIELDS[i]] = values[i] or ''
+        end
+        local verdict = step(keys, player, unpack(args))
+        for i = 1, #FIELDS do
+            values[i] = player[FIELDS[i]]
+        end
+        return verdict .. ' ' .. table.concat(values, ' ')
+    end
+    redis.register_function({ function_name = 'ringside_' .. name, callback = callback, flags = flags })
+end
+
+local function is_new_request(player, session, id)
+    local ahead = tonumber(session) - tonumber(player.request_session)
+    return ahead > 0 or (ahead == 0 and tonumber(id) > tonumber(player.request_id))
+end
+
+-- Creates the wallet if there is none, and returns the next session number.
+redis.register_function('ringside_log_in', function(keys, args)
+    local at, coins, rating = unpack(args)
+    if redis.call('HEXISTS', keys[RECORD], 'coins') == 1 then
+        return redis.call('HINCRBY', keys[RECORD], 'session', '1')
+    end
+    if redis.call('EXISTS', keys[LEDGER]) == 1 then
+        -- Starting again would mint coins and reuse session numbers.
+        return redis.error_reply('ERR ' .. keys[RECORD] .. ' has a ledger but no wallet; restore it from a backup')
+    end
+    append_to_ledger(keys, at, 'created', tonumber(coins), tonumber(coins), '-', '0', '-')
+    redis.call('HSET', keys[RECORD], 'coins', coins, 'rating', rating, 'session', '1', 'ticket', '0',
+        'request_session', '0', 'request_id', '0')
+    return 1
+end)
+
+register_step('load', function()
+    return 'applied'
+end, { 'no-writes' })
+
+register_step('charge', function(keys, player, escrow, session, id, fee, mode, boot, at, due)
+    if player.escrow == escrow then
+        return 'applied'
+    end
+    if tonumber(session) < tonumber(player.session) then
+        return 'stale_session'
+    end
+    if player.escrow ~= '' or not is_new_request(player, session, id)
+        or redis.call('SISMEMBER', keys[ENDED], escrow) == 1 then
+        return 'conflict'
+    end
+    local balance = tonumber(player.coins) - tonumber(fee)
+    if balance < 0 then
+        return 'not_enough_coins'
+    end
+    local ticket = digits(tonumber(player.ticket) + 1)
+
+    append_to_ledger(keys, at, 'charged', -tonumber(fee), balance, escrow, '0', mode)
+    update(keys, player, {
+        'coins', digits(balance), 'ticket', ticket, 'request_session', session, 'request_id', id, 'outcome', '',
+        'seen', '', 'escrow', escrow, 'fee', fee, 'mode', mode, 'boot', boot, 'attempt', '0', 'room', '',
+        'opened_at', at, 'due', due,
+    })
+    return 'applied'
+end)
+
+register_step('bind', function(keys, player, escrow, attempt, room, sign, server)
+    if player.escrow ~= escrow or player.attempt ~= attempt then
+        return 'conflict'
+    end
+    if player.room == '' then
+        update(keys, player, { 'room', room, 'sign', sign, 'server', server })
+    end
+    return player.room == room and player.sign == sign and player.server == server and 'applied' or 'conflict'
+end)
+
+register_step('unbind', function(keys, player, escrow, attempt)
+    if player.escrow ~= escrow or tonumber(player.attempt) < tonumber(attempt) then
+        return 'conflict'
+    end
+    if player.attempt == attempt then
+        update(keys, player, { 'room', '', 'attempt', digits(tonumber(attempt) + 1) })
+    end
+    return 'applied'
+end)
+
+register_step('renew', function(keys, player, escrow, due)
+    if player.escrow ~= escrow then
+        return 'conflict'
+    end
+    if tonumber(due) > tonumber(player.due) then
+        update(keys, player, { 'due', due })
+    end
+    return 'applied'
+end)
+
+local function clamp(value, lowest, highest)
+    return math.max(lowest, math.min(value, highest))
+end
+
+register_step('end', function(keys, player, escrow, attempt, room, ...)
+    local reason, reward, rating_change, at, session, id, seen, max_coins = ...
+    if player.escrow ~= escrow then
+        redis.call('SADD', keys[ENDED], escrow)
+        return 'applied'
+    end
+    if player.attempt ~= attempt or room ~= (player.room == '' and '0' or player.room) then
+        return 'conflict'
+    end
+    local coins, old_rating = tonumber(player.coins), tonumber(player.rating)
+    local change, paid, rating = tonumber(player.fee), 0, old_rating
+    if reason == 'settled' then
+        paid = clamp(tonumber(reward), 0, tonumber(max_coins) - coins)
+        change = paid
+        rating = clamp(old_rating + tonumber(rating_change), 0, MAX_RATING)
+    end
+    if not is_new_request(player, session, id) then
+        session, id = player.request_session, player.request_id
+    end
+    local changes = {
+        'coins', digits(coins + change), 'rating', digits(rating), 'request_session', session, 'request_id', id,
+        'outcome', reason, 'outcome_room', room, 'reward', digits(paid),
+        'rating_change', digits(rating - old_rating), 'seen', seen, 'escrow', '',
+    }
+
+    -- This write goes first because it alone is harmless to repeat, should a damaged key stop the step.
+    redis.call('SADD', keys[ENDED], escrow)
+    append_to_ledger(keys, at, reason, change, coins + change, escrow, room, player.mode)
+    update(keys, player, changes)
+    return 'applied'
+end)
+
+register_step('mark_seen', function(keys, player, ticket)
+    if player.ticket ~= ticket or player.outcome == '' then
+        return 'conflict'
+    end
+    if player.seen == '' then
+        update(keys, player, { 'seen', '1' })
+    end
+    return 'applied'
+end)

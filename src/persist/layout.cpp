@@ -1,0 +1,48 @@
+#include "persist/layout.h"
+
+#include <fmt/core.h>
+#include <sodium.h>
+
+#include <array>
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "persist/reply.h"
+
+namespace ringside::layout {
+namespace {
+
+std::string player_key(PlayerId player, std::string_view part) {
+    return fmt::format("rs:{{{}}}:{}", raw(player), part);
+}
+
+}  // namespace
+
+std::string device_key(std::string_view device) {
+    static const bool sodium_ready = sodium_init() >= 0;
+    ensure(sodium_ready);
+    std::array<std::uint8_t, crypto_generichash_BYTES> hash{};
+    crypto_generichash(hash.data(), hash.size(), bytes_of(device).data(), device.size(), nullptr, 0);
+    std::array<char, (2 * crypto_generichash_BYTES) + 1> hex{};
+    return std::string{"rs:device:"} + sodium_bin2hex(hex.data(), hex.size(), hash.data(), hash.size());
+}
+
+std::string record_key(PlayerId player) { return player_key(player, "player"); }
+std::string ledger_key(PlayerId player) { return player_key(player, "ledger"); }
+std::string ended_key(PlayerId player) { return player_key(player, "ended"); }
+
+std::string spell(EscrowId escrow) { return fmt::format("{:016x}{:016x}", escrow.high(), escrow.low()); }
+
+std::optional<EscrowId> parse_escrow(std::string_view text) {
+    if (text.size() != 32) return std::nullopt;
+    const auto high = parse_number<std::uint64_t>(text.substr(0, 16), 16);
+    const auto low = parse_number<std::uint64_t>(text.substr(16), 16);
+    if (!high || !low) return std::nullopt;
+    return EscrowId{*high, *low};
+}
+
+std::string index_member(PlayerId player, EscrowId escrow) {
+    return fmt::format("{} {}", raw(player), spell(escrow));
+}
+
+}  // namespace ringside::layout

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <schema/keys_generated.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/time.h"
+
+/// The name of every key in Redis, and how values are spelled. docs/storage.md describes them.
+namespace ringside::layout {
+
+inline constexpr unsigned format_version = 1;
+
+inline constexpr const char* format_key = "rs:format";
+inline constexpr const char* last_player_key = "rs:last-player";
+inline constexpr const char* wallets_key = "rs:wallets";
+inline constexpr const char* open_escrows_key = "rs:open-escrows";
+inline constexpr const char* signing_key = "rs:signing-key";
+
+inline constexpr std::string_view created_reason = "created";
+inline constexpr std::string_view charged_reason = "charged";
+inline constexpr std::string_view settled_reason = "settled";
+/// The name of a RefundReason follows.
+inline constexpr std::string_view refunded_prefix = "refunded:";
+
+/// Holds the hash of `device`, never the id itself.
+std::string device_key(std::string_view device);
+
+std::string record_key(PlayerId player);
+std::string ledger_key(PlayerId player);
+std::string ended_key(PlayerId player);
+
+std::string spell(EscrowId escrow);
+inline std::string spell(WallTime time) { return std::to_string(time.time_since_epoch().count()); }
+std::optional<EscrowId> parse_escrow(std::string_view text);
+
+/// A member of the index of open escrows.
+std::string index_member(PlayerId player, EscrowId escrow);
+
+/// The command that runs a function of the library on one player's keys.
+template <class... Arguments>
+std::vector<std::string> call(const char* function, PlayerId player, Arguments&&... arguments) {
+    std::vector<std::string> command;
+    command.reserve(6 + sizeof...(arguments));
+    for (const char* word : {"FCALL", function, "3"}) command.emplace_back(word);
+    for (const auto key : {record_key, ledger_key, ended_key}) command.push_back(key(player));
+    (command.emplace_back(std::forward<Arguments>(arguments)), ...);
+    return command;
+}
+
+}  // namespace ringside::layout

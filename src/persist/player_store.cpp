@@ -1,0 +1,195 @@
+#include "persist/player_store.h"
+
+#include <ringside/limits.h>
+
+#include <memory>
+
+#include "base/error.h"
+#include "base/log.h"
+#include "persist/layout.h"
+#include "persist/reply.h"
+
+namespace ringside {
+namespace {
+
+using layout::call;
+using layout::spell;
+using std::to_string;
+
+constexpr const char* index_page_size = "512";
+
+std::string reason_for(std::optional<wire::RefundReason> refund) {
+    if (!refund) return std::string{layout::settled_reason};
+    return std::string{layout::refunded_prefix} + wire::EnumNameRefundReason(*refund);
+}
+
+std::optional<wire::RefundReason> parse_refund(std::string_view reason) {
+    for (const wire::RefundReason refund : wire::EnumValuesRefundReason()) {
+        if (reason == reason_for(refund)) return refund;
+    }
+    return std::nullopt;
+}
+
+std::optional<Verdict> parse_verdict(std::string_view text) {
+    if (text == "applied") return Verdict::applied;
+    if (text == "no_such_player") return Verdict::no_such_player;
+    if (text == "stale_session") return Verdict::stale_session;
+    if (text == "not_enough_coins") return Verdict::not_enough_coins;
+    if (text == "conflict") return Verdict::conflict;
+    return std::nullopt;
+}
+
+// The readers below follow FIELDS in functions.lua.
+
+std::optional<Outcome> read_outcome(FieldReader& fields) {
+    const std::string_view reason = fields.text();
+    if (reason.empty()) {
+        fields.skip(3);
+        return std::nullopt;
+    }
+    Outcome outcome{.room = RoomId{fields.number<std::uint64_t>()},
+                    .reward = fields.number<Coins>(),
+                    .rating_change = fields.number<std::int32_t>()};
+    if (reason != layout::settled_reason) outcome.refund = fields.require(parse_refund(reason));
+    return outcome;
+}
+
+std::optional<Binding> read_binding(FieldReader& fields) {
+    if (fields.next_is_empty()) {
+        fields.skip(3);
+        return std::nullopt;
+    }
+    const RoomId room{fields.number<std::uint64_t>()};
+    return Binding{.room = {room, fields.number<std::uint64_t>()}, .server = fields.number<std::uint8_t>()};
+}
+
+std::optional<Escrow> read_escrow(FieldReader& fields) {
+    if (fields.next_is_empty()) return std::nullopt;
+    Escrow escrow{.id = fields.require(layout::parse_escrow(fields.text())),
+                  .fee = fields.number<Coins>(),
+                  .boot = fields.number<std::uint64_t>(),
+                  .attempt = fields.number<std::uint32_t>(),
+                  .binding = read_binding(fields),
+                  .opened_at = WallTime{Millis{fields.number<std::int64_t>()}},
+                  .due = WallTime{Millis{fields.number<std::int64_t>()}}};
+    escrow.mode = fields.rest();
+    return escrow;
+}
+
+PlayerRecord read_record(FieldReader& fields) {
+    PlayerRecord record{.coins = fields.number<Coins>(),
+                        .rating = fields.number<std::int32_t>(),
+                        .session = fields.number<std::uint32_t>(),
+                        .ticket = fields.number<std::uint32_t>(),
+                        .last_request = {fields.number<std::uint32_t>(), fields.number<std::uint32_t>()},
+                        .outcome = read_outcome(fields),
+                        .outcome_seen = !fields.text().empty()};
+    record.escrow = read_escrow(fields);
+    return record;
+}
+
+std::optional<Step> read_step(const redisReply* reply, PlayerId player) {
+    if (!succeeded(reply, "a step on a wallet")) return std::nullopt;
+    FieldReader fields{text_of(*reply)};
+    Step step{.verdict = fields.require(parse_verdict(fields.text()))};
+    if (step.verdict != Verdict::no_such_player) step.record = read_record(fields);
+    if (fields.intact()) return step;
+    log::error("{} in Redis is damaged", layout::record_key(player));
+    return std::nullopt;
+}
+
+RedisLink::Done answer(PlayerId player, PlayerStore::Done done) {
+    return [player, done = std::move(done)](const redisReply* reply) { done(read_step(reply, player)); };
+}
+
+// Nobody waits for this: an entry that stays behind is found by the next sweep.
+void leave_index(RedisLink& link, PlayerId player, EscrowId escrow) {
+    link.send({"ZREM", layout::open_escrows_key, layout::index_member(player, escrow)},
+              [](const redisReply* reply) { succeeded(reply, "to drop an escrow from the index"); });
+}
+
+std::vector<IndexedEscrow> read_index_page(const redisReply& reply) {
+    std::vector<IndexedEscrow> page;
+    page.reserve(reply.elements);
+    for (const redisReply* member : elements_of(reply)) {
+        FieldReader fields{text_of(*member)};
+        const IndexedEscrow entry{.player = PlayerId{fields.number<std::uint64_t>()},
+                                  .escrow = fields.require(layout::parse_escrow(fields.rest()))};
+        if (fields.intact()) {
+            page.push_back(entry);
+        } else {
+            log::error("{} in Redis has a damaged member: {}", layout::open_escrows_key, text_of(*member));
+        }
+    }
+    return page;
+}
+
+}  // namespace
+
+void PlayerStore::load(PlayerId player, Done done) {
+    link_.send(call("ringside_load", player), answer(player, std::move(done)));
+}
+
+void PlayerStore::charge(PlayerId player, RequestKey request, const Escrow& escrow, Done done) {
+    ensure(escrow.fee >= 0);
+    auto indexed = std::make_shared<bool>(false);
+    link_.send({"ZADD", layout::open_escrows_key, "0", layout::index_member(player, escrow.id)},
+               [indexed](const redisReply* reply) { *indexed = succeeded(reply, "to index an escrow"); });
+    link_.send(call("ringside_charge", player, spell(escrow.id), to_string(request.session),
+                    to_string(request.id), to_string(escrow.fee), escrow.mode, to_string(escrow.boot),
+                    spell(escrow.opened_at), spell(escrow.due)),
+               [this, player, id = escrow.id, indexed, done = std::move(done)](const redisReply* reply) {
+                   std::optional<Step> step = read_step(reply, player);
+                   if (!step || !*indexed) return done(std::nullopt);
+                   if (step->verdict != Verdict::applied) leave_index(link_, player, id);
+                   done(std::move(step));
+               });
+}
+
+void PlayerStore::bind(const Claim& claim, const Binding& binding, Done done) {
+    link_.send(
+        call("ringside_bind", claim.player(), spell(claim.escrow()), to_string(claim.attempt()),
+             to_string(raw(binding.room.id())), to_string(binding.room.sign()), to_string(binding.server)),
+        answer(claim.player(), std::move(done)));
+}
+
+void PlayerStore::unbind(const Claim& claim, Done done) {
+    link_.send(call("ringside_unbind", claim.player(), spell(claim.escrow()), to_string(claim.attempt())),
+               answer(claim.player(), std::move(done)));
+}
+
+void PlayerStore::renew(PlayerId player, EscrowId escrow, WallTime due, Done done) {
+    link_.send(call("ringside_renew", player, spell(escrow), spell(due)), answer(player, std::move(done)));
+}
+
+void PlayerStore::end(const Ending& ending, Done done) {
+    const Claim& claim = ending.claim;
+    const Outcome& outcome = ending.outcome;
+    link_.send(call("ringside_end", claim.player(), spell(claim.escrow()), to_string(claim.attempt()),
+                    to_string(raw(outcome.room)), reason_for(outcome.refund), to_string(outcome.reward),
+                    to_string(outcome.rating_change), spell(ending.at), to_string(ending.request.session),
+                    to_string(ending.request.id), ending.unannounced ? "1" : "", to_string(max_coins)),
+               [this, claim, done = std::move(done)](const redisReply* reply) {
+                   std::optional<Step> step = read_step(reply, claim.player());
+                   if (step && step->verdict != Verdict::conflict) {
+                       leave_index(link_, claim.player(), claim.escrow());
+                   }
+                   done(std::move(step));
+               });
+}
+
+void PlayerStore::mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done done) {
+    link_.send(call("ringside_mark_seen", player, to_string(ticket)), answer(player, std::move(done)));
+}
+
+void PlayerStore::open_escrows(std::optional<IndexedEscrow> after,
+                               std::function<void(std::optional<std::vector<IndexedEscrow>>)> done) {
+    const std::string from = after ? '(' + layout::index_member(after->player, after->escrow) : "-";
+    link_.send({"ZRANGE", layout::open_escrows_key, from, "+", "BYLEX", "LIMIT", "0", index_page_size},
+               [done = std::move(done)](const redisReply* reply) {
+                   if (!succeeded(reply, "to list the open escrows")) return done(std::nullopt);
+                   done(read_index_page(*reply));
+               });
+}
+
+}  // namespace ringside

@@ -1,0 +1,190 @@
+#include "persist/redis_setup.h"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "base/log.h"
+#include "persist/layout.h"
+#include "persist/reply.h"
+
+namespace ringside {
+namespace {
+
+using Command = std::vector<std::string>;
+
+constexpr unsigned oldest_redis = 7;
+
+struct KnownError {
+    std::string_view prefix;
+    std::string_view fix;
+    bool permanent = false;
+};
+
+constexpr std::array known_errors{
+    KnownError{"LOADING", "Wait until it has loaded its data."},
+    KnownError{"BUSY", "Wait for the script that it is running, or end that script."},
+    KnownError{"OOM", "Raise its maxmemory."},
+    KnownError{"READONLY", "Name the primary in redis.url."},
+    KnownError{"MASTERDOWN", "Name the primary in redis.url."},
+    KnownError{"NOREPLICAS", "Start its replicas, or lower min-replicas-to-write."},
+    KnownError{"MISCONF", "Check its disk and its log."},
+    KnownError{"ERR max number of clients", "Raise its maxclients."},
+    KnownError{"NOAUTH", "Put the password in redis.url, as in redis://:PASSWORD@HOST.", true},
+    KnownError{"NOPERM", "Allow this user the command, and the keys rs:*.", true},
+    KnownError{"DENIED", "Give Redis a password, and put it in redis.url.", true},
+};
+
+std::optional<RedisProblem> recognise(std::string_view error) {
+    for (const KnownError& known : known_errors) {
+        if (error.starts_with(known.prefix)) {
+            return RedisProblem{fmt::format("it answered \"{}\". {}", error, known.fix), known.permanent};
+        }
+    }
+    return std::nullopt;
+}
+
+std::string_view info_field(std::string_view info, std::string_view name) {
+    const std::string label = fmt::format("\n{}:", name);
+    const std::size_t start = info.find(label);
+    if (start == std::string_view::npos) return {};
+    info.remove_prefix(start + label.size());
+    return info.substr(0, info.find('\r'));
+}
+
+void warn_of_data_loss(std::string_view info) {
+    if (info_field(info, "aof_enabled") == "0") {
+        log::warning("Redis will lose coins if it crashes: set appendonly yes and appendfsync always");
+    }
+    if (info_field(info, "maxmemory_policy").starts_with("allkeys")) {
+        log::warning("Redis will delete wallets when it is full: set maxmemory-policy noeviction");
+    }
+}
+
+Command stamp_command() {
+    return {"SET", layout::format_key, std::to_string(layout::format_version), "NX", "GET"};
+}
+
+Command load_command() { return {"FUNCTION", "LOAD", "REPLACE", std::string{function_library()}}; }
+
+/// One command at a time, so that nothing is written to a Redis that an earlier answer rules out.
+class Handshake : public std::enable_shared_from_this<Handshake> {
+public:
+    using Done = std::function<void(std::optional<RedisProblem>)>;
+
+    Handshake(RedisLink& link, RedisEndpoint endpoint, RedisAccess access, Done done)
+        : link_(link), endpoint_(std::move(endpoint)), access_(access), done_(std::move(done)) {}
+
+    void sign_in() {
+        if (endpoint_.user.empty() && endpoint_.password.empty()) return select_database();
+        Command command{"AUTH", endpoint_.password};
+        if (!endpoint_.user.empty()) command.insert(command.begin() + 1, endpoint_.user);
+        link_.send(std::move(command), [self = shared_from_this()](const redisReply* reply) {
+            if (reply == nullptr) return;
+            if (reply->type != REDIS_REPLY_ERROR) return self->select_database();
+            // An error that is not recognised may quote the password.
+            self->done_(recognise(text_of(*reply))
+                            .value_or(RedisProblem{
+                                "it refused the user name or password. Correct them in redis.url.", true}));
+        });
+    }
+
+private:
+    void ask(Command command, std::function<void(const redisReply&)> next, std::string_view tolerated = {}) {
+        const std::string name = command.front();
+        link_.send(std::move(command), [self = shared_from_this(), name, next = std::move(next),
+                                        tolerated](const redisReply* reply) {
+            if (reply == nullptr) return;
+            const std::string_view text = text_of(*reply);
+            if (reply->type != REDIS_REPLY_ERROR || (!tolerated.empty() && text.starts_with(tolerated))) {
+                return next(*reply);
+            }
+            if (auto problem = recognise(text)) return self->done_(std::move(problem));
+            self->refuse(fmt::format(
+                "it answered {} with \"{}\". Check that redis.url names a single Redis {}.0 or later, and a "
+                "database that it has.",
+                name, text, oldest_redis));
+        });
+    }
+
+    void refuse(std::string why) { done_(RedisProblem{std::move(why), true}); }
+
+    void select_database() {
+        if (endpoint_.database == 0) return check_server();
+        ask({"SELECT", std::to_string(endpoint_.database)}, [this](const redisReply&) { check_server(); });
+    }
+
+    void check_server() {
+        const auto check = [this](const redisReply& info) {
+            const std::string_view version = info_field(text_of(info), "redis_version");
+            const auto major = parse_number<unsigned>(version.substr(0, version.find('.')));
+            if (major && *major < oldest_redis) {
+                return refuse(
+                    fmt::format("it is version {}. Upgrade it to {}.0 or later.", version, oldest_redis));
+            }
+            if (access_ == RedisAccess::read_write) warn_of_data_loss(text_of(info));
+            read_format();
+        };
+        // Access lists often withhold INFO, and nothing else depends on it.
+        ask({"INFO"}, check, "NOPERM");
+    }
+
+    void read_format() {
+        ask({"GET", layout::format_key}, [this](const redisReply& stored) {
+            if (stored.type != REDIS_REPLY_NIL || access_ == RedisAccess::read_only)
+                return check_format(stored);
+            ask(stamp_command(), [this](const redisReply& earlier) { check_format(earlier); });
+        });
+    }
+
+    void check_format(const redisReply& stored) {
+        const auto version =
+            stored.type == REDIS_REPLY_NIL ? layout::format_version : parse_number<unsigned>(text_of(stored));
+        if (version > layout::format_version) {
+            return refuse(fmt::format(
+                "its data has format {}, newer than the format {} of this build. Upgrade Ringside.",
+                text_of(stored), layout::format_version));
+        }
+        if (version != layout::format_version) {
+            return refuse(fmt::format("{} holds no format of Ringside's. Name another database in redis.url.",
+                                      layout::format_key));
+        }
+        if (access_ == RedisAccess::read_only) return done_(std::nullopt);
+        load_library();
+    }
+
+    void load_library() {
+        ask({"FUNCTION", "LIST", "LIBRARYNAME", "ringside", "WITHCODE"}, [this](const redisReply& libraries) {
+            for (const redisReply* library : elements_of(libraries)) {
+                const auto is_our_source = [](const redisReply* field) {
+                    return text_of(*field) == function_library();
+                };
+                if (std::ranges::any_of(elements_of(*library), is_our_source)) return done_(std::nullopt);
+            }
+            ask(load_command(), [this](const redisReply&) { done_(std::nullopt); });
+        });
+    }
+
+    RedisLink& link_;
+    RedisEndpoint endpoint_;
+    RedisAccess access_;
+    Done done_;
+};
+
+}  // namespace
+
+std::string_view function_library() {
+    static constexpr std::string_view source =
+#include <persist/functions.lua.inc>
+        ;
+    return source;
+}
+
+std::vector<Command> setup_commands() { return {stamp_command(), load_command()}; }
+
+void set_up_redis(RedisLink& link, const RedisEndpoint& endpoint, RedisAccess access,
+                  std::function<void(std::optional<RedisProblem>)> done) {
+    std::make_shared<Handshake>(link, endpoint, access, std::move(done))->sign_in();
+}
+
+}  // namespace ringside

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "base/config.h"
+#include "persist/redis_link.h"
+
+namespace ringside {
+
+enum class RedisAccess : std::uint8_t {
+    read_write,
+    /// Neither stamps the format nor loads the functions.
+    read_only,
+};
+
+/// Why Redis cannot be used.
+struct RedisProblem {
+    /// The cause and the fix. Never holds the password.
+    std::string text;
+    /// Waiting cannot help.
+    bool permanent = false;
+};
+
+/// The source of the Lua library that the stores call.
+std::string_view function_library();
+
+/// All that an empty Redis needs before the stores can use it, for a link that has no handshake.
+std::vector<std::vector<std::string>> setup_commands();
+
+/// The handshake of a new connection: signs in, checks the versions of Redis and of the data, and loads
+/// the library. It writes only what is missing, so it also passes on a Redis that is full or read-only.
+/// `done` is not called if a reply is lost.
+void set_up_redis(RedisLink& link, const RedisEndpoint& endpoint, RedisAccess access,
+                  std::function<void(std::optional<RedisProblem>)> done);
+
+}  // namespace ringside

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <hiredis/hiredis.h>
+
+#include <charconv>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace ringside {
+
+/// The text of a string, status or error. Empty for any other reply.
+inline std::string_view text_of(const redisReply& reply) {
+    return reply.str == nullptr ? std::string_view{} : std::string_view{reply.str, reply.len};
+}
+
+/// Empty unless the reply is an array.
+inline std::span<const redisReply* const> elements_of(const redisReply& reply) {
+    return {reply.element, reply.elements};
+}
+
+/// False for a lost reply, and for an error, which is logged as the reason why `what` failed.
+bool succeeded(const redisReply* reply, std::string_view what);
+
+/// Empty unless all of `text` is one number that fits.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text, int base = 10) {
+    Number number{};
+    const char* const last = text.data() + text.size();
+    const auto [end, error] = std::from_chars(text.data(), last, number, base);
+    if (error != std::errc{} || end != last) return std::nullopt;
+    return number;
+}
+
+/// Reads fields that single spaces separate. A field may be empty.
+class FieldReader {
+public:
+    explicit FieldReader(std::string_view text) : rest_(text) {}
+
+    std::string_view text() {
+        const std::string_view field = rest_.substr(0, rest_.find(' '));
+        rest_.remove_prefix(std::min(field.size() + 1, rest_.size()));
+        return field;
+    }
+
+    /// Zero when the field is not a number, which `intact` then reports.
+    template <class Number>
+    Number number() {
+        return require(parse_number<Number>(text()));
+    }
+
+    template <class Value>
+    Value require(std::optional<Value> value) {
+        intact_ = intact_ && value.has_value();
+        return value.value_or(Value{});
+    }
+
+    void skip(unsigned fields) {
+        for (; fields > 0; --fields) text();
+    }
+
+    [[nodiscard]] bool next_is_empty() const { return rest_.empty() || rest_.front() == ' '; }
+    [[nodiscard]] std::string_view rest() const { return rest_; }
+    [[nodiscard]] bool intact() const { return intact_; }
+
+private:
+    std::string_view rest_;
+    bool intact_ = true;
+};
+
+}  // namespace ringside

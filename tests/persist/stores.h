@@ -1,0 +1,113 @@
+#pragma once
+
+#include "persist/account_store.h"
+#include "persist/player_store.h"
+#include "persist/redis_client.h"
+#include "persist/test_redis.h"
+
+namespace ringside::test {
+
+inline constexpr std::string_view device = "a-phone-with-a-long-id";
+/// Its id and sign do not fit a double.
+inline const Binding seat{.room = {RoomId{0xffff'ffff'ffff'fff1}, 0xffff'ffff'ffff'fff3}, .server = 3};
+
+/// The value of something that the test knows to be there.
+template <class Value>
+Value must(std::optional<Value> value) {
+    if (!value) throw Failure{"a value is missing"};
+    return *value;
+}
+
+inline Escrow escrow_number(std::uint64_t number, Coins fee = 10) {
+    return {.id = {0xfedc'ba98'7654'3210, number},
+            .mode = "free",
+            .fee = fee,
+            .boot = 0xffff'ffff'ffff'fff5,
+            .opened_at = wall_now(),
+            .due = wall_now() + 1h};
+}
+
+inline PlayerStore::Ending refund_of(PlayerId player, const Escrow& escrow) {
+    return {.claim = {player, escrow.id, 0},
+            .outcome = {.refund = wire::RefundReason::cancelled},
+            .at = wall_now()};
+}
+
+inline PlayerStore::Ending settlement_of(PlayerId player, const Escrow& escrow, Coins reward,
+                                         std::int32_t rating_change = 0) {
+    return {.claim = {player, escrow.id, 0},
+            .outcome = {.room = seat.room.id(), .reward = reward, .rating_change = rating_change},
+            .at = wall_now()};
+}
+
+/// Both stores on a connected client, with calls that wait for their replies.
+struct Stores {
+    explicit Stores(const RedisEndpoint& endpoint, Config::Economy economy = {})
+        : client(loop, endpoint), accounts(client, economy) {
+        client.wait_until_ready(patience);
+    }
+
+    void run_until(const std::function<bool()>& holds) {
+        const TimePoint deadline = Clock::now() + patience;
+        for (TimePoint next = client.poll(Clock::now()); !holds(); next = client.poll(Clock::now())) {
+            if (Clock::now() > deadline) throw Failure{"the condition never held"};
+            loop.turn(std::min(next, deadline));
+        }
+    }
+
+    void reconnect() {
+        run_until([&] { return client.available(); });
+    }
+
+    template <class Value, class Start>
+    std::optional<Value> await(Start start) {
+        bool answered = false;
+        std::optional<Value> result;
+        start([&](std::optional<Value> reply) {
+            answered = true;
+            result = std::move(reply);
+        });
+        run_until([&] { return answered; });
+        return result;
+    }
+
+    /// Empty when the outcome is unknown.
+    template <class Method, class... Args>
+    std::optional<Step> attempt(Method method, const Args&... arguments) {
+        return await<Step>([&](auto done) { (players.*method)(arguments..., done); });
+    }
+
+    std::optional<Account> try_log_in(std::string_view name = device) {
+        return await<Account>([&](auto done) { accounts.log_in_device(name, wall_now(), done); });
+    }
+
+    Account log_in(std::string_view name = device) { return must(try_log_in(name)); }
+    PlayerRecord load(PlayerId player) { return must(attempt(&PlayerStore::load, player)).record; }
+    Step charge(PlayerId player, RequestKey request, const Escrow& escrow) {
+        return must(attempt(&PlayerStore::charge, player, request, escrow));
+    }
+    Step bind(const Claim& claim, const Binding& binding) {
+        return must(attempt(&PlayerStore::bind, claim, binding));
+    }
+    Step unbind(const Claim& claim) { return must(attempt(&PlayerStore::unbind, claim)); }
+    Step end(const PlayerStore::Ending& ending) { return must(attempt(&PlayerStore::end, ending)); }
+
+    /// A whole match in the first session, for a fee of 10.
+    Step play(PlayerId player, std::uint32_t number, Coins reward, std::int32_t rating_change = 0) {
+        const Escrow escrow = escrow_number(number);
+        charge(player, {1, number}, escrow);
+        bind({player, escrow.id, 0}, seat);
+        return end(settlement_of(player, escrow, reward, rating_change));
+    }
+
+    std::vector<IndexedEscrow> index_page(std::optional<IndexedEscrow> after = {}) {
+        return must(await<std::vector<IndexedEscrow>>([&](auto done) { players.open_escrows(after, done); }));
+    }
+
+    EventLoop loop;
+    RedisClient client;
+    AccountStore accounts;
+    PlayerStore players{client};
+};
+
+}  // namespace ringside::test
