@@ -71,7 +71,7 @@ TestHost::~TestHost() {
     up_.reset();
     remove_shared_memory();
     expect_no_sanitizer_report(whole_log);
-    EXPECT_LE(occurrences(whole_log, "; restarting it"), expected_restarts_) << "a process died unasked";
+    EXPECT_LE(occurrences(whole_log, "; restarting it"), allowed_restarts_) << "a process died unasked";
     if (testing::Test::HasFailure() || std::uncaught_exceptions() > 0) {
         std::cerr << "--- the host's log ---\n" << whole_log << "---\n";
     }
@@ -188,7 +188,7 @@ int TestHost::pid(Address address) const {
 
 void TestHost::end_with(Address address, int signal) {
     const int victim = pid(address);
-    expect_restart();
+    allow_restarts(1);
     frozen_.erase(address);
     ::kill(victim, signal);
     wait_until_ended(victim);

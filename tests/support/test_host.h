@@ -65,8 +65,8 @@ public:
     void thaw(Address address);
     /// Sends SIGSTOP, and returns once the watchdog has ended the process.
     void freeze_until_replaced(Address address);
-    /// For a restart that the test brings about in some other way.
-    void expect_restart() { ++expected_restarts_; }
+    /// For restarts that the test brings about in some other way.
+    void allow_restarts(std::size_t count) { allowed_restarts_ += count; }
 
     Subprocess& up();
     /// Sends SIGTERM, and waits for `up` to exit.
@@ -92,7 +92,7 @@ private:
     std::uint16_t port_ = 0;
     std::string earlier_log_;
     std::map<Address, int> frozen_;
-    std::size_t expected_restarts_ = 0;
+    std::size_t allowed_restarts_ = 0;
 };
 
 /// Fails the test if `errors` holds a sanitizer's report.

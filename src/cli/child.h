@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/address.h"
+#include "base/time.h"
+
+namespace ringside {
+
+struct Command {
+    std::string program;
+    /// From argv[0] on.
+    std::vector<std::string> arguments;
+    /// A listening socket to hand down, which the caller keeps open.
+    int listener = -1;
+    /// Where its output is appended. Empty: it shares ours.
+    std::string log_file;
+};
+
+/// A process that `up` starts again and again. It has its own process group, so Ctrl-C does not reach
+/// it, and it dies with `up`.
+class Child {
+public:
+    Child(Address address, Command command) : address_(address), command_(std::move(command)) {}
+    Child(const Child&) = delete;
+    Child& operator=(const Child&) = delete;
+    ~Child();
+
+    [[nodiscard]] Address address() const { return address_; }
+    [[nodiscard]] const Command& command() const { return command_; }
+    /// Zero while it is down.
+    [[nodiscard]] int pid() const { return pid_; }
+    [[nodiscard]] TimePoint started_at() const { return started_at_; }
+    /// When to start it: `never` while it runs, and later than now only in a crash loop.
+    [[nodiscard]] TimePoint due_at() const { return pid_ == 0 ? due_at_ : never; }
+
+    /// False if the kernel has no room for another process now.
+    bool start(TimePoint now);
+    void signal(int number) const;
+    /// If it has ended, says how, such as "exited with status 1".
+    std::optional<std::string> reap(TimePoint now);
+
+private:
+    [[noreturn]] void become(int parent);
+    void note_crash(TimePoint now);
+
+    Address address_;
+    Command command_;
+    int pid_ = 0;
+    TimePoint started_at_;
+    TimePoint due_at_;
+    unsigned crashes_in_a_row_ = 0;
+};
+
+}  // namespace ringside

@@ -1,0 +1,170 @@
+#include <fmt/core.h>
+#include <ringside/server.h>
+#include <sodium.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "base/error.h"
+#include "cli/commands.h"
+#include "cli/config_file.h"
+#include "cli/play/commands.h"
+
+namespace ringside {
+namespace {
+
+constexpr int usage_error = 2;
+
+class CommandLine {
+public:
+    explicit CommandLine(const Catalog& catalog) : catalog_(catalog) {
+        app_.set_version_flag("--version", "ringside " RINGSIDE_VERSION);
+        app_.require_subcommand(0, 1);
+        add_up();
+        add_role(Role::gate, "Run one gate, which holds clients' connections");
+        add_role(Role::logic, "Run one logic shard, which owns sessions and wallets");
+        add_role(Role::match, "Run the matcher");
+        add_role(Role::room, "Run one room process, which plays matches");
+        add_inspection();
+        add_bots();
+        add_client();
+    }
+
+    int run(int argc, char** argv) {
+        try {
+            app_.parse(argc, argv);
+        } catch (const CLI::ParseError& error) {
+            return app_.exit(error) == 0 ? 0 : usage_error;
+        }
+        if (chosen_) return chosen_();
+        fmt::print(stderr, "{}", app_.help());
+        return usage_error;
+    }
+
+private:
+    CLI::App& add_command(const std::string& name, const std::string& summary, std::function<int()> action) {
+        return *app_.add_subcommand(name, summary)->callback([this, action = std::move(action)] {
+            chosen_ = action;
+        });
+    }
+
+    void add_directory(CLI::App& command) {
+        command.add_option("--dir", host_.directory, "The host's data directory")->required();
+    }
+
+    void add_json(CLI::App& command) { command.add_flag("--json", json_, "Print JSON"); }
+
+    void add_port(CLI::App& command) {
+        command.add_option("--port", host_.port, "The port for players; 0 picks a free one (listen.port)")
+            ->check(CLI::Range(0, UINT16_MAX));
+    }
+
+    static void add_connect(CLI::App& command, std::string& endpoint) {
+        command.add_option("--connect", endpoint, "The server's HOST:PORT")->capture_default_str();
+    }
+
+    void add_host_flags(CLI::App& command) {
+        add_directory(command);
+        command.add_option("--config", host_.config_file, "The configuration, a TOML file");
+        command.add_option("--run-dir", host_.run_directory,
+                           "A folder on tmpfs for shared memory, in place of one in /dev/shm");
+        command.add_option("--logics", host_.logics, "How many logic shards (processes.logics)")
+            ->check(CLI::Range(1U, max_logics));
+    }
+
+    void add_up() {
+        CLI::App& up = add_command("up", "Run a whole host, and restart any process that dies",
+                                   [this] { return run_up(host_, catalog_); });
+        add_host_flags(up);
+        add_port(up);
+        up.add_option("--gates", host_.gates, "How many gates (processes.gates)")
+            ->check(CLI::Range(1U, max_gates));
+        up.add_option("--rooms", host_.rooms, "How many room processes (processes.rooms)")
+            ->check(CLI::Range(1U, max_room_servers));
+    }
+
+    void add_role(Role role, const std::string& summary) {
+        CLI::App& command = add_command(std::string{name_of(role)}, summary, [this, role] {
+            return run_role(Address::of(role, index_), host_, catalog_);
+        });
+        add_host_flags(command);
+        command.add_option("--index", index_, "Which process of its role this is")
+            ->check(CLI::Range(0U, max_processes(role) - 1))
+            ->capture_default_str();
+        if (role == Role::gate) add_port(command);
+    }
+
+    void add_inspection() {
+        CLI::App& status = add_command("status", "Show a running host's processes, players and rooms",
+                                       [this] { return run_status(host_.directory, json_); });
+        add_directory(status);
+        add_json(status);
+
+        CLI::App& audit = add_command("audit", "Check every wallet and escrow of a running host",
+                                      [this] { return run_audit(host_.directory, json_, catalog_); });
+        add_directory(audit);
+        add_json(audit);
+
+        CLI::App& check =
+            add_command("check-config", "Print the effective configuration, or its fault", [this] {
+                const Config config = host_.configuration(catalog_);
+                fmt::print("{}", json_ ? config_as_json(config) : config_as_toml(config, Secrets::hidden));
+                return 0;
+            });
+        check.add_option("file", host_.config_file, "A TOML file; with none, the defaults are printed");
+        add_json(check);
+    }
+
+    void add_bots() {
+        CLI::App& bots = add_command("bots", "Play against a server with many real clients",
+                                     [this] { return run_bots(bots_, catalog_); });
+        add_connect(bots, bots_.connect);
+        bots.option_defaults()->always_capture_default();
+        bots.add_option("--players", bots_.players, "How many bots");
+        bots.add_option("--mode", bots_.mode, "The mode that they queue for");
+        bots.add_option("--seconds", bots_.seconds, "How long they play");
+        bots.add_option("--rate", bots_.rate, "Inputs a second from each bot; a fraction will do");
+        bots.add_option("--processes", bots_.processes, "How many processes; 0 starts as many as are needed");
+        bots.add_flag("--json", bots_.json, "Print JSON");
+    }
+
+    void add_client() {
+        CLI::App& client = add_command("client", "Be one scripted player: JSON lines in, JSON lines out",
+                                       [this] { return run_client(client_); });
+        add_connect(client, client_.connect);
+        client.add_flag("--manual-enter", client_.manual_enter, "Enter a matched room only when told to");
+    }
+
+    const Catalog& catalog_;
+    CLI::App app_{"Ringside: a server for room-based mobile games"};
+    std::function<int()> chosen_;
+    HostFlags host_;
+    unsigned index_ = 0;
+    bool json_ = false;
+    BotsOptions bots_;
+    ClientOptions client_;
+};
+
+}  // namespace
+
+Config HostFlags::configuration(const Catalog& catalog) const {
+    Config config = read_config(config_file, catalog);
+    config.listen.port = port.value_or(config.listen.port);
+    config.processes.gates = gates.value_or(config.processes.gates);
+    config.processes.logics = logics.value_or(config.processes.logics);
+    config.processes.rooms = rooms.value_or(config.processes.rooms);
+    return config;
+}
+
+int run(int argc, char** argv, const Catalog& catalog) {
+    std::signal(SIGPIPE, SIG_IGN);
+    try {
+        if (sodium_init() < 0) throw Failure{"libsodium cannot start"};
+        return CommandLine{catalog}.run(argc, argv);
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "ringside: {}\n", error.what());
+        return 1;
+    }
+}
+
+}  // namespace ringside

@@ -1,0 +1,220 @@
+#include "cli/config_file.h"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "cli/config_keys.h"
+#include "cli/text.h"
+
+namespace ringside {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::size_t max_file_bytes = std::size_t{1} << 20;
+
+std::string read_text(const std::filesystem::path& file) {
+    std::ifstream stream{file, std::ios::binary};
+    std::string text(max_file_bytes + 1, '\0');
+    stream.read(text.data(), std::ssize(text));
+    if (stream) throw Failure{file.string() + " is larger than 1 MiB. Is it the configuration?"};
+    if (!stream.eof()) fail_with_errno("cannot read the configuration " + file.string());
+    text.resize(stream.gcount());
+    return text;
+}
+
+Setting setting_of(const toml::node& node) {
+    if (const auto* value = node.as_boolean()) return value->get();
+    if (const auto* value = node.as_integer()) return value->get();
+    if (const auto* value = node.as_floating_point()) return value->get();
+    if (const auto* value = node.as_string()) return value->get();
+    return {};
+}
+
+template <class Named>
+std::vector<std::string_view> names_of(const std::vector<Named>& all) {
+    std::vector<std::string_view> names(all.size());
+    std::ranges::transform(all, names.begin(), &Named::name);
+    return names;
+}
+
+/// A key or table of the file.
+struct Entry {
+    /// As written.
+    std::string name;
+    /// Such as "modes.duel.fee".
+    std::string path;
+    const toml::node* node = nullptr;
+};
+
+/// By name in lower case.
+using Entries = std::map<std::string, Entry, std::less<>>;
+
+class Reader {
+public:
+    Reader(const std::filesystem::path& file, const Catalog& catalog, Config& config)
+        : file_(file),
+          catalog_(catalog),
+          config_(config),
+          sections_(sections_of(config, std::filesystem::absolute(file).parent_path(), Secrets::hidden)) {}
+
+    void read() {
+        const toml::table document = parse();
+        for (const auto& [name, entry] : entries_of({.node = &document})) {
+            const auto section = std::ranges::find(sections_, name, &Section::name);
+            if (section != sections_.end()) {
+                read_keys(entries_of(entry), section->keys);
+            } else if (name == "modes") {
+                for (const auto& mode : entries_of(entry)) read_mode(mode.second);
+            } else {
+                auto known = names_of(sections_);
+                known.emplace_back("modes");
+                refuse_unknown(entry, known);
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] toml::table parse() const {
+        try {
+            return toml::parse(read_text(file_));
+        } catch (const toml::parse_error& error) {
+            throw Failure{fmt::format("{}, line {}: {}. The file must be TOML, saved as UTF-8",
+                                      file_.string(), error.source().begin.line, error.description())};
+        }
+    }
+
+    [[noreturn]] void refuse(const Entry& entry, std::string_view fault) const {
+        throw Failure{fmt::format("{}, line {}: {}: {}", file_.string(), entry.node->source().begin.line,
+                                  entry.path, fault)};
+    }
+
+    [[noreturn]] void refuse_unknown(const Entry& entry, const std::vector<std::string_view>& known) const {
+        for (const Section& section : sections_) {
+            if (std::ranges::count(section.keys, lower_case(entry.name), &Key::name) > 0) {
+                refuse(entry, fmt::format("unknown here. Move it under [{}]", section.name));
+            }
+        }
+        const std::string_view what = entry.node->is_table() ? "section" : "key";
+        refuse(entry, fmt::format("unknown {}. {}", what, suggest(entry.name, known)));
+    }
+
+    /// Gives the place of `entry` to a Failure from `check`.
+    void blame(const Entry& entry, const std::function<void()>& check) const {
+        try {
+            check();
+        } catch (const Failure& failure) {
+            refuse(entry, failure.what());
+        }
+    }
+
+    [[nodiscard]] Entries entries_of(const Entry& table) const {
+        if (!table.node->is_table()) {
+            refuse(table, fmt::format("must be a section. Write [{}], with its keys below it", table.path));
+        }
+        Entries entries;
+        for (const auto& [key, node] : *table.node->as_table()) {
+            const std::string name{key.str()};
+            const Entry entry{name, table.path.empty() ? name : table.path + '.' + name, &node};
+            if (const auto [twin, added] = entries.emplace(lower_case(name), entry); !added) {
+                refuse(entry, fmt::format("is also given as {}. Keep one of them", twin->second.path));
+            }
+        }
+        return entries;
+    }
+
+    void read_keys(const Entries& entries, const std::vector<Key>& keys) const {
+        for (const auto& named : entries) {
+            const Entry& entry = named.second;
+            const auto key = std::ranges::find(keys, named.first, &Key::name);
+            if (key == keys.end()) refuse_unknown(entry, names_of(keys));
+            blame(entry, [&] { key->set(setting_of(*entry.node)); });
+        }
+    }
+
+    void read_mode(const Entry& table) {
+        blame(table, [&] { check_name(table.name); });
+        // Clients spell a mode's name exactly, so this could mean either a change or a new mode.
+        if (const std::string lower = lower_case(table.name);
+            lower != table.name && config_.modes.contains(lower)) {
+            refuse(table, fmt::format("differs from the built-in mode only in letter case. Write [modes.{}] "
+                                      "to change that mode, or choose another name",
+                                      lower));
+        }
+        Mode& mode = config_.modes[table.name];
+        mode.name = table.name;
+        const Entries entries = entries_of(table);
+        read_keys(entries, keys_of(mode, catalog_));
+
+        if (!catalog_.games.contains(mode.game)) refuse(table, "needs the key \"game\"");
+        if (const auto join_until = entries.find("join_until_s"); join_until == entries.end()) {
+            mode.join_until = mode.duration / 2;
+        } else if (mode.join_until > mode.duration) {
+            refuse(join_until->second, "must not be longer than duration_s");
+        }
+    }
+
+    std::filesystem::path file_;
+    const Catalog& catalog_;
+    Config& config_;
+    std::vector<Section> sections_;
+};
+
+Json values_of(const std::vector<Key>& keys) {
+    Json values = Json::object();
+    for (const Key& key : keys) {
+        std::visit(
+            [&]<class Value>(const Value& value) {
+                if constexpr (!std::is_same_v<Value, std::monostate>) values[std::string{key.name}] = value;
+            },
+            key.get());
+    }
+    return values;
+}
+
+Json document_of(Config& config, Secrets secrets) {
+    Json document;
+    for (const Section& section : sections_of(config, {}, secrets)) {
+        document[std::string{section.name}] = values_of(section.keys);
+    }
+    Json& modes = document["modes"] = Json::object();
+    for (auto& [name, mode] : config.modes) modes[name] = values_of(keys_of(mode, {}));
+    return document;
+}
+
+/// JSON spells text, numbers and truth values as TOML does, and unlike toml++ it keeps the keys' order.
+std::string toml_table(const std::string& header, const Json& values) {
+    if (values.empty()) return {};
+    std::string text = fmt::format("\n[{}]\n", header);
+    for (const auto& item : values.items()) text += fmt::format("{} = {}\n", item.key(), item.value().dump());
+    return text;
+}
+
+}  // namespace
+
+Config read_config(const std::filesystem::path& file, const Catalog& catalog) {
+    Config config{.modes = built_in_modes(catalog)};
+    if (!file.empty()) Reader{file, catalog, config}.read();
+    return config;
+}
+
+std::string config_as_toml(Config config, Secrets secrets) {
+    const Json document = document_of(config, secrets);
+    std::string text;
+    for (const auto& section : document.items()) {
+        if (section.key() != "modes") text += toml_table(section.key(), section.value());
+    }
+    for (const auto& mode : document.at("modes").items()) {
+        const std::string& name = mode.key();
+        text += toml_table("modes." + (is_plain(name, "_-") ? name : '"' + name + '"'), mode.value());
+    }
+    return text.substr(1);
+}
+
+std::string config_as_json(Config config) { return document_of(config, Secrets::hidden).dump() + '\n'; }
+
+}  // namespace ringside

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <ringside/server.h>
+
+#include <filesystem>
+
+#include "base/config.h"
+#include "cli/redis_url.h"
+
+namespace ringside {
+
+/// The defaults, changed by `file` unless that is empty. A Failure names the file, line, key and fix.
+Config read_config(const std::filesystem::path& file, const Catalog& catalog);
+
+/// Every key with its value, as text that `read_config` turns into the same configuration.
+std::string config_as_toml(Config config, Secrets secrets);
+
+/// The same keys and values, with secrets hidden.
+std::string config_as_json(Config config);
+
+}  // namespace ringside

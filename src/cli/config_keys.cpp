@@ -1,0 +1,225 @@
+#include "cli/config_keys.h"
+
+#include <arpa/inet.h>
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "base/address.h"
+#include "base/error.h"
+#include "cli/text.h"
+
+namespace ringside {
+namespace {
+
+constexpr Millis day = 24h;
+constexpr std::size_t longest_name = 64;
+
+template <class Integer>
+Key integer(std::string_view name, Integer& field, std::int64_t least, std::int64_t most) {
+    const auto set = [&field, least, most](const Setting& given) {
+        const auto* number = std::get_if<std::int64_t>(&given);
+        if (number == nullptr || *number < least || *number > most) {
+            throw Failure{fmt::format("must be a whole number from {} to {}, without quotes", least, most)};
+        }
+        field = static_cast<Integer>(*number);
+    };
+    return {name, set, [&field] { return Setting{static_cast<std::int64_t>(field)}; }};
+}
+
+double number_or_nan(const Setting& given) {
+    if (const auto* whole = std::get_if<std::int64_t>(&given)) return static_cast<double>(*whole);
+    return std::holds_alternative<double>(given) ? std::get<double>(given) : std::nan("");
+}
+
+/// The end of `name` gives the unit.
+Key time(std::string_view name, Millis& field, Millis least, Millis most) {
+    const bool in_seconds = name.ends_with("_s");
+    const Millis unit = in_seconds ? 1s : 1ms;
+    const auto in_units = [unit](Millis span) { return std::chrono::duration<double>{span} / unit; };
+    const auto set = [=, &field](const Setting& given) {
+        const double millis = std::round(number_or_nan(given) * static_cast<double>(unit.count()));
+        if (std::isnan(millis) || millis < static_cast<double>(least.count()) ||
+            millis > static_cast<double>(most.count())) {
+            throw Failure{fmt::format("must be a number of {} from {:.10g} to {:.10g}, without quotes",
+                                      in_seconds ? "seconds" : "milliseconds", in_units(least),
+                                      in_units(most))};
+        }
+        field = Millis{static_cast<std::int64_t>(millis)};
+    };
+    const auto get = [&field, unit] {
+        if (field % unit == 0ms) return Setting{field / unit};
+        return Setting{static_cast<double>(field.count()) / static_cast<double>(unit.count())};
+    };
+    return {name, set, get};
+}
+
+Key flag(std::string_view name, bool& field) {
+    const auto set = [&field](const Setting& given) {
+        if (!std::holds_alternative<bool>(given)) throw Failure{"must be true or false, without quotes"};
+        field = std::get<bool>(given);
+    };
+    return {name, set, [&field] { return Setting{field}; }};
+}
+
+const std::string& text_of(const Setting& given) {
+    const auto* text = std::get_if<std::string>(&given);
+    if (text == nullptr) throw Failure{"must be text in quotes"};
+    if (text->find('\0') != std::string::npos) throw Failure{"must not hold a zero byte"};
+    return *text;
+}
+
+/// `accept` returns the text to store, or throws. An empty field counts as not set.
+Key text(std::string_view name, std::string& field, std::function<std::string(const std::string&)> accept) {
+    return {name,
+            [&field, accept = std::move(accept)](const Setting& given) { field = accept(text_of(given)); },
+            [&field] { return field.empty() ? Setting{} : Setting{field}; }};
+}
+
+Key choice(std::string_view name, std::string& field, std::vector<std::string_view> known) {
+    return text(name, field, [name, known = std::move(known)](const std::string& given) {
+        auto found = std::ranges::find(known, given);
+        if (found == known.end()) found = std::ranges::find(known, lower_case(given), lower_case);
+        if (found != known.end()) return std::string{*found};
+        throw Failure{fmt::format("this server has no {} \"{}\". {}", name, given, suggest(given, known))};
+    });
+}
+
+/// A key that is planned. Only `harmless`, which asks for nothing, is let through.
+Key unsupported(std::string_view name, std::optional<double> harmless = {}) {
+    const auto set = [harmless](const Setting& given) {
+        if (number_or_nan(given) != harmless) throw Failure{"is not supported by this version. Remove it"};
+    };
+    return {name, set, [] { return Setting{}; }};
+}
+
+Key redis_url_key(std::optional<RedisEndpoint>& field, const std::filesystem::path& folder, Secrets secrets) {
+    return {"url",
+            [&field, folder](const Setting& given) { field = parse_redis_url(text_of(given), folder); },
+            [&field, secrets] { return field ? Setting{redis_url(*field, secrets)} : Setting{}; }};
+}
+
+std::string accept_address(const std::string& given) {
+    if (lower_case(given) == "localhost") return "127.0.0.1";
+    in6_addr parsed{};
+    if (::inet_pton(AF_INET, given.c_str(), &parsed) == 1) return given;
+    if (::inet_pton(AF_INET6, given.c_str(), &parsed) == 1) return given;
+    throw Failure{R"(must be an IP address with no port, such as "127.0.0.1", "0.0.0.0" or "::")"};
+}
+
+std::string accept_name(const std::string& given) {
+    check_name(given);
+    return given;
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<std::size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : from) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t at = 1; at < row.size(); ++at) {
+            const std::size_t replaced = diagonal + (letter == to[at - 1] ? 0 : 1);
+            diagonal = std::exchange(row[at], std::min({row[at] + 1, row[at - 1] + 1, replaced}));
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+std::vector<Section> sections_of(Config& config, const std::filesystem::path& folder, Secrets secrets) {
+    auto& timeouts = config.timeouts;
+    auto& limits = config.limits;
+    return {
+        {"listen",
+         {
+             text("address", config.listen.address, accept_address),
+             integer("port", config.listen.port, 0, UINT16_MAX),
+             unsupported("websocket_port"),
+             unsupported("tls_certificate"),
+             unsupported("tls_key"),
+         }},
+        {"processes",
+         {
+             integer("gates", config.processes.gates, 1, max_gates),
+             integer("logics", config.processes.logics, 1, max_logics),
+             integer("rooms", config.processes.rooms, 1, max_room_servers),
+             flag("busy_poll", config.processes.busy_poll),
+         }},
+        {"redis", {redis_url_key(config.redis, folder, secrets)}},
+        {"host", {text("name", config.host_name, accept_name)}},
+        {"economy",
+         {
+             integer("starting_coins", config.economy.starting_coins, 0, max_coins),
+             integer("starting_rating", config.economy.starting_rating, 0, 1'000'000),
+         }},
+        {"timeouts",
+         {
+             time("enter_s", timeouts.enter, tick_length, day),
+             time("reconnect_s", timeouts.reconnect, 0s, day),
+             // A healthy process shows that it is alive only twice a second.
+             time("watchdog_s", timeouts.watchdog, 1s, day),
+             time("shutdown_s", timeouts.shutdown, 0s, day),
+             time("lease_s", timeouts.lease, 100ms, day),
+             time("login_s", timeouts.login, 100ms, day),
+             time("heartbeat_s", timeouts.heartbeat, 100ms, day),
+         }},
+        {"limits",
+         {
+             integer("inputs_per_second", limits.inputs_per_second, 1, 1'000'000),
+             integer("input_bytes_per_second", limits.input_bytes_per_second, max_input_bytes, 1'000'000'000),
+             integer("requests_per_second", limits.requests_per_second, 1, 1'000'000),
+             integer("connections_per_gate", limits.connections_per_gate, 1, 16'383),
+             integer("rooms_per_process", limits.rooms_per_process, 1, 1'000'000),
+         }},
+    };
+}
+
+std::vector<Key> keys_of(Mode& mode, const Catalog& catalog) {
+    std::vector<std::string_view> games;
+    games.reserve(catalog.games.size());
+    for (const auto& [name, type] : catalog.games) games.emplace_back(name);
+    return {
+        choice("kind", mode.kind, {"free"}),
+        choice("game", mode.game, games),
+        integer("room_size", mode.room_size, 1, max_room_size),
+        integer("fee", mode.fee, 0, max_coins),
+        time("duration_s", mode.duration, tick_length, 30 * day),
+        time("join_until_s", mode.join_until, 0s, 30 * day),
+        time("max_wait_s", mode.max_wait, 100ms, day),
+        time("flush_ms", mode.flush, 0ms, 10s),
+        unsupported("bot_fill_after_s", 0),
+        unsupported("map"),
+    };
+}
+
+std::map<std::string, Mode, std::less<>> built_in_modes(const Catalog& catalog) {
+    std::map<std::string, Mode, std::less<>> modes;
+    for (Mode mode : {Mode{.name = "free"}, Mode{.name = "relay", .duration = 1h}}) {
+        mode.join_until = mode.duration / 2;
+        if (catalog.games.contains(mode.game)) modes[mode.name] = mode;
+    }
+    return modes;
+}
+
+void check_name(std::string_view name) {
+    if (!name.empty() && name.size() <= longest_name && is_plain(name, "_-.")) return;
+    throw Failure{fmt::format("a name must have 1 to {} letters, digits, dots, _ or -", longest_name)};
+}
+
+std::string suggest(std::string_view given, const std::vector<std::string_view>& known) {
+    const std::string wanted = lower_case(given);
+    const auto distance = [&](std::string_view name) {
+        // Leaving off the unit is the commonest slip.
+        return name.starts_with(wanted + '_') ? 1 : edit_distance(wanted, name);
+    };
+    const auto nearest = std::ranges::min_element(known, {}, distance);
+    if (nearest != known.end() && distance(*nearest) <= std::max<std::size_t>(2, wanted.size() / 4)) {
+        return fmt::format("Did you mean \"{}\"?", *nearest);
+    }
+    return fmt::format("Choose from: {}", fmt::join(known, ", "));
+}
+
+}  // namespace ringside

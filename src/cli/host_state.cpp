@@ -1,0 +1,111 @@
+#include "cli/host_state.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include "base/error.h"
+#include "cli/config_file.h"
+#include "cli/retry.h"
+
+namespace ringside {
+namespace {
+
+// A record lock, unlike flock, is not inherited by children, and can be asked about without taking it.
+constexpr struct flock whole_file{.l_type = F_WRLCK, .l_whence = SEEK_SET};
+
+std::filesystem::path lock_file(const std::filesystem::path& data) { return data / "up.lock"; }
+
+std::optional<int> lock_holder(const Descriptor& file) {
+    struct flock holder = whole_file;
+    if (::fcntl(file.get(), F_GETLK, &holder) != 0 || holder.l_type == F_UNLCK) return std::nullopt;
+    return holder.l_pid;
+}
+
+}  // namespace
+
+void create_data_directory(const std::filesystem::path& data) {
+    const mode_t usual = ::umask(S_IRWXG | S_IRWXO);
+    std::error_code error;
+    std::filesystem::create_directories(data, error);
+    ::umask(usual);
+    if (error) {
+        throw Failure{
+            fmt::format("cannot create the data directory {}: {}. Give --dir a folder that this "
+                        "user can write",
+                        data.string(), error.message())};
+    }
+}
+
+RunDirectory prepare_run_directory(const std::filesystem::path& data, const std::filesystem::path& location) {
+    namespace fs = std::filesystem;
+    std::error_code unlinked;
+    if (fs::is_directory(location) && !fs::is_empty(location) &&
+        !fs::equivalent(data / "run", location, unlinked)) {
+        throw Failure{
+            fmt::format("{} holds files that are not this host's. Give --run-dir a new or empty folder",
+                        location.string())};
+    }
+    return RunDirectory::prepare(data, location);
+}
+
+Descriptor lock_data_directory(const std::filesystem::path& data) {
+    Descriptor file{::open(lock_file(data).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)};
+    if (!file) fail_with_errno("the data directory " + data.string() + " must be writable by this user");
+    if (outlast_the_dying([&] { return ::fcntl(file.get(), F_SETLK, &whole_file) == 0; })) return file;
+
+    const std::optional<int> holder = lock_holder(file);
+    if (!holder) fail_with_errno("cannot lock " + lock_file(data).string());
+    throw Failure{
+        fmt::format("another `ringside up` (pid {}) is already running in {}. Stop it, or give this "
+                    "one another --dir",
+                    *holder, data.string())};
+}
+
+bool is_supervised(const std::filesystem::path& data) {
+    return lock_holder(Descriptor{::open(lock_file(data).c_str(), O_RDONLY | O_CLOEXEC)}).has_value();
+}
+
+std::filesystem::path published_config(const RunDirectory& run) { return run.path() / "config.toml"; }
+
+void publish_config(const RunDirectory& run, const Config& config) {
+    const std::string text = config_as_toml(config, Secrets::shown);
+    std::string draft = run.path() / "config.XXXXXX";
+    const Descriptor file{::mkostemp(draft.data(), O_CLOEXEC)};
+    if (!file || ::write(file.get(), text.data(), text.size()) != std::ssize(text)) {
+        fail_with_errno("cannot write in " + run.path().string());
+    }
+    std::filesystem::rename(draft, published_config(run));
+}
+
+RedisEndpoint redis_of(const Config& config, const RunDirectory& run) {
+    return config.redis.value_or(RedisEndpoint{.unix_socket = run.redis_socket()});
+}
+
+std::vector<Address> live_processes(const RunDirectory& run, const Board& board) {
+    std::vector<Address> live;
+    for (const Address process : all_addresses) {
+        if (board.entry(process).pid != 0 && run.is_locked(process)) live.push_back(process);
+    }
+    return live;
+}
+
+std::uint64_t sum_of(Gauge gauge, const std::vector<Address>& processes, const Board& board) {
+    std::uint64_t sum = 0;
+    for (const Address process : processes) sum += board.entry(process).gauges.get(gauge);
+    return sum;
+}
+
+RestartCounts::RestartCounts(const RunDirectory& run)
+    : segment_(Segment::open_or_create(run.path() / "earlier-epochs", sizeof(EarlierEpochs))) {}
+
+void RestartCounts::reset(Address process, const Board& board) const {
+    segment_.as<EarlierEpochs>().at(process.slot()) = board.entry(process).epoch.load();
+}
+
+std::uint32_t RestartCounts::of(Address process, const Board& board) const {
+    const std::uint32_t earlier = segment_.as<EarlierEpochs>().at(process.slot());
+    return std::max(board.entry(process).epoch - earlier, 1U) - 1;
+}
+
+}  // namespace ringside

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <ringside/server.h>
+
+#include <vector>
+
+#include "base/config.h"
+#include "shm/board.h"
+
+/// What the commands of one host learn about each other through its data and run directories.
+namespace ringside {
+
+/// Creates it for this user alone, unless it exists.
+void create_data_directory(const std::filesystem::path& data);
+
+/// As `RunDirectory::prepare`, which empties `location`, but refuses a folder that holds anyone else's files.
+RunDirectory prepare_run_directory(const std::filesystem::path& data, const std::filesystem::path& location);
+
+/// Takes the lock that `up` holds for life. Throws a Failure if another has it.
+[[nodiscard]] Descriptor lock_data_directory(const std::filesystem::path& data);
+
+/// Whether another process, an `up`, holds that lock.
+bool is_supervised(const std::filesystem::path& data);
+
+/// Leaves `config` where the host's processes and tools read it, whatever becomes of the user's file.
+void publish_config(const RunDirectory& run, const Config& config);
+std::filesystem::path published_config(const RunDirectory& run);
+
+/// The configuration's Redis, or else the private one.
+RedisEndpoint redis_of(const Config& config, const RunDirectory& run);
+
+/// The processes that run now, whoever started them.
+std::vector<Address> live_processes(const RunDirectory& run, const Board& board);
+
+std::uint64_t sum_of(Gauge gauge, const std::vector<Address>& processes, const Board& board);
+
+/// Epochs rise for as long as the shared memory lasts, but restarts are counted from the latest `up`.
+class RestartCounts {
+public:
+    explicit RestartCounts(const RunDirectory& run);
+
+    /// The next start of `process` is its first.
+    void reset(Address process, const Board& board) const;
+    [[nodiscard]] std::uint32_t of(Address process, const Board& board) const;
+
+private:
+    using EarlierEpochs = std::array<std::atomic<std::uint32_t>, address_slots>;
+
+    Segment segment_;
+};
+
+}  // namespace ringside

@@ -1,0 +1,118 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "cli/commands.h"
+#include "cli/config_file.h"
+#include "cli/host_state.h"
+#include "persist/audit.h"
+
+namespace ringside {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct ShownGauge {
+    const char* name;
+    Role owner;
+    Gauge gauge;
+};
+
+constexpr std::array shown_gauges{
+    ShownGauge{"connections", Role::gate, Gauge::connections},
+    ShownGauge{"players_online", Role::logic, Gauge::players_online},
+    ShownGauge{"tickets", Role::logic, Gauge::tickets},
+    ShownGauge{"open_escrows", Role::logic, Gauge::open_escrows},
+    ShownGauge{"rooms", Role::room, Gauge::rooms},
+    ShownGauge{"unconfirmed_results", Role::room, Gauge::unconfirmed_results},
+};
+
+struct RunningHost {
+    explicit RunningHost(const std::string& directory)
+        : run(RunDirectory::find(directory)), board(Board::open(run)), live(live_processes(run, board)) {
+        if (!live.empty()) return;
+        throw Failure{
+            fmt::format("no host is running in {0}. Start one with `ringside up --dir {0}`", directory)};
+    }
+
+    RunDirectory run;
+    Board board;
+    std::vector<Address> live;
+};
+
+Json status_of(const RunningHost& host) {
+    const RestartCounts restarts{host.run};
+    Json status{{"processes", Json::array()}};
+    for (const Address process : host.live) {
+        const ProcessEntry& entry = host.board.entry(process);
+        // It may have died just now, and a script that signals pid 0 hits its own process group.
+        const int pid = entry.pid;
+        if (pid == 0) continue;
+        Json row{{"role", name_of(process.role)},
+                 {"index", process.index},
+                 {"pid", pid},
+                 {"restarts", restarts.of(process, host.board)},
+                 {"ready", entry.is_ready()}};
+        for (const ShownGauge& shown : shown_gauges) {
+            if (shown.owner == process.role) row[shown.name] = entry.gauges.get(shown.gauge);
+        }
+        status["processes"].push_back(std::move(row));
+    }
+    for (const ShownGauge& shown : shown_gauges)
+        status[shown.name] = sum_of(shown.gauge, host.live, host.board);
+    return status;
+}
+
+std::string gauges_in(const Json& values) {
+    std::string text;
+    for (const ShownGauge& shown : shown_gauges) {
+        if (values.contains(shown.name))
+            text += fmt::format("  {}={}", shown.name, values[shown.name].dump());
+    }
+    return text;
+}
+
+void print_for_people(const Json& status) {
+    constexpr std::string_view columns = "{:<9}{:>9}{:>10}{:>10}{}\n";
+    fmt::print(columns, "process", "pid", "restarts", "state", "");
+    for (const Json& row : status["processes"]) {
+        fmt::print(columns, row["role"].get<std::string>() + '-' + row["index"].dump(), row["pid"].dump(),
+                   row["restarts"].dump(), row["ready"] == true ? "ready" : "starting", gauges_in(row));
+    }
+    fmt::print("\ntotal{}\n", gauges_in(status));
+}
+
+}  // namespace
+
+int run_status(const std::string& directory, bool json) {
+    const Json status = status_of(RunningHost{directory});
+    if (json) {
+        fmt::print("{}\n", status.dump());
+    } else {
+        print_for_people(status);
+    }
+    return 0;
+}
+
+int run_audit(const std::string& directory, bool json, const Catalog& catalog) {
+    const RunningHost host{directory};
+    const AuditReport report = audit(redis_of(read_config(published_config(host.run), catalog), host.run));
+    if (json) {
+        const Json fields{{"players", report.players},
+                          {"coins", report.coins},
+                          {"open_escrows", report.open_escrows},
+                          {"mismatches", report.mismatches},
+                          {"findings", report.findings}};
+        fmt::print("{}\n", fields.dump(-1, ' ', false, Json::error_handler_t::replace));
+    } else {
+        fmt::print("{} players, {} coins, {} open escrows, {} mismatches\n", report.players, report.coins,
+                   report.open_escrows, report.mismatches);
+        for (const std::string& finding : report.findings) fmt::print("  {}\n", finding);
+    }
+    if (report.mismatches == 0) return 0;
+    std::fflush(stdout);
+    throw Failure{fmt::format("the audit found mismatches: {}. See its findings", report.mismatches)};
+}
+
+}  // namespace ringside

@@ -1,0 +1,43 @@
+#include "cli/preflight.h"
+
+#include <sys/resource.h>
+
+#include "base/error.h"
+#include "base/log.h"
+#include "persist/redis_client.h"
+
+namespace ringside {
+namespace {
+
+constexpr rlim_t fewest_descriptors = 1024;
+/// What a gate needs for its rings, Redis link and listener.
+constexpr rlim_t own_descriptors = 256;
+
+}  // namespace
+
+void raise_descriptor_limit(const Config& config) {
+    rlimit limit{};
+    if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) fail_with_errno("getrlimit");
+    limit.rlim_cur = limit.rlim_max;
+    if (::setrlimit(RLIMIT_NOFILE, &limit) != 0) fail_with_errno("cannot raise the limit on open files");
+
+    const rlim_t wanted = std::max(config.limits.connections_per_gate + own_descriptors, fewest_descriptors);
+    const std::string fix = fmt::format("Raise it to {0} (ulimit -n {0}, or LimitNOFILE in systemd)", wanted);
+    if (limit.rlim_max < fewest_descriptors) {
+        throw Failure{
+            fmt::format("the limit on open file descriptors, {}, is too low. {}", limit.rlim_max, fix)};
+    }
+    if (limit.rlim_max < wanted) {
+        log::warning("the limit on open file descriptors, {}, keeps a gate below its {} connections. {}",
+                     limit.rlim_max, config.limits.connections_per_gate, fix);
+    }
+}
+
+void check_io_uring() { const EventLoop loop; }
+
+void check_redis(const RedisEndpoint& endpoint) {
+    EventLoop loop;
+    RedisClient{loop, endpoint}.wait_until_ready(3s);
+}
+
+}  // namespace ringside

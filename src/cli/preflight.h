@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/config.h"
+
+/// What a host needs of its machine. Each check throws a Failure with the cause and the fix.
+namespace ringside {
+
+/// Raises this process's limit on open files as far as it may, and warns if that still caps a gate.
+void raise_descriptor_limit(const Config& config);
+
+void check_io_uring();
+
+/// That it answers, accepts our credentials, and holds no data of a newer format.
+void check_redis(const RedisEndpoint& endpoint);
+
+}  // namespace ringside

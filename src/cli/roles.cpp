@@ -1,0 +1,87 @@
+#include <sys/prctl.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "base/error.h"
+#include "base/log.h"
+#include "cli/commands.h"
+#include "cli/config_file.h"
+#include "cli/host_state.h"
+#include "cli/listeners.h"
+#include "cli/preflight.h"
+#include "process/launch.h"
+
+namespace ringside {
+namespace {
+
+struct Place {
+    Config config;
+    RunDirectory run;
+};
+
+Place join_up(const HostFlags& flags, const Catalog& catalog) {
+    if (!flags.config_file.empty() || !flags.run_directory.empty() || flags.logics || flags.port) {
+        log::warning("`ringside up` runs this host, so its settings hold instead of this command's flags");
+    }
+    RunDirectory run = RunDirectory::find(flags.directory);
+    return {read_config(published_config(run), catalog), std::move(run)};
+}
+
+/// With no `up`, a process that is given no file takes the configuration of those that came before it.
+Place join_peers(HostFlags flags, const Catalog& catalog) {
+    Config config = flags.configuration(catalog);
+    create_data_directory(flags.directory);
+    RunDirectory run = prepare_run_directory(flags.directory, flags.run_directory);
+    if (flags.config_file.empty() && std::filesystem::exists(published_config(run))) {
+        flags.config_file = published_config(run);
+        return {flags.configuration(catalog), std::move(run)};
+    }
+    // Refuses another number of logic shards before the others can see it.
+    Board::open_or_create(run, config.processes.logics);
+    publish_config(run, config);
+    return {std::move(config), std::move(run)};
+}
+
+Descriptor listener_for_gate(Place& place, bool supervised) {
+    if (Descriptor inherited = inherited_listener()) return inherited;
+    const auto is_running_gate = [&](Address peer) {
+        return peer.role == Role::gate && place.run.is_locked(peer);
+    };
+    if (supervised || std::ranges::any_of(all_addresses, is_running_gate))
+        return share_port(place.config.listen);
+    return std::move(claim_port(place.config.listen, 1).front());
+}
+
+}  // namespace
+
+int run_role(Address process, const HostFlags& flags, const Catalog& catalog) {
+    // Started through /proc/self/exe, it would be listed as "exe".
+    ::prctl(PR_SET_NAME, program_invocation_short_name);
+    log::configure(process.name());
+    const bool supervised = is_supervised(flags.directory);
+    Place place = supervised ? join_up(flags, catalog) : join_peers(flags, catalog);
+    if (process.role == Role::logic && process.index >= place.config.processes.logics) {
+        throw Failure{fmt::format("this host has {} logic shards, so --index must be lower than that",
+                                  place.config.processes.logics)};
+    }
+
+    const Launch launch{.index = process.index,
+                        .config = place.config,
+                        .catalog = catalog,
+                        .run = place.run,
+                        .redis = redis_of(place.config, place.run)};
+    switch (process.role) {
+        case Role::gate:
+            raise_descriptor_limit(place.config);
+            run_gate(launch, listener_for_gate(place, supervised));
+            break;
+        case Role::logic: run_logic(launch); break;
+        case Role::match: run_match(launch); break;
+        case Role::room: run_room(launch); break;
+        case Role::redis: ensure(false);
+    }
+    return 0;
+}
+
+}  // namespace ringside
