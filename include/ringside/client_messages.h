@@ -83,8 +83,6 @@ struct Profile {
 struct Queued {
     std::uint32_t ticket = 0;
     Coins coins = 0;
-    /// The request had to be repeated. The ticket may have ended meanwhile, and `coins` may show that.
-    bool late = false;
 };
 
 struct Matched {

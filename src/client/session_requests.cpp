@@ -130,10 +130,9 @@ void ClientSession::State::on_refusal(wire::ErrorCode code, event::Error error) 
 }
 
 void ClientSession::State::on_queued(const wire::Queued& queued, std::uint32_t request) {
-    const std::optional<Pending> queue = take_pending(request);
-    if (!queue) return;
+    if (!take_pending(request)) return;
     account_.last_queued_ticket = queued.ticket();
-    events_.emplace_back(event::Queued{queued.ticket(), queued.coins(), queue->sends > 1});
+    events_.emplace_back(event::Queued{queued.ticket(), queued.coins()});
     release_early_outcome();
 }
 

@@ -14,11 +14,11 @@ constexpr Duration period = 100ms;
 /// Relay bots in one room, each in a process of its own, with the test as the server.
 class RelayRoom : public testing::Test {
 protected:
-    static constexpr std::uint32_t members = 3;
+    static constexpr std::uint32_t seats = 3;
 
     struct Member {
         explicit Member(std::uint32_t index)
-            : scoreboard{.tally = tally, .run = 99, .next_seat = index, .seat_step = members} {}
+            : scoreboard{.tally = tally, .run = 99, .next_seat = index, .seat_step = seats} {}
 
         Tally tally;
         Scoreboard scoreboard;
@@ -26,28 +26,28 @@ protected:
     };
 
     RelayRoom() {
-        for (std::uint32_t index = 0; index < members; ++index) {
-            Member& member = *members_.emplace_back(std::make_unique<Member>(index));
+        for (std::uint32_t index = 0; index < seats; ++index) {
+            Member& member = *members.emplace_back(std::make_unique<Member>(index));
             member.strategy =
                 make_strategy({.room = RoomId{7}, .game = "relay"}, PlayerId{index + 1}, member.scoreboard);
         }
-        bot(0).on_enter(now_);
-        bot(1).on_enter(now_);
+        bot(0).on_enter(now);
+        bot(1).on_enter(now);
     }
 
-    Strategy& bot(std::size_t index) { return *members_[index]->strategy; }
+    Strategy& bot(std::size_t index) { return *members[index]->strategy; }
 
     /// Bot 0's next input, as the relay passes it on.
     Buffer next_message() {
-        now_ += period;
+        now += period;
         Buffer message;
         append(message, object_bytes(PlayerId{1}));
-        append(message, bot(0).next_input(now_).payload);
+        append(message, bot(0).next_input(now).payload);
         return message;
     }
 
     void deliver(const Buffer& message, std::initializer_list<std::size_t> to) {
-        for (const std::size_t index : to) bot(index).on_message({.payload = message}, now_ + 5ms);
+        for (const std::size_t index : to) bot(index).on_message({.payload = message}, now + 5ms);
     }
 
     void relay(int count, std::initializer_list<std::size_t> to) {
@@ -56,8 +56,8 @@ protected:
 
     std::uint64_t lost_after(End end) {
         DeliveryLog all;
-        for (const auto& member : members_) {
-            member->strategy->on_exit(end, now_ + 10ms);
+        for (const auto& member : members) {
+            member->strategy->on_exit(end, now + 10ms);
             member->strategy->finish();
             Buffer saved;
             member->scoreboard.deliveries.save(saved);
@@ -66,10 +66,10 @@ protected:
         return all.count_lost(period);
     }
 
-    const auto& errors_of(std::size_t index) { return members_[index]->scoreboard.kinds_of_error; }
+    const auto& errors_of(std::size_t index) { return members[index]->scoreboard.kinds_of_error; }
 
-    std::vector<std::unique_ptr<Member>> members_;
-    TimePoint now_{1h};
+    std::vector<std::unique_ptr<Member>> members;
+    TimePoint now{1h};
 };
 
 TEST_F(RelayRoom, AFaultlessRelayLosesNothingAndOnlyOthersGiveLatency) {
@@ -77,8 +77,8 @@ TEST_F(RelayRoom, AFaultlessRelayLosesNothingAndOnlyOthersGiveLatency) {
     EXPECT_FALSE(bot(0).awaits_effects());
     EXPECT_EQ(lost_after(End::left), 0U);
     EXPECT_THAT(errors_of(1), ElementsAre());
-    EXPECT_EQ(members_[1]->tally.latency.max(), 5000U);
-    EXPECT_EQ(members_[0]->tally.latency.max(), 0U);
+    EXPECT_EQ(members[1]->tally.latency.max(), 5000U);
+    EXPECT_EQ(members[0]->tally.latency.max(), 0U);
 }
 
 TEST_F(RelayRoom, LossesAtTheHeadInTheMiddleAndAtTheTailAllCount) {
@@ -99,7 +99,7 @@ TEST_F(RelayRoom, AnInputThatReachedNobodyIsLostToEveryMember) {
 
 TEST_F(RelayRoom, ALatecomerIsOwedOnlyWhatWasSentAfterItEntered) {
     relay(5, {0, 1});
-    bot(2).on_enter(now_ + 1ms);
+    bot(2).on_enter(now + 1ms);
     relay(2, {0, 1});
     EXPECT_EQ(lost_after(End::left), 2U);
 }
@@ -114,7 +114,7 @@ TEST_F(RelayRoom, ARoomThatEndsOwesWhatItPassedOnAndNotWhatWasOnTheWay) {
 TEST_F(RelayRoom, AMemberWhoseSeatEndedIsNotOwedWhatFollowed) {
     relay(3, {0, 1});
     relay(1, {0});
-    bot(1).on_exit(End::ended, now_ + 10ms);
+    bot(1).on_exit(End::ended, now + 10ms);
     relay(100, {0});
     EXPECT_EQ(lost_after(End::left), 0U);
 }
@@ -122,9 +122,9 @@ TEST_F(RelayRoom, AMemberWhoseSeatEndedIsNotOwedWhatFollowed) {
 TEST_F(RelayRoom, NothingIsOwedWhileAConnectionIsDown) {
     relay(3, {0, 1});
     relay(2, {0});
-    bot(1).on_exit(End::dropped, now_);
+    bot(1).on_exit(End::dropped, now);
     relay(5, {0});
-    bot(1).on_enter(now_ + 1ms);
+    bot(1).on_enter(now + 1ms);
     relay(3, {0, 1});
     EXPECT_EQ(lost_after(End::left), 0U);
 }
@@ -158,11 +158,11 @@ class BotSums : public testing::Test {
 protected:
     /// The errors that a bot with 1,000 coins counts over `events`.
     std::uint64_t errors_over(std::initializer_list<Event> events) {
-        const std::uint64_t before = tally_.errors.get();
-        Bot bot{0, orders_, scoreboard_};
+        const std::uint64_t before = tally.errors.get();
+        Bot bot{0, orders, scoreboard};
         bot.handle(event::LoggedIn{PlayerId{1}, 1000}, {});
         for (const Event& each : events) bot.handle(each, {});
-        return tally_.errors.get() - before;
+        return tally.errors.get() - before;
     }
 
     static Event queued(Coins coins) { return event::Queued{.ticket = 1, .coins = coins}; }
@@ -172,9 +172,9 @@ protected:
     static Event refunded(Coins coins) { return event::Refunded{.coins = coins}; }
     static Event profile(Coins coins) { return event::Profile{.coins = coins}; }
 
-    Tally tally_;
-    Scoreboard scoreboard_{.tally = tally_};
-    Orders orders_;
+    Tally tally;
+    Scoreboard scoreboard{.tally = tally};
+    Orders orders;
 };
 
 TEST_F(BotSums, FeesRefundsAndRewardsThatAddUpAreNoError) {
@@ -195,11 +195,11 @@ TEST_F(BotSums, ABusyServerIsNoErrorButARefusedInputIs) {
 }
 
 TEST_F(BotSums, ABotThatWasNeverSettledIsAnError) {
-    Bot bot{0, orders_, scoreboard_};
+    Bot bot{0, orders, scoreboard};
     bot.handle(event::LoggedIn{PlayerId{1}, 1000}, {});
     bot.handle(queued(990), {});
     bot.finish();
-    EXPECT_THAT(scoreboard_.kinds_of_error, ElementsAre("unsettled"));
+    EXPECT_THAT(scoreboard.kinds_of_error, ElementsAre("unsettled"));
 }
 
 TEST(Histogram, MergedQuantilesAreWithinOnePercent) {

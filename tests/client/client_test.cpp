@@ -74,39 +74,39 @@ std::string await_event(Client& client) {
 class ClientOverTcp : public testing::Test {
 protected:
     void SetUp() override {
-        port_.listen();
-        client_ = std::make_unique<Client>(port_.name());
-        client_->request(request::Login{"device"});
-        socket_ = port_.accept();
-        ASSERT_EQ(read_frames(socket_, 2, client_.get()), (Lines{"Hello", "Login#1"}));
-        write_frame(socket_, frame(logged_in(), 1));
-        ASSERT_EQ(await_event(*client_), "logged_in");
+        port.listen();
+        client = std::make_unique<Client>(port.name());
+        client->request(request::Login{"device"});
+        connection = port.accept();
+        ASSERT_EQ(read_frames(connection, 2, client.get()), (Lines{"Hello", "Login#1"}));
+        write_frame(connection, frame(logged_in(), 1));
+        ASSERT_EQ(await_event(*client), "logged_in");
     }
 
-    Port port_;
-    std::unique_ptr<Client> client_;
-    Descriptor socket_;
+    Port port;
+    std::unique_ptr<Client> client;
+    Descriptor connection;
 };
 
 TEST_F(ClientOverTcp, AnOutcomeIsAcknowledgedBeforeTheGameSeesIt) {
-    write_frame(socket_, frame(wire::SettledT{.ticket = 3}));
-    ASSERT_EQ(await_event(*client_), "settled 3");
-    EXPECT_EQ(read_frames(socket_, 1), Lines{"OutcomeSeen 3"});
+    write_frame(connection, frame(wire::SettledT{.ticket = 3}));
+    ASSERT_EQ(await_event(*client), "settled 3");
+    EXPECT_EQ(read_frames(connection, 1), Lines{"OutcomeSeen 3"});
 }
 
 TEST_F(ClientOverTcp, ResumesOnANewConnection) {
-    socket_ = {};
-    ASSERT_EQ(await_event(*client_), "reconnecting");
-    while (!client_->poll() && !client_->session().connected()) client_->wait(patience);
-    EXPECT_EQ(read_frames(port_.accept(), 2), (Lines{"Hello", "Resume#2 1"}));
+    connection = {};
+    ASSERT_EQ(await_event(*client), "reconnecting");
+    while (!client->poll() && !client->session().connected()) client->wait(patience);
+    EXPECT_EQ(read_frames(port.accept(), 2), (Lines{"Hello", "Resume#2 1"}));
 }
 
 TEST_F(ClientOverTcp, AKickIsHeardEvenWhenWritingFailsFirst) {
-    write_frame(socket_, frame(wire::KickedT{}));
-    socket_ = {};
-    for (int count = 0; count < 3; ++count) client_->request(request::Profile{});
-    EXPECT_EQ(await_event(*client_), "kicked logged_in_elsewhere");
-    EXPECT_EQ(await_event(*client_), "offline");
+    write_frame(connection, frame(wire::KickedT{}));
+    connection = {};
+    for (int count = 0; count < 3; ++count) client->request(request::Profile{});
+    EXPECT_EQ(await_event(*client), "kicked logged_in_elsewhere");
+    EXPECT_EQ(await_event(*client), "offline");
 }
 
 TEST(PlayCommands, AServerThatIsNotThereIsAClearFailure) {

@@ -95,7 +95,7 @@ void Bot::on(const event::Profile& profile, TimePoint /*now*/) {
 void Bot::on(const event::Queued& queued, TimePoint /*now*/) {
     asked_ = RequestId::none;
     ticket_ = std::max(ticket_, queued.ticket);
-    if (!queued.late) check_balance(wallet_.queued(queued.coins), "after queueing", queued.coins);
+    check_balance(wallet_.queued(queued.coins), "after queueing", queued.coins);
 }
 
 void Bot::on(const event::Matched& matched, TimePoint /*now*/) {

@@ -26,8 +26,8 @@ std::string to_text(const EntryToken& token) {
 /// Text that is no number gives 0, which the server then refuses like any wrong id.
 std::uint64_t from_hex(std::string_view text) {
     std::uint64_t value = 0;
-    const char* end = text.data() + text.size();
-    return std::from_chars(text.data(), end, value, 16).ptr == end ? value : 0;
+    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value, 16);
+    return parsed.ptr == std::to_address(text.end()) ? value : 0;
 }
 
 EntryToken to_token(std::string_view text) {
