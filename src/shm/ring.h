@@ -103,7 +103,9 @@ private:
         if (end > released_ + capacity()) released_ = positions_->released.load(std::memory_order_acquire);
         if (end > released_ + capacity()) return false;
         if (padding != 0) commit(RecordKind::padding, padding - sizeof(RecordHeader));
-        clear_until_ = std::min(released_ + capacity(), committed_ + until_wrap(committed_));
+        // Never more than half the ring ahead, so an oversized record always meets the check above.
+        clear_until_ =
+            std::min(released_ + capacity(), committed_ + std::min(until_wrap(committed_), capacity() / 2));
         return true;
     }
 
