@@ -1,0 +1,22 @@
+find_package(benchmark REQUIRED)
+
+ringside_library(bench SOURCES cpu.cpp LINKS ringside_shm benchmark::benchmark)
+target_include_directories(ringside_bench PUBLIC ${PROJECT_SOURCE_DIR})
+
+ringside_library(bench_servers
+    SOURCES floor_adapter.cpp load.cpp relay_report.cpp ringside_adapter.cpp server_program.cpp
+    LINKS ringside_bench ringside_client)
+
+function(ringside_benchmark name)
+    add_executable(${name} ${name}.cpp)
+    target_link_libraries(${name} PRIVATE ${ARGN})
+    ringside_warnings(${name})
+endfunction()
+
+ringside_benchmark(ring_bench ringside_bench)
+ringside_benchmark(relay_floor ringside_base PkgConfig::uring)
+ringside_benchmark(relay_bench ringside_bench_servers CLI11::CLI11)
+ringside_benchmark(idle_bench ringside_bench_servers)
+add_dependencies(relay_bench relay_floor)
+# It only reads flags, and optimising their parser would slow the build.
+target_compile_options(relay_bench PRIVATE -O0)
