@@ -1,4 +1,5 @@
 #!lua name=ringside
+-- luacheck: std lua51, read_globals redis
 -- Every step on a player. Redis rolls nothing back, so a step checks everything before its first write.
 -- Stored values stay strings: only amounts, times and counters, all below 2^53, ever become numbers.
 

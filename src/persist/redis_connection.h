@@ -8,7 +8,7 @@
 #include "io/event_loop.h"
 #include "persist/redis_link.h"
 
-struct redisAsyncContext;
+struct redisAsyncContext;  // NOLINT(readability-identifier-naming): hiredis names it.
 
 namespace ringside {
 

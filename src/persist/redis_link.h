@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-struct redisReply;
+struct redisReply;  // NOLINT(readability-identifier-naming): hiredis names it.
 
 namespace ringside {
 

@@ -26,9 +26,8 @@ bool succeeded(const redisReply* reply, std::string_view what);
 template <class Number>
 std::optional<Number> parse_number(std::string_view text, int base = 10) {
     Number number{};
-    const char* const last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, number, base);
-    if (error != std::errc{} || end != last) return std::nullopt;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);
+    if (error != std::errc{} || end != text.end()) return std::nullopt;
     return number;
 }
 
