@@ -1,3 +1,3 @@
 ringside_library(base
-    SOURCES control.cpp error.cpp log.cpp
+    SOURCES client_error.cpp control.cpp error.cpp log.cpp
     LINKS ringside_schema fmt::fmt spdlog::spdlog tl::expected tsl::robin_map PkgConfig::sodium)

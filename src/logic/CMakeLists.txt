@@ -1,0 +1,3 @@
+ringside_library(logic
+    SOURCES logic.cpp logic_process.cpp player_agent.cpp player_requests.cpp player_session.cpp player_ticket.cpp
+    LINKS ringside_persist ringside_process)

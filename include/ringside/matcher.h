@@ -1,0 +1,73 @@
+#pragma once
+
+#include <ringside/mode.h>
+
+#include <chrono>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace ringside {
+
+/// Ids are small numbers that are used again once their ticket or room has ended, so they can index a vector.
+enum class TicketId : std::uint32_t {};
+enum class RoomHandle : std::uint32_t { none = UINT32_MAX };
+
+/// Time since the match process started. A ticket that is older than the process has a negative one.
+using MatchTime = std::chrono::milliseconds;
+
+/// Players who wait together and must be seated together.
+struct Ticket {
+    TicketId id{};
+    std::uint16_t size = 1;
+    /// The mean of its players.
+    std::int32_t rating = 0;
+    MatchTime since{};
+};
+
+/// A room of the matcher's mode, as its room process last described it.
+struct Vacancy {
+    RoomHandle room = RoomHandle::none;
+    /// 0: it can take nobody, or is gone.
+    std::uint16_t free_seats = 0;
+    std::int32_t rating = 0;
+    MatchTime opened_at{};
+};
+
+struct Seating {
+    TicketId ticket{};
+    std::uint8_t team = 0;
+};
+
+/// Takes a matcher's results. Each ends the tickets that it names; one that cannot be seated after all
+/// comes back through `match`. Neither call calls back.
+class MatchResults {
+public:
+    /// Opens a room. `none` when no room process has capacity.
+    virtual RoomHandle open(std::span<const Seating> seatings) = 0;
+    virtual void join(RoomHandle room, Seating seating) = 0;
+
+protected:
+    ~MatchResults() = default;
+};
+
+/// The waiting data of one mode. It runs on one thread, and all of it can be rebuilt after `clear`.
+class Matcher {
+public:
+    virtual ~Matcher() = default;
+
+    /// The `kind` that names it in the configuration.
+    [[nodiscard]] virtual std::string_view type() const = 0;
+
+    /// The result may come in this call, or in any later one.
+    virtual void match(const Ticket& ticket, MatchTime now) = 0;
+    /// Only for a ticket that has had no result.
+    virtual void cancel(TicketId ticket) = 0;
+    virtual void clear() = 0;
+
+    virtual void on_vacancy(const Vacancy& /*vacancy*/, MatchTime /*now*/) {}
+    /// Called every 100 ms while the mode has tickets.
+    virtual void on_tick(MatchTime /*now*/) {}
+};
+
+}  // namespace ringside

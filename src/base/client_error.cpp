@@ -1,0 +1,46 @@
+#include "base/client_error.h"
+
+namespace ringside {
+namespace {
+
+std::string_view usual_text(wire::ErrorCode code) {
+    using enum wire::ErrorCode;
+    switch (code) {
+        case internal: return "the server failed";
+        case malformed_frame: return "the frame is not a valid ClientFrame";
+        case frame_too_large: return "the frame is longer than 17 KiB";
+        case unsupported_version: return "this server speaks protocol version 1";
+        case out_of_turn: return "that message is not expected now";
+        case not_logged_in: return "log in first";
+        case bad_credentials: return "a device id has 16 to 256 bytes";
+        case bad_resume_token: return "the resume token is not valid; log in again";
+        case try_again: return "the server cannot do that right now; try again";
+        case server_full: return "the server is full; try again later";
+        case rate_limited: return "too many messages; slow down";
+        case timed_out: return "nothing was heard in time";
+        case too_slow: return "too much is waiting to be read";
+        case shutting_down: return "the server is stopping";
+        case unknown_mode: return "there is no such mode";
+        case not_enough_coins: return "the wallet does not cover the fee";
+        case already_queued: return "there is already a ticket or a seat";
+        case not_queued: return "there is no ticket";
+        case already_matched: return "the match came first; leave the room instead";
+        case bad_token: return "the entry token is unknown, used, expired or another player's";
+        case not_in_room: return "enter a room first";
+        case input_too_large: return "an input may have 16 KiB at most";
+        case bad_input: return "the game refused the input";
+    }
+    return {};
+}
+
+}  // namespace
+
+wire::ErrorT client_error(wire::ErrorCode code, std::string_view detail) {
+    using enum wire::ErrorCode;
+    wire::ErrorT error{.code = code, .message = std::string{detail.empty() ? usual_text(code) : detail}};
+    if (code == try_again || code == rate_limited) error.retry_after_ms = 500;
+    if (code == server_full) error.retry_after_ms = 2000;
+    return error;
+}
+
+}  // namespace ringside

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <schema/keys_generated.h>
+
+#include "base/bytes.h"
+#include "base/rate_limit.h"
+
+namespace ringside {
+
+/// Where a seated client's inputs go.
+struct Route {
+    RoomId room = RoomId::none;
+    std::uint32_t handle = 0;
+    std::uint16_t seat = 0;
+    std::uint16_t patience_ms = 0;
+    std::uint8_t server = 0;
+
+    explicit operator bool() const { return room != RoomId::none; }
+};
+
+struct Connection {
+    enum class State : std::uint8_t {
+        unused,
+        /// Waits for Hello.
+        greeting,
+        /// Waits for Login or Resume.
+        anonymous,
+        /// Redis is asked for the account.
+        authenticating,
+        /// Logic is asked to accept the session.
+        opening,
+        logged_in,
+        /// Logged in, and a room is asked to accept the token.
+        entering,
+        /// Its last frame is on the way out.
+        closing,
+    };
+
+    ConnectionId id = ConnectionId::none;
+    State state = State::unused;
+    /// The ring that its next frame needs is full.
+    bool blocked = false;
+    bool reading = true;
+    Route route;
+    /// For logging in, and after that for the next whole frame.
+    TimePoint deadline;
+    Allowance inputs;
+    Allowance input_bytes;
+    /// A partial frame, or frames that wait for an answer or for a ring.
+    Buffer unread;
+
+    PlayerId player = PlayerId::none;
+    SessionKey session;
+    /// The request that `authenticating`, `opening` or `entering` will answer, and by when.
+    std::uint32_t request = 0;
+    TimePoint answer_by;
+    Allowance requests;
+    Allowance refusals;
+
+    [[nodiscard]] bool is_logged_in() const { return state == State::logged_in || state == State::entering; }
+    /// Logic has been told of it.
+    [[nodiscard]] bool has_session() const { return state == State::opening || is_logged_in(); }
+    [[nodiscard]] bool awaits_answer() const {
+        return state == State::authenticating || state == State::opening || state == State::entering;
+    }
+    [[nodiscard]] bool takes_frames() const {
+        return !blocked && !awaits_answer() && state != State::closing;
+    }
+};
+
+}  // namespace ringside

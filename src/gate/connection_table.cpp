@@ -1,0 +1,32 @@
+#include "gate/connection_table.h"
+
+namespace ringside {
+
+ConnectionTable::ConnectionTable(unsigned agent, std::size_t capacity, SlotCounters& counters)
+    : agent_(agent), capacity_(std::min<std::size_t>(capacity, slots_per_gate - 1)), counters_(counters) {
+    slots_.reserve(capacity_);
+}
+
+Connection* ConnectionTable::open(TimePoint now) {
+    unsigned slot = 0;
+    if (!resting_.empty() && resting_.front().until <= now) {
+        slot = resting_.front().slot;
+        resting_.pop_front();
+    } else if (slots_.size() < capacity_) {
+        slots_.emplace_back();
+        slot = static_cast<unsigned>(slots_.size());
+    } else {
+        return nullptr;
+    }
+    Connection& connection = slots_[slot - 1];
+    connection.id = make_connection_id(agent_, slot, ++counters_.at(slot));
+    connection.state = Connection::State::greeting;
+    return &connection;
+}
+
+void ConnectionTable::release(Connection& connection, TimePoint now) {
+    resting_.push_back({slot_of(connection.id), now + 1s});
+    connection = {};
+}
+
+}  // namespace ringside

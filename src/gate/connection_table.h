@@ -1,0 +1,47 @@
+#pragma once
+
+#include <deque>
+#include <span>
+
+#include "base/connection_id.h"
+#include "gate/connection.h"
+
+namespace ringside {
+
+/// Each slot's counter. They live in shared memory, so a restarted gate repeats no id.
+using SlotCounters = std::array<std::uint16_t, slots_per_gate>;
+
+/// The connections of one gate, by slot. A freed slot rests for a second, so its counter needs
+/// nine hours to come round.
+class ConnectionTable {
+public:
+    ConnectionTable(unsigned agent, std::size_t capacity, SlotCounters& counters);
+
+    /// Null when every slot is taken or resting. A connection never moves.
+    Connection* open(TimePoint now);
+    void release(Connection& connection, TimePoint now);
+
+    /// Null when `id` is stale: messages race with disconnects.
+    Connection* find(ConnectionId id) {
+        const std::size_t index = std::size_t{slot_of(id)} - 1;
+        return index < slots_.size() && slots_[index].id == id ? &slots_[index] : nullptr;
+    }
+
+    /// Includes the unused.
+    std::span<Connection> slots() { return slots_; }
+    [[nodiscard]] std::size_t size() const { return slots_.size() - resting_.size(); }
+
+private:
+    struct Resting {
+        unsigned slot;
+        TimePoint until;
+    };
+
+    unsigned agent_;
+    std::size_t capacity_;
+    SlotCounters& counters_;
+    std::vector<Connection> slots_;
+    std::deque<Resting> resting_;
+};
+
+}  // namespace ringside

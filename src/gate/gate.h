@@ -1,0 +1,103 @@
+#pragma once
+
+#include "base/config.h"
+#include "base/control.h"
+#include "base/frame.h"
+#include "base/timer_queue.h"
+#include "gate/connection_table.h"
+#include "gate/transport.h"
+#include "persist/account_store.h"
+
+namespace ringside {
+
+/// One agent's session logic: framing, accounts, limits and routing. It never reads a game's payload.
+class Gate final : public Service, public TransportListener {
+public:
+    Gate(Runtime& runtime, const Config& config, RedisLink& redis, Transport& transport,
+         SlotCounters& counters);
+
+    void on_peer_started(Address peer) override;
+    void on_record(Address from, Record record) override;
+    void on_turn() override;
+    [[nodiscard]] TimePoint next_deadline() const override;
+    [[nodiscard]] bool is_ready() const override { return signing_key_.has_value(); }
+
+    ConnectionId on_connected() override;
+    [[nodiscard]] Bytes refusal() const override { return refusal_; }
+    void on_bytes(ConnectionId id, Bytes bytes) override;
+    void on_closed(ConnectionId id) override;
+
+    /// How long busy sockets may go unread without a player noticing.
+    [[nodiscard]] Duration patience() const;
+
+private:
+    using State = Connection::State;
+
+    // gate.cpp: connections, deadlines, and what other processes send.
+    Connection* find_open(ConnectionId id);
+    void deliver(Bytes record);
+    void write(Connection& connection, Bytes frames);
+    void refuse(Connection& connection, std::uint32_t request, wire::ErrorCode code);
+    void fail(Connection& connection, wire::ErrorCode code, std::string_view detail = {});
+    void close(Connection& connection, Bytes last_words);
+    void withdraw(Connection& connection);
+    void check_deadlines();
+
+    // gate_frames.cpp: what clients send.
+    std::size_t take_frames(Connection& connection, Bytes stream);
+    void take_unread(Connection& connection);
+    void retry_blocked();
+    void handle_frame(Connection& connection, Bytes body);
+    void handle_request(Connection& connection, const wire::ClientFrame& frame, Bytes body);
+    void greet(Connection& connection, const wire::ClientFrame& frame);
+
+    // gate_sessions.cpp: logging in.
+    void fetch_signing_key();
+    void log_in(Connection& connection, std::uint32_t request, std::string_view device);
+    void resume(Connection& connection, std::uint32_t request, const wire::Resume& resume);
+    void open_session(Connection& connection, Account account, std::uint32_t resume_count);
+    void announce_session(const Connection& connection);
+    void await_answer(Connection& connection, State state, std::uint32_t request);
+    void give_up_answer(Connection& connection, wire::ErrorCode code);
+    void on(Address from, const control::SessionAcceptedT& accepted);
+    void on(Address from, const control::SessionRefusedT& refused);
+    void on(Address from, const control::KickT& kick);
+
+    // gate_routes.cpp: the way into a room.
+    void enter(Connection& connection, std::uint32_t request, const wire::Enter& enter);
+    void forward_input(Connection& connection, const wire::Input& input);
+    void leave(Connection& connection);
+    void block(Connection& connection);
+    void set_route(Connection& connection, Route route);
+    void on(Address from, const control::RouteOpenedT& opened);
+    void on(Address from, const control::EnterRefusedT& refused);
+    void on(Address from, const control::RouteClosedT& closed);
+
+    [[nodiscard]] TimePoint heartbeat_deadline() const {
+        return runtime_.now() + 3 * config_.timeouts.heartbeat;
+    }
+
+    Runtime& runtime_;
+    const Config& config_;
+    AccountStore accounts_;
+    Transport& transport_;
+    ConnectionTable connections_;
+    ControlSender control_{runtime_};
+    FrameVerifier verifier_;
+    FrameBuilder frames_;
+    Buffer refusal_;
+
+    Rate input_rate_;
+    Rate input_byte_rate_;
+    Rate request_rate_;
+
+    std::optional<SigningKey> signing_key_;
+    TimePoint fetch_key_at_;
+    Every deadline_check_{250ms};
+    std::vector<ConnectionId> blocked_;
+    std::vector<ConnectionId> retrying_;
+    /// Routes to rooms that send at once.
+    std::size_t impatient_routes_ = 0;
+};
+
+}  // namespace ringside

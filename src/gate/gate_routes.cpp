@@ -1,0 +1,93 @@
+// Connects a client to its seat, and carries its inputs there.
+
+#include "gate/gate.h"
+
+namespace ringside {
+namespace {
+
+using wire::ErrorCode;
+
+bool is_impatient(const Route& route) { return route && route.patience_ms < 20; }
+
+}  // namespace
+
+void Gate::enter(Connection& connection, std::uint32_t request, const wire::Enter& enter) {
+    if (enter.token() == nullptr || enter.server() >= max_room_servers ||
+        !runtime_.has_ever_run(Address::room(enter.server()))) {
+        return refuse(connection, request, ErrorCode::bad_token);
+    }
+    const control::EnterRoomT message{.room = RoomId{enter.room()},
+                                      .token = *enter.token(),
+                                      .player = connection.player,
+                                      .connection = connection.id,
+                                      .request = request};
+    if (!control_.try_send(Address::room(enter.server()), message)) {
+        return refuse(connection, request, ErrorCode::try_again);
+    }
+    await_answer(connection, State::entering, request);
+}
+
+void Gate::forward_input(Connection& connection, const wire::Input& input) {
+    const Route& route = connection.route;
+    if (!route) {
+        return refuse(connection, 0,
+                      connection.is_logged_in() ? ErrorCode::not_in_room : ErrorCode::not_logged_in);
+    }
+    const Bytes payload = bytes_of(input.payload());
+    if (payload.size() > max_input_bytes) return refuse(connection, 0, ErrorCode::input_too_large);
+
+    Allowance inputs = connection.inputs;
+    Allowance bytes = connection.input_bytes;
+    if (!inputs.take(input_rate_, runtime_.now()) ||
+        !bytes.take(input_byte_rate_, runtime_.now(), payload.size())) {
+        return refuse(connection, 0, ErrorCode::rate_limited);
+    }
+    const InputHeader header{route.room,   connection.id, input.number(),
+                             route.handle, route.seat,    input.type()};
+    if (!runtime_.try_send(Address::room(route.server), RecordKind::input, {object_bytes(header), payload},
+                           Millis{route.patience_ms})) {
+        return block(connection);
+    }
+    connection.inputs = inputs;
+    connection.input_bytes = bytes;
+}
+
+void Gate::leave(Connection& connection) {
+    const control::LeaveRoomT message{.room = connection.route.room, .connection = connection.id};
+    if (!control_.try_send(Address::room(connection.route.server), message)) block(connection);
+}
+
+void Gate::set_route(Connection& connection, Route route) {
+    impatient_routes_ -= is_impatient(connection.route) ? 1 : 0;
+    impatient_routes_ += is_impatient(route) ? 1 : 0;
+    connection.route = route;
+}
+
+void Gate::on(Address from, const control::RouteOpenedT& opened) {
+    Connection* connection = find_open(opened.connection);
+    if (connection == nullptr || !connection->is_logged_in()) {
+        return control_.send(from, control::DroppedT{.room = opened.room, .connection = opened.connection});
+    }
+    set_route(*connection, {.room = opened.room,
+                            .handle = opened.handle,
+                            .seat = opened.seat,
+                            .patience_ms = static_cast<std::uint16_t>(opened.patience_ms),
+                            .server = from.index});
+    connection->state = State::logged_in;
+    take_unread(*connection);
+}
+
+void Gate::on(Address /*from*/, const control::EnterRefusedT& refused) {
+    Connection* connection = find_open(refused.connection);
+    if (connection != nullptr && connection->state == State::entering &&
+        connection->request == refused.request) {
+        give_up_answer(*connection, ErrorCode::bad_token);
+    }
+}
+
+void Gate::on(Address /*from*/, const control::RouteClosedT& closed) {
+    Connection* connection = find_open(closed.connection);
+    if (connection != nullptr && connection->route.room == closed.room) set_route(*connection, {});
+}
+
+}  // namespace ringside

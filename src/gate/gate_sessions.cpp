@@ -1,0 +1,119 @@
+// Takes a connection from anonymous to logged in.
+
+#include "gate/gate.h"
+#include "gate/resume_token.h"
+
+namespace ringside {
+namespace {
+
+using wire::ErrorCode;
+
+constexpr std::size_t min_device_bytes = 16;
+constexpr std::size_t max_device_bytes = 256;
+constexpr Duration answer_timeout = 5s;
+// Enough for a storm of logins to queue behind a busy shard, and too little to matter behind a stalled one.
+constexpr std::size_t max_login_backlog = std::size_t{1} << 20;
+
+}  // namespace
+
+void Gate::fetch_signing_key() {
+    fetch_key_at_ = never;
+    const std::array candidate{runtime_.random(), runtime_.random(), runtime_.random(), runtime_.random()};
+    accounts_.signing_key(std::bit_cast<SigningKey>(candidate), [this](const std::optional<SigningKey>& key) {
+        signing_key_ = key;
+        if (!key) fetch_key_at_ = runtime_.now() + 50ms;
+    });
+}
+
+void Gate::log_in(Connection& connection, std::uint32_t request, std::string_view device) {
+    if (device.size() < min_device_bytes || device.size() > max_device_bytes) {
+        return refuse(connection, request, ErrorCode::bad_credentials);
+    }
+    if (!signing_key_ || !accounts_.available()) return refuse(connection, request, ErrorCode::try_again);
+
+    await_answer(connection, State::authenticating, request);
+    // Redis has its own deadline, and an answer after a give-up could be taken for that of the next login.
+    connection.answer_by = never;
+    accounts_.log_in_device(device, runtime_.wall_time(),
+                            [this, id = connection.id](std::optional<Account> account) {
+                                Connection* waiting = find_open(id);
+                                if (waiting == nullptr) return;
+                                if (!account) return give_up_answer(*waiting, ErrorCode::try_again);
+                                open_session(*waiting, *account, 0);
+                                take_unread(*waiting);
+                            });
+}
+
+void Gate::resume(Connection& connection, std::uint32_t request, const wire::Resume& resume) {
+    if (!signing_key_) return refuse(connection, request, ErrorCode::try_again);
+    const auto account = check_resume_token(*signing_key_, bytes_of(resume.token()), runtime_.wall_time());
+    if (!account) return refuse(connection, request, ErrorCode::bad_resume_token);
+    connection.request = request;
+    open_session(connection, *account, resume.count());
+}
+
+void Gate::open_session(Connection& connection, Account account, std::uint32_t resume_count) {
+    if (runtime_.backlog(runtime_.logic_of(account.player)) > max_login_backlog) {
+        connection.state = State::anonymous;
+        return refuse(connection, connection.request, ErrorCode::try_again);
+    }
+    connection.player = account.player;
+    connection.session = {account.session, resume_count};
+    await_answer(connection, State::opening, connection.request);
+    announce_session(connection);
+}
+
+void Gate::announce_session(const Connection& connection) {
+    control_.send(runtime_.logic_of(connection.player), control::SessionOpenedT{.player = connection.player,
+                                                                                .session = connection.session,
+                                                                                .connection = connection.id});
+}
+
+void Gate::await_answer(Connection& connection, State state, std::uint32_t request) {
+    connection.state = state;
+    connection.request = request;
+    connection.answer_by = runtime_.now() + answer_timeout;
+}
+
+void Gate::give_up_answer(Connection& connection, ErrorCode code) {
+    const bool was_entering = connection.state == State::entering;
+    if (!was_entering) withdraw(connection);
+    connection.state = was_entering ? State::logged_in : State::anonymous;
+    refuse(connection, connection.request, code);
+    take_unread(connection);
+}
+
+void Gate::on(Address /*from*/, const control::SessionAcceptedT& accepted) {
+    Connection* connection = find_open(accepted.connection);
+    if (connection == nullptr || connection->state != State::opening || !signing_key_ ||
+        connection->player != accepted.player) {
+        return;
+    }
+    connection->state = State::logged_in;
+    connection->deadline = heartbeat_deadline();
+    const Account account{connection->player, connection->session.number()};
+    const wire::LoggedInT answer{
+        .player = raw(account.player),
+        .coins = accepted.coins,
+        .rating = accepted.rating,
+        .resume_token = sign_resume_token(*signing_key_, account, runtime_.wall_time()),
+        .heartbeat_ms = static_cast<std::uint32_t>(config_.timeouts.heartbeat.count()),
+        .open_ticket = accepted.open_ticket};
+    write(*connection, frames_.build(answer, connection->request));
+    take_unread(*connection);
+}
+
+void Gate::on(Address /*from*/, const control::SessionRefusedT& refused) {
+    Connection* connection = find_open(refused.connection);
+    if (connection == nullptr || !connection->has_session() || connection->session != refused.session) return;
+    if (connection->state == State::opening) return give_up_answer(*connection, refused.code);
+    fail(*connection, refused.code);
+}
+
+void Gate::on(Address /*from*/, const control::KickT& kick) {
+    Connection* connection = find_open(kick.connection);
+    if (connection == nullptr || !connection->has_session() || connection->session != kick.session) return;
+    close(*connection, frames_.build(wire::KickedT{.reason = kick.reason}));
+}
+
+}  // namespace ringside

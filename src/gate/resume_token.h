@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/bytes.h"
+#include "persist/account_store.h"
+
+namespace ringside {
+
+/// Lets any gate continue a session without asking Redis.
+Buffer sign_resume_token(const SigningKey& key, Account account, WallTime now);
+
+/// Empty when the token is forged or has expired.
+std::optional<Account> check_resume_token(const SigningKey& key, Bytes token, WallTime now);
+
+}  // namespace ringside

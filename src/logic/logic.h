@@ -1,0 +1,55 @@
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include "base/timer_queue.h"
+#include "logic/player_agent.h"
+
+namespace ringside {
+
+/// One shard of the players: it routes messages and time to their agents, and finds the escrows of absent
+/// ones.
+class Logic final : public Service, private Shard {
+public:
+    Logic(Runtime& process, const Config& settings, RedisLink& redis) : Shard(process, settings, redis) {}
+
+    void on_peer_started(Address peer) override;
+    void on_record(Address from, Record record) override;
+    void on_turn() override;
+    [[nodiscard]] TimePoint next_deadline() const override;
+    [[nodiscard]] bool is_ready() const override { return has_swept_ && totals_.swept == 0; }
+
+private:
+    struct Entry {
+        std::unique_ptr<PlayerAgent> agent;
+        PlayerAgent::Tally counted;
+        TimePoint wake_at = never;
+    };
+
+    void advance(PlayerAgent& agent) override;
+    PlayerAgent* find(PlayerId player);
+    PlayerAgent& find_or_add(PlayerId player);
+    template <class Visit>
+    void advance_all(Visit visit);
+
+    void on_request(Bytes record);
+    void on(const control::SessionOpenedT& opened);
+    void on(const control::SessionClosedT& closed);
+    template <class News>
+    void on(const News& news);
+
+    void check_host();
+    void sweep(std::optional<IndexedEscrow> after);
+
+    tsl::robin_map<PlayerId, Entry> players_;
+    TimerQueue<PlayerId> timers_;
+    PlayerAgent::Tally totals_;
+    FrameVerifier verifier_;
+    Every host_check_{500ms};
+    bool knows_of_drain_ = false;
+    /// `never` during a sweep.
+    TimePoint sweep_at_;
+    bool has_swept_ = false;
+};
+
+}  // namespace ringside

@@ -1,0 +1,165 @@
+#pragma once
+
+#include <variant>
+
+#include "logic/shard.h"
+
+namespace ringside {
+
+/// Everything that logic does for one player.
+///
+/// The record in Redis is the truth. News and requests are noted as they come; `advance` then takes the
+/// next step, with one write in flight at most, which is how seat, cancel and result never cross.
+class PlayerAgent {
+public:
+    /// What another process, or the sweep of the index, says about the player's escrow.
+    using News = std::variant<control::SeatResultT, control::SeatDeniedT, control::SeatStatusT,
+                              control::AssignedT, control::TicketStalledT, IndexedEscrow>;
+
+    /// What the player adds to the shard's gauges.
+    struct Tally {
+        int online = 0;
+        int tickets = 0;
+        int open_escrows = 0;
+        /// Found by a sweep, and not yet dealt with.
+        int swept = 0;
+    };
+
+    PlayerAgent(Shard& shard, PlayerId id) : shard_(shard), id_(id), offline_since_(shard.runtime.now()) {}
+
+    void on_session_opened(SessionKey key, ConnectionId connection);
+    void on_session_closed(ConnectionId connection);
+    void on_request(ConnectionId connection, const wire::ClientFrame& frame);
+    void on_news(const News& news);
+    void on_peer_started(Address peer);
+
+    /// Does all that can be done now. Returns when to call it again.
+    TimePoint advance();
+
+    [[nodiscard]] PlayerId id() const { return id_; }
+    /// Nothing is left to remember.
+    [[nodiscard]] bool is_finished() const;
+    [[nodiscard]] Tally tally() const;
+    [[nodiscard]] bool holds(EscrowId wanted) const { return escrow() != nullptr && escrow()->id == wanted; }
+    /// The room process that the escrow is bound to.
+    [[nodiscard]] std::optional<Address> room_server() const;
+
+private:
+    struct Request {
+        std::uint32_t id = 0;
+        TimePoint deadline;
+        wire::ClientMessageUnion message;
+    };
+
+    /// A step that is sent again until Redis answers.
+    struct Write {
+        std::function<void(PlayerStore::Done)> send;
+        std::function<void(Verdict)> then;
+        /// Runs in place of sending again, once `give_up_at` has passed.
+        std::function<void()> give_up;
+        TimePoint give_up_at = never;
+        /// `never` while it is in flight.
+        TimePoint send_at;
+        bool has_failed = false;
+    };
+
+    /// What is known of the current attempt beyond the record. All of it can be learnt again.
+    struct Attempt {
+        /// When to ask the matcher or the room again.
+        TimePoint ask_at;
+        TimePoint renew_at;
+        bool with_matcher = false;
+        bool stalled = false;
+        /// This process bound it, and has heard of no seat since: a denial cannot mean a lost match.
+        bool newly_bound = false;
+        bool seated = false;
+        bool leaving = false;
+        /// The connection that is in the room: the player's current room.
+        ConnectionId entered = ConnectionId::none;
+        wire::Token told_token;
+    };
+
+    // player_agent.cpp: the order of steps, and writing.
+    bool take_step();
+    void start_write(Write write);
+    void send_write();
+    void adopt(PlayerRecord record);
+    void load();
+    void wake_by(TimePoint at) { wake_at_ = std::min(wake_at_, at); }
+    bool has_come(TimePoint at);
+
+    // player_session.cpp
+    void accept_session();
+    void refuse_session(wire::ErrorCode code);
+    void kick();
+    void tell_outcome(std::uint32_t request = 0);
+    void refuse(std::uint32_t request, wire::ErrorCode code);
+    template <class Native>
+    void tell(const Native& message, std::uint32_t request = 0) {
+        if (is_online()) shard_.fan_out.deliver_to(connection_, shard_.frames.build(message, request));
+    }
+
+    // player_requests.cpp
+    void expire_requests();
+    bool handle_next_request();
+    void queue(const Request& request, const std::string& mode_name);
+    void repeat_queued(std::uint32_t request, Coins fee);
+    void charge(const Request& request, const Mode& mode);
+    void cancel(std::uint32_t request);
+    void leave(std::uint32_t request);
+    void note_outcome_seen(std::uint32_t ticket);
+
+    // player_ticket.cpp
+    void on(const control::SeatResultT& result);
+    void on(const control::SeatDeniedT& denied);
+    void on(const control::SeatStatusT& status);
+    void on(const control::AssignedT& assigned);
+    void on(const control::TicketStalledT& stalled);
+    void on(const IndexedEscrow& indexed);
+    void tend_escrow();
+    void tend_ticket();
+    void tend_seat();
+    void withdraw_ticket();
+    void unbind(std::function<void()> then = {});
+    void refund(wire::RefundReason reason, std::uint32_t request = 0);
+    void end_escrow(const Outcome& outcome, std::uint32_t request, std::function<void()> then = {});
+    void void_escrow(EscrowId escrow);
+    [[nodiscard]] bool is_bound_to(const Claim& other, const RoomKey& room) const;
+
+    [[nodiscard]] const Escrow* escrow() const {
+        return loaded_ && record_.escrow ? &*record_.escrow : nullptr;
+    }
+    [[nodiscard]] const Binding* binding() const {
+        return escrow() != nullptr && escrow()->binding ? &*escrow()->binding : nullptr;
+    }
+    /// All zero when no escrow is open.
+    [[nodiscard]] Claim claim() const {
+        return escrow() != nullptr ? Claim{id_, escrow()->id, escrow()->attempt} : Claim{};
+    }
+    [[nodiscard]] bool is_online() const { return connection_ != ConnectionId::none && accepted_; }
+    [[nodiscard]] TimePoint now() const { return shard_.runtime.now(); }
+
+    /// How far `due` is pushed on at a time.
+    static constexpr Millis escrow_lease = 10min;
+
+    Shard& shard_;
+    PlayerId id_;
+    bool loaded_ = false;
+    PlayerRecord record_;
+    std::unique_ptr<Write> write_;
+    TimePoint wake_at_ = never;
+
+    /// The highest that was announced, kept after its connection closes.
+    SessionKey session_;
+    ConnectionId connection_ = ConnectionId::none;
+    bool accepted_ = false;
+    TimePoint offline_since_;
+    std::vector<Request> requests_;
+
+    std::vector<News> news_;
+    bool swept_ = false;
+    TimePoint queued_at_;
+    Attempt attempt_;
+};
+
+}  // namespace ringside

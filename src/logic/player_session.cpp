@@ -1,0 +1,85 @@
+// One session per player: the newest login wins.
+
+#include <tuple>
+
+#include "base/client_error.h"
+#include "logic/player_agent.h"
+
+namespace ringside {
+namespace {
+
+auto rank(SessionKey key) { return std::tuple{key.number(), key.resume()}; }
+
+void send_kick(Shard& shard, ConnectionId connection, SessionKey session) {
+    shard.control.send(
+        Address::gate(agent_of(connection)),
+        control::KickT{
+            .connection = connection, .session = session, .reason = wire::KickReason::logged_in_elsewhere});
+}
+
+}  // namespace
+
+void PlayerAgent::on_session_opened(SessionKey key, ConnectionId connection) {
+    if (rank(key) < rank(session_)) return send_kick(shard_, connection, key);
+    if (connection != connection_) kick();
+    session_ = key;
+    connection_ = connection;
+    accepted_ = false;
+}
+
+void PlayerAgent::on_session_closed(ConnectionId connection) {
+    if (connection != connection_ || connection == ConnectionId::none) return;
+    connection_ = ConnectionId::none;
+    offline_since_ = now();
+    requests_.clear();
+}
+
+void PlayerAgent::accept_session() {
+    if (session_.number() < record_.session) return kick();
+    accepted_ = true;
+    shard_.control.send(Address::gate(agent_of(connection_)),
+                        control::SessionAcceptedT{.player = id_,
+                                                  .connection = connection_,
+                                                  .coins = record_.coins,
+                                                  .rating = record_.rating,
+                                                  .open_ticket = escrow() != nullptr ? record_.ticket : 0});
+    if (!record_.outcome_seen) tell_outcome();
+    attempt_.ask_at = {};
+    attempt_.told_token = {};
+}
+
+void PlayerAgent::refuse_session(wire::ErrorCode code) {
+    if (connection_ == ConnectionId::none) return;
+    shard_.control.send(
+        Address::gate(agent_of(connection_)),
+        control::SessionRefusedT{.connection = connection_, .session = session_, .code = code});
+    on_session_closed(connection_);
+}
+
+void PlayerAgent::kick() {
+    if (connection_ == ConnectionId::none) return;
+    send_kick(shard_, connection_, session_);
+    on_session_closed(connection_);
+}
+
+void PlayerAgent::tell_outcome(std::uint32_t request) {
+    if (!record_.outcome) return;
+    const Outcome& outcome = *record_.outcome;
+    if (outcome.refund) {
+        tell(wire::RefundedT{.ticket = record_.ticket, .reason = *outcome.refund, .coins = record_.coins},
+             request);
+    } else {
+        tell(wire::SettledT{.ticket = record_.ticket,
+                            .room = raw(outcome.room),
+                            .reward = outcome.reward,
+                            .coins = record_.coins,
+                            .rating = record_.rating});
+    }
+}
+
+void PlayerAgent::refuse(std::uint32_t request, wire::ErrorCode code) {
+    if (connection_ == ConnectionId::none) return;
+    shard_.fan_out.deliver_to(connection_, shard_.frames.build(client_error(code), request));
+}
+
+}  // namespace ringside

@@ -1,0 +1,207 @@
+// An escrow's way from ticket to seat to its one ending.
+
+#include "logic/player_agent.h"
+
+namespace ringside {
+namespace {
+
+using wire::RefundReason;
+
+constexpr Duration ticket_reminder = 10s;
+constexpr Duration seat_retry = 1s;
+constexpr Duration seat_check = 60s;
+constexpr Duration congestion_retry = 20ms;
+
+}  // namespace
+
+bool PlayerAgent::is_bound_to(const Claim& other, const RoomKey& room) const {
+    return binding() != nullptr && claim() == other && binding()->room == room;
+}
+
+void PlayerAgent::on(const control::AssignedT& assigned) {
+    if (is_bound_to(assigned.claim, assigned.room)) return;
+    const bool is_cancelling =
+        !requests_.empty() && requests_.front().message.type == wire::ClientMessage::Cancel;
+    if (claim() != assigned.claim || binding() != nullptr || !attempt_.with_matcher || is_cancelling) {
+        shard_.control.send(Address::room(assigned.server),
+                            control::SeatRevokeT{.claim = assigned.claim, .room = assigned.room});
+        if (claim() == assigned.claim) withdraw_ticket();
+        shard_.control.send(Address::match(), control::TicketClosedT{.claim = assigned.claim});
+        return;
+    }
+    start_write({.send =
+                     [this, assigned](PlayerStore::Done done) {
+                         shard_.store.bind(assigned.claim, {assigned.room, assigned.server}, std::move(done));
+                     },
+                 .then =
+                     [this](Verdict verdict) {
+                         withdraw_ticket();
+                         attempt_.newly_bound = verdict == Verdict::applied;
+                     }});
+}
+
+void PlayerAgent::on(const control::TicketStalledT& stalled) {
+    if (claim() == stalled.claim) attempt_.stalled = true;
+}
+
+void PlayerAgent::on(const control::SeatStatusT& status) {
+    if (!is_bound_to(status.claim, status.room)) {
+        return shard_.control.send(Address::room(status.server),
+                                   control::SeatRevokeT{.claim = status.claim, .room = status.room});
+    }
+    attempt_.seated = true;
+    attempt_.newly_bound = false;
+    attempt_.entered = status.entered;
+    if (attempt_.leaving) return;
+
+    const bool has_token = status.token != wire::Token{} && status.token_holder == connection_;
+    if (is_online() && has_token && status.token != std::exchange(attempt_.told_token, status.token)) {
+        tell(wire::MatchedT{.ticket = record_.ticket,
+                            .room = raw(status.room.id()),
+                            .server = status.server,
+                            .token = status.token});
+    }
+    // Otherwise the status is older than this connection, and the question about it is still to be answered.
+    if (!is_online() || has_token || attempt_.entered == connection_) attempt_.ask_at = now() + seat_check;
+}
+
+void PlayerAgent::on(const control::SeatDeniedT& denied) {
+    if (!is_bound_to(denied.claim, denied.room)) return;
+    const bool never_sat = attempt_.newly_bound || (denied.room_exists && !attempt_.seated);
+    if (never_sat) return unbind();
+    refund(RefundReason::room_lost);
+}
+
+void PlayerAgent::on(const control::SeatResultT& result) {
+    const auto confirm = [this, result] {
+        shard_.control.send(Address::room(result.server),
+                            control::ResultStoredT{.claim = result.claim, .room = result.room}, tick_length);
+    };
+    if (!is_bound_to(result.claim, result.room)) return confirm();
+    switch (result.ending) {
+        case control::Ending::settled:
+            return end_escrow(
+                {.room = result.room.id(), .reward = result.reward, .rating_change = result.rating_change}, 0,
+                confirm);
+        case control::Ending::refunded:
+            return end_escrow({.refund = result.reason, .room = result.room.id()}, 0, confirm);
+        case control::Ending::rematch: return unbind(confirm);
+    }
+}
+
+void PlayerAgent::on(const IndexedEscrow& indexed) {
+    if (!holds(indexed.escrow)) void_escrow(indexed.escrow);
+}
+
+void PlayerAgent::tend_escrow() {
+    Runtime& runtime = shard_.runtime;
+    if (escrow()->boot != runtime.boot()) return refund(RefundReason::host_restarted);
+    if (binding() != nullptr) {
+        tend_seat();
+    } else {
+        tend_ticket();
+    }
+    if (write_ || escrow()->due - runtime.wall_time() > escrow_lease / 2 || !has_come(attempt_.renew_at))
+        return;
+    // Tried once, so that a player's return to a match does not wait for it.
+    start_write(
+        {.send = [this, due = runtime.wall_time() + escrow_lease](
+                     PlayerStore::Done done) { shard_.store.renew(id_, escrow()->id, due, std::move(done)); },
+         .give_up = [this] { attempt_.renew_at = now() + seat_check; },
+         .give_up_at = now()});
+}
+
+void PlayerAgent::tend_ticket() {
+    const Config& config = shard_.config;
+    const auto mode = config.modes.find(escrow()->mode);
+    if (mode == config.modes.end()) return refund(RefundReason::mode_removed);
+    if (shard_.runtime.is_draining()) return refund(RefundReason::shutting_down);
+    if (attempt_.leaving) return refund(RefundReason::cancelled);
+    if (has_come(queued_at_ + mode->second.max_wait)) {
+        return refund(attempt_.stalled ? RefundReason::no_capacity : RefundReason::waited_too_long);
+    }
+    if (!is_online()) {
+        // Others should not be matched with someone who may never come.
+        withdraw_ticket();
+        const Millis grace = std::min(config.timeouts.enter, config.timeouts.reconnect);
+        if (has_come(offline_since_ + grace)) refund(RefundReason::disconnected);
+        return;
+    }
+    if (!has_come(attempt_.ask_at)) return;
+    const control::TicketOpenedT ticket{.claim = claim(),
+                                        .mode = escrow()->mode,
+                                        .rating = record_.rating,
+                                        .waited_ms = static_cast<std::uint32_t>((now() - queued_at_) / 1ms)};
+    const bool is_sent = shard_.control.try_send(Address::match(), ticket);
+    attempt_.with_matcher = attempt_.with_matcher || is_sent;
+    wake_by(attempt_.ask_at = now() + (is_sent ? ticket_reminder : congestion_retry));
+}
+
+void PlayerAgent::tend_seat() {
+    Runtime& runtime = shard_.runtime;
+    const Address server = Address::room(binding()->server);
+    if (shard_.gone_servers[server.index])
+        return attempt_.newly_bound ? unbind() : refund(RefundReason::room_lost);
+    if (!has_come(attempt_.ask_at)) return;
+
+    control::SeatRequestT request{.claim = claim(), .room = binding()->room, .rating = record_.rating};
+    if (is_online() && !attempt_.leaving) {
+        request.connection = connection_;
+        request.token = std::bit_cast<wire::Token>(std::array{runtime.random(), runtime.random()});
+    }
+    const bool is_routine = attempt_.seated && attempt_.entered == connection_;
+    bool is_sent = shard_.control.try_send(server, request, is_routine ? tick_length : 0ms);
+    if (is_sent && attempt_.leaving) {
+        is_sent =
+            shard_.control.try_send(server, control::SeatAbandonT{.claim = claim(), .room = binding()->room});
+    }
+    wake_by(attempt_.ask_at = now() + (is_sent ? seat_retry : congestion_retry));
+}
+
+void PlayerAgent::withdraw_ticket() {
+    if (!std::exchange(attempt_.with_matcher, false)) return;
+    shard_.control.send(Address::match(), control::TicketClosedT{.claim = claim()}, tick_length);
+    attempt_.ask_at = {};
+}
+
+void PlayerAgent::unbind(std::function<void()> then) {
+    start_write(
+        {.send = [this, old = claim()](PlayerStore::Done done) { shard_.store.unbind(old, std::move(done)); },
+         .then =
+             [then = std::move(then)](Verdict verdict) {
+                 if (then && verdict == Verdict::applied) then();
+             }});
+}
+
+void PlayerAgent::refund(RefundReason reason, std::uint32_t request) {
+    end_escrow({.refund = reason, .room = binding() != nullptr ? binding()->room.id() : RoomId::none},
+               request);
+}
+
+void PlayerAgent::end_escrow(const Outcome& outcome, std::uint32_t request, std::function<void()> then) {
+    withdraw_ticket();
+    const PlayerStore::Ending ending{
+        .claim = claim(),
+        .outcome = outcome,
+        .at = shard_.runtime.wall_time(),
+        .request = request != 0 ? RequestKey{session_.number(), request} : RequestKey{}};
+    start_write(
+        {.send = [this, ending](PlayerStore::Done done) { shard_.store.end(ending, std::move(done)); },
+         .then =
+             [this, key = ending.request, then = std::move(then)](Verdict verdict) {
+                 if (verdict != Verdict::applied) return;
+                 tell_outcome(key.session == session_.number() ? key.id : 0);
+                 if (then) then();
+             }});
+}
+
+void PlayerAgent::void_escrow(EscrowId escrow) {
+    const PlayerStore::Ending ending{.claim = {id_, escrow, 0},
+                                     .outcome = {.refund = RefundReason::not_stored},
+                                     .at = shard_.runtime.wall_time(),
+                                     .unannounced = true};
+    start_write(
+        {.send = [this, ending](PlayerStore::Done done) { shard_.store.end(ending, std::move(done)); }});
+}
+
+}  // namespace ringside

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/config.h"
+#include "base/control.h"
+#include "base/frame.h"
+#include "persist/player_store.h"
+#include "shm/fan_out.h"
+
+namespace ringside {
+
+class PlayerAgent;
+
+/// What all the players of one logic process share.
+class Shard {
+public:
+    Shard(Runtime& process, const Config& settings, RedisLink& redis)
+        : runtime(process), config(settings), store(redis), control(process), fan_out(process) {}
+
+    /// Lets the agent take its next steps. It may be destroyed in this call.
+    virtual void advance(PlayerAgent& agent) = 0;
+
+    Runtime& runtime;
+    const Config& config;
+    PlayerStore store;
+    ControlSender control;
+    FanOut fan_out;
+    FrameBuilder frames;
+    /// Room processes whose seats will never have a result.
+    std::bitset<max_room_servers> gone_servers;
+
+protected:
+    ~Shard() = default;
+};
+
+}  // namespace ringside

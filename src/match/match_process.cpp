@@ -1,0 +1,12 @@
+#include "match/match.h"
+#include "process/process.h"
+
+namespace ringside {
+
+void run_match(const Launch& launch) {
+    Process process{launch, Role::match};
+    Match match{process, launch.config};
+    process.run(match);
+}
+
+}  // namespace ringside

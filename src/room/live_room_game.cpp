@@ -1,0 +1,48 @@
+// The room as its game sees it. Misuse throws, which ends the room with refunds.
+
+#include <stdexcept>
+
+#include "base/client_error.h"
+#include "room/live_room.h"
+
+namespace ringside {
+
+void LiveRoom::require_player(Seat seat) const {
+    if (!state_.joined.contains(seat)) throw std::out_of_range{"no player has seat " + std::to_string(seat)};
+}
+
+std::uint32_t LiveRoom::random(std::uint32_t bound) {
+    if (bound == 0) throw std::invalid_argument{"random needs a bound above 0"};
+    // SplitMix64: the standard distributions differ between libraries, and a replay must not.
+    std::uint64_t mixed = state_.random += 0x9e3779b97f4a7c15;
+    mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9;
+    mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
+    return static_cast<std::uint32_t>((mixed ^ mixed >> 31) % bound);
+}
+
+const Player& LiveRoom::player(Seat seat) const {
+    require_player(seat);
+    return state_.seats[seat].player;
+}
+
+void LiveRoom::send(const SeatSet& seats, Message message) {
+    if (message.payload.size() > max_message_bytes)
+        throw std::length_error{"a message may have 128 KiB at most"};
+    const SeatSet audience = seats & state_.connected;
+    if (!audience.empty()) output_.add(audience, state_.next_message++, message);
+}
+
+void LiveRoom::reject(Seat seat, std::string_view why) {
+    if (state_.connected.contains(seat))
+        tell(seat, client_error(wire::ErrorCode::bad_input, why.substr(0, 256)));
+}
+
+void LiveRoom::settle(Seat seat, Result result) {
+    require_player(seat);
+    if (result.reward < 0 || result.reward > max_coins) {
+        throw std::out_of_range{"a reward of " + std::to_string(result.reward) + " is out of range"};
+    }
+    end_seat(seat, {.result = result});
+}
+
+}  // namespace ringside
