@@ -1,0 +1,18 @@
+add_subdirectory(play)
+
+ringside_library(config
+    SOURCES config_file.cpp config_keys.cpp redis_url.cpp
+    LINKS ringside_base nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+
+ringside_library(cli
+    SOURCES child.cpp command_line.cpp host_state.cpp inspect.cpp listeners.cpp preflight.cpp
+            private_redis.cpp roles.cpp supervisor.cpp up.cpp
+    LINKS ringside_config ringside_gate ringside_logic ringside_match ringside_room ringside_persist ringside_play
+          CLI11::CLI11 PkgConfig::systemd)
+# These run once at start-up, and optimising their libraries' templates only slows the build.
+set_source_files_properties(command_line.cpp config_file.cpp inspect.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(command_line.cpp PROPERTIES
+    COMPILE_DEFINITIONS RINGSIDE_VERSION="${PROJECT_VERSION}")
+
+add_executable(ringside main.cpp)
+target_link_libraries(ringside PRIVATE ringside_cli ringside_games)

@@ -10,6 +10,8 @@ namespace {
 
 // Rings, bells, Redis, and the connections that are accepted only to be refused.
 constexpr rlim_t other_descriptors = 256;
+// Clients that wait in the listener's backlog should not be turned away by a link that is still coming up.
+constexpr Duration wait_for_redis = 250ms;
 
 unsigned affordable_connections(unsigned wanted) {
     rlimit limit{};
@@ -30,13 +32,16 @@ void run_gate(const Launch& launch, Descriptor listener) {
     RedisClient redis{process.loop(), launch.redis};
     TcpTransport transport{process.loop(), std::move(listener)};
     Gate gate{process, config, redis, transport, counters.as<SlotCounters>()};
-    transport.start(gate);
-    process.run(gate, {.flush =
-                           [&] {
-                               const TimePoint redis_due = redis.poll(process.now());
-                               return std::min(redis_due, transport.flush());
-                           },
-                       .patience = [&] { return gate.patience(); }});
+    TimePoint accept_by = process.now() + wait_for_redis;
+    const auto flush = [&] {
+        const TimePoint redis_due = redis.poll(process.now());
+        if (accept_by != never && (gate.is_ready() || accept_by <= process.now())) {
+            accept_by = never;
+            transport.start(gate);
+        }
+        return std::min({redis_due, accept_by, transport.flush()});
+    };
+    process.run(gate, {.flush = flush, .patience = [&] { return gate.patience(); }});
 }
 
 }  // namespace ringside

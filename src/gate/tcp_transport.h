@@ -77,7 +77,7 @@ private:
     EventLoop::HandlerId accepted_;
     EventLoop::HandlerId received_;
     EventLoop::HandlerId sent_;
-    TimePoint accept_at_;
+    TimePoint accept_at_ = never;
 
     std::vector<Socket> sockets_;
     std::vector<ConnectionId> dirty_;

@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# Shared by the scripts, which source it from the project's root.
+
+build_packages=(
+    ccache cmake g++ mold ninja-build pkgconf
+    flatbuffers-compiler libflatbuffers-dev
+    libbenchmark-dev libgmock-dev libgtest-dev
+    libboost-dev libcli11-dev libexpected-dev libfmt-dev libhiredis-dev libsodium-dev libspdlog-dev
+    libsystemd-dev libtomlplusplus-dev liburing-dev nlohmann-json3-dev robin-map-dev
+    redis-server
+)
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+    local package missing=()
+    for package; do
+        if [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
+            missing+=("$package")
+        fi
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    echo "Installing ${missing[*]}" >&2
+    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+        echo "That needs root or sudo. As root, run: apt-get install ${missing[*]}" >&2
+        return 1
+    fi
+    # One unreachable source fails the update, and the install may work without it.
+    as_root apt-get -qq update >&2 || true
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq -o DPkg::Lock::Timeout=120 install --no-install-recommends "${missing[@]}" >&2
+
+    # The package starts a system service, which nobody asked for: a host runs its own Redis.
+    if [[ " ${missing[*]} " == *" redis-server "* ]]; then
+        as_root /usr/sbin/update-rc.d redis-server disable >&2 || true
+        as_root /usr/sbin/service redis-server stop >&2 || true
+    fi
+}
+
+# The folder that a CMake preset builds in.
+folder_of() {
+    if [[ $1 == release ]]; then echo build; else echo "build-$1"; fi
+}
+
+# build PRESET [TARGET...] builds the targets, or everything.
+build() {
+    local preset=$1
+    shift
+    install_packages "${build_packages[@]}"
+    cmake --preset "$preset" --log-level=WARNING >/dev/null
+    ninja -C "$(folder_of "$preset")" -j "$(nproc)" "$@"
+}
+
+# run_tests PRESET [CTEST_FLAG...]. Most tests wait for other processes, so more run than there are cores.
+run_tests() {
+    local preset=$1
+    shift
+    ctest --test-dir "$(folder_of "$preset")" --output-on-failure --no-tests=error -j "$(($(nproc) * 2))" "$@"
+}

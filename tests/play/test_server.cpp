@@ -1,0 +1,39 @@
+// A studio's server binary: the standard games and a test game. SIGUSR1 logs how often it has allocated.
+#include <fmt/core.h>
+#include <ringside/server.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+
+#include "play/scoring_game.h"
+
+namespace {
+
+std::atomic<std::uint64_t> allocations;
+
+void report_allocations(int /*signal*/) {
+    std::array<char, 64> line{};
+    const char* end = fmt::format_to(line.data(), "allocations of {}: {}\n", ::getpid(), allocations.load());
+    std::ignore = ::write(STDERR_FILENO, line.data(), end - line.data());
+}
+
+}  // namespace
+
+// Under AddressSanitizer its own operators stay, since they catch more.
+#ifndef __SANITIZE_ADDRESS__
+void* operator new(std::size_t size) {
+    ++allocations;
+    if (void* memory = std::malloc(size)) return memory;
+    throw std::bad_alloc{};
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+#endif
+
+int main(int argc, char** argv) {
+    std::signal(SIGUSR1, report_allocations);
+    ringside::Catalog catalog = ringside::standard_catalog();
+    catalog.add_game<ringside::test::ScoringGame>("scoring");
+    return ringside::run(argc, argv, catalog);
+}
