@@ -165,7 +165,8 @@ void TcpTransport::send(Socket& socket) {
 
 void TcpTransport::on_sent(Socket& socket, int result) {
     const bool goes_on = result > 0 && socket.state != State::ending;
-    if (goes_on && (socket.sent += result) < socket.sending.size()) return send(socket);
+    if (goes_on) socket.sent += result;
+    if (goes_on && socket.sent < socket.sending.size()) return send(socket);
     socket.sent = 0;
     recycle(socket.sending);
     if (!goes_on) return end(socket);

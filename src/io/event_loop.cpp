@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t max_completions_per_turn = 8192;
 
 std::string explain_setup_failure(int error) {
-    const std::string cause = "cannot start io_uring: " + std::generic_category().message(error) + ". ";
+    std::string cause = "cannot start io_uring: " + std::generic_category().message(error) + ". ";
     switch (error) {
         case EPERM:
         case EACCES:

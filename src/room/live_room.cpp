@@ -33,7 +33,7 @@ void LiveRoom::tick() {
 
 void LiveRoom::expire_seats() {
     state_.next_deadline = Millis::max();
-    for (Seat seat = 0; seat < state_.seats.size(); ++seat) {
+    for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
         const SeatState& held = state_.seats[seat];
         if (held.stage == Stage::free || held.stage == Stage::playing) continue;
         if (held.deadline > state_.now) {
@@ -48,7 +48,7 @@ void LiveRoom::expire_seats() {
 
 void LiveRoom::finish_game() {
     if (game_) game_->on_finish(*this);
-    for (Seat seat = 0; seat < state_.seats.size(); ++seat) {
+    for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
         if (state_.joined.contains(seat)) {
             leave(seat, LeaveReason::finished);
         } else {
@@ -59,7 +59,7 @@ void LiveRoom::finish_game() {
 }
 
 void LiveRoom::abort(wire::RefundReason reason) {
-    for (Seat seat = 0; seat < state_.seats.size(); ++seat) {
+    for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
         end_seat(seat, {.ending = control::Ending::refunded, .reason = reason});
     }
     after_seats_changed();

@@ -59,7 +59,7 @@ void LiveRoom::on(const control::ReserveT& reserve) {
 
 void LiveRoom::on(const control::ReleaseT& release) {
     apply([&] {
-        for (Seat seat = 0; seat < state_.seats.size(); ++seat) {
+        for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
             const SeatState& held = state_.seats[seat];
             if (held.stage == Stage::reserved && held.serial == release.serial) free_seat(seat);
         }

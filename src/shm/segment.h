@@ -7,7 +7,7 @@
 #include <span>
 
 namespace boost::interprocess {
-class mapped_region;
+class mapped_region;  // NOLINT(readability-identifier-naming): Boost names it.
 }
 
 namespace ringside {
