@@ -1,6 +1,12 @@
 # shellcheck shell=bash
 # Shared by the scripts, which source it from the project's root.
 
+# A script's opening comment is its help.
+if [[ ${1-} == --help ]]; then
+    sed -n '2,/^[^#]/s/^# //p' "scripts/$(basename "$0")"
+    exit 0
+fi
+
 build_packages=(
     ccache cmake g++ mold ninja-build pkgconf
     flatbuffers-compiler libflatbuffers-dev

@@ -11,7 +11,8 @@
 
 namespace ringside {
 
-/// A client's input or a game's message. The game chooses the types and their encoding.
+/// A client's input or a game's message. The game chooses the encoding, and types below
+/// `first_reserved_type`.
 struct Message {
     std::uint16_t type = 0;
     /// Starts at a multiple of 8 when it is received.

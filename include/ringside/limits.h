@@ -16,6 +16,9 @@ inline constexpr std::size_t max_input_bytes = std::size_t{16} * 1024;
 /// The largest message that a game may send.
 inline constexpr std::size_t max_message_bytes = std::size_t{128} * 1024;
 
+/// Input and message types from here up belong to the engine.
+inline constexpr std::uint16_t first_reserved_type = 0xFF00;
+
 /// The largest balance, fee or reward. Redis functions and JavaScript count exactly up to 2^53.
 inline constexpr std::int64_t max_coins = 1'000'000'000'000'000;
 

@@ -135,8 +135,14 @@ void Gate::check_deadlines() {
     // After a freeze of this process, clients' frames are still in their sockets.
     const bool was_frozen = now - deadline_check_.next() > 1s;
     deadline_check_.is_due(now);
+    std::bitset<max_room_servers> gone;
+    for (std::size_t server = 0; server < gone.size(); ++server) {
+        gone[server] =
+            runtime_.has_ever_run(Address::room(server)) && runtime_.is_gone(Address::room(server));
+    }
     for (Connection& connection : connections_.slots()) {
         if (connection.state == State::unused || connection.state == State::closing) continue;
+        if (gone[connection.route.server]) set_route(connection, {});
         if (was_frozen || connection.blocked || connection.awaits_answer()) {
             connection.deadline = std::max(connection.deadline, now + 1s);
         }

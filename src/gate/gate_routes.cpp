@@ -54,7 +54,9 @@ void Gate::forward_input(Connection& connection, const wire::Input& input) {
 
 void Gate::leave(Connection& connection) {
     const control::LeaveRoomT message{.room = connection.route.room, .connection = connection.id};
-    if (!control_.try_send(Address::room(connection.route.server), message)) block(connection);
+    if (!control_.try_send(Address::room(connection.route.server), message)) return block(connection);
+    control_.try_send(runtime_.logic_of(connection.player), control::LeavingT{.player = connection.player},
+                      tick_length);
 }
 
 void Gate::set_route(Connection& connection, Route route) {

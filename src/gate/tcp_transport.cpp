@@ -3,6 +3,7 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 
+#include <algorithm>
 #include <system_error>
 
 #include "base/error.h"
@@ -15,9 +16,19 @@ constexpr Duration linger = 2s;
 constexpr Duration accept_pause = 100ms;
 constexpr std::size_t max_spare_buffers = 4096;
 constexpr std::size_t max_spare_capacity = std::size_t{8} * 1024;
-// Once the whole gate has this much queued, each client's share shrinks.
-constexpr std::size_t crowded_bytes = std::size_t{128} << 20;
-constexpr std::size_t max_queued_when_crowded = std::size_t{16} * 1024;
+
+/// A client is too slow past any of these: when it has this much unread, the whole gate has that much,
+/// and its socket has taken nothing for so long. A burst alone must not cut off a client that reads.
+struct Backlog {
+    std::size_t own_bytes;
+    std::size_t gate_bytes;
+    Duration stall;
+};
+constexpr std::size_t mib = std::size_t{1} << 20;
+constexpr std::size_t least_backlog_bytes = std::size_t{16} * 1024;
+constexpr std::array backlog_limits{Backlog{mib, 0, 2s}, Backlog{16 * mib, 0, 0s},
+                                    Backlog{least_backlog_bytes, 128 * mib, 2s}, Backlog{mib, 256 * mib, 0s},
+                                    Backlog{least_backlog_bytes, 512 * mib, 0s}};
 
 void set_tcp_option(const Descriptor& socket, int name, int value) {
     if (::setsockopt(socket.get(), IPPROTO_TCP, name, &value, sizeof value) != 0)
@@ -106,8 +117,14 @@ void TcpTransport::set_reading(ConnectionId connection, bool reading) {
 
 bool TcpTransport::write(ConnectionId connection, Bytes bytes) {
     Socket& socket = socket_of(connection);
-    const std::size_t limit = total_queued_ < crowded_bytes ? max_queued_bytes : max_queued_when_crowded;
-    if (socket.queued.size() + socket.sending.size() > limit) return false;
+    if (const std::size_t unread = socket.queued.size() + socket.sending.size();
+        unread > least_backlog_bytes) {
+        const Duration stall = socket.sending.empty() ? Duration{} : loop_.now() - socket.sending_since;
+        const auto is_passed = [&](const Backlog& limit) {
+            return unread > limit.own_bytes && total_queued_ > limit.gate_bytes && stall >= limit.stall;
+        };
+        if (std::ranges::any_of(backlog_limits, is_passed)) return false;
+    }
     if (socket.state == State::open) queue(socket, bytes);
     return true;
 }
@@ -157,6 +174,7 @@ TimePoint TcpTransport::flush() {
 }
 
 void TcpTransport::send(Socket& socket) {
+    socket.sending_since = loop_.now();
     loop_.prepare(sent_, slot_of(socket.id), [&](io_uring_sqe* entry) {
         io_uring_prep_send(entry, socket.fd.get(), socket.sending.data() + socket.sent,
                            socket.sending.size() - socket.sent, MSG_NOSIGNAL);

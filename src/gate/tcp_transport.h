@@ -13,9 +13,6 @@ namespace ringside {
 /// A gate's sockets on io_uring. All that is written to one in a turn leaves in one send.
 class TcpTransport final : public Transport {
 public:
-    /// A client with more than this unread is dropped.
-    static constexpr std::size_t max_queued_bytes = std::size_t{1} << 20;
-
     TcpTransport(EventLoop& loop, Descriptor listener);
     TcpTransport(const TcpTransport&) = delete;
     TcpTransport& operator=(const TcpTransport&) = delete;
@@ -50,6 +47,7 @@ private:
         Buffer queued;
         /// The kernel reads this until the send completes. One at a time, since two could interleave.
         Buffer sending;
+        TimePoint sending_since;
     };
 
     struct Linger {

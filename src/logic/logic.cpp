@@ -68,7 +68,7 @@ void Logic::on(const News& news) {
 void Logic::on_record(Address /*from*/, Record record) {
     using namespace control;
     if (record.kind == RecordKind::request) return on_request(record.bytes);
-    dispatch_control<SessionOpened, SessionClosed, Assigned, TicketStalled, SeatStatus, SeatDenied,
+    dispatch_control<SessionOpened, SessionClosed, Leaving, Assigned, TicketStalled, SeatStatus, SeatDenied,
                      SeatResult>(record.bytes, [&](const auto& message) { on(message); });
 }
 
@@ -97,6 +97,10 @@ void Logic::on(const control::SessionClosedT& closed) {
     if (agent == nullptr) return;
     agent->on_session_closed(closed.connection);
     advance(*agent);
+}
+
+void Logic::on(const control::LeavingT& leaving) {
+    if (PlayerAgent* agent = find(leaving.player)) agent->on_leaving();
 }
 
 void Logic::on_turn() {

@@ -35,6 +35,7 @@ private:
     void on_request(Bytes record);
     void on(const control::SessionOpenedT& opened);
     void on(const control::SessionClosedT& closed);
+    void on(const control::LeavingT& leaving);
     template <class News>
     void on(const News& news);
 

@@ -31,6 +31,7 @@ public:
     void on_session_closed(ConnectionId connection);
     void on_request(ConnectionId connection, const wire::ClientFrame& frame);
     void on_news(const News& news);
+    void on_leaving();
     void on_peer_started(Address peer);
 
     /// Does all that can be done now. Returns when to call it again.
@@ -68,6 +69,8 @@ private:
         /// When to ask the matcher or the room again.
         TimePoint ask_at;
         TimePoint renew_at;
+        /// Requests wait until then for the outcome of a Leave.
+        TimePoint outcome_due;
         bool with_matcher = false;
         bool stalled = false;
         /// This process bound it, and has heard of no seat since: a denial cannot mean a lost match.

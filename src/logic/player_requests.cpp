@@ -36,7 +36,7 @@ void PlayerAgent::expire_requests() {
 
 bool PlayerAgent::handle_next_request() {
     using enum wire::ClientMessage;
-    if (requests_.empty()) return false;
+    if (requests_.empty() || !has_come(attempt_.outcome_due)) return false;
     // Until the room answers, nobody knows whether the match came first.
     if (requests_.front().message.type == Cancel && binding() != nullptr && !attempt_.seated) return false;
 
@@ -122,6 +122,11 @@ void PlayerAgent::leave(std::uint32_t request) {
     if (binding() == nullptr) return refuse(request, ErrorCode::not_in_room);
     attempt_.leaving = true;
     attempt_.ask_at = {};
+    on_leaving();
+}
+
+void PlayerAgent::on_leaving() {
+    if (binding() != nullptr) attempt_.outcome_due = now() + request_timeout;
 }
 
 void PlayerAgent::note_outcome_seen(std::uint32_t ticket) {

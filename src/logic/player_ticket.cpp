@@ -174,6 +174,11 @@ void PlayerAgent::unbind(std::function<void()> then) {
 }
 
 void PlayerAgent::refund(RefundReason reason, std::uint32_t request) {
+    // A lost room cannot tell the gate itself.
+    if (binding() != nullptr && is_online()) {
+        shard_.control.send(Address::gate(agent_of(connection_)),
+                            control::RouteClosedT{.connection = connection_, .room = binding()->room.id()});
+    }
     end_escrow({.refund = reason, .room = binding() != nullptr ? binding()->room.id() : RoomId::none},
                request);
 }

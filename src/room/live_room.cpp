@@ -18,6 +18,7 @@ void LiveRoom::on_input(const InputHeader& header, Bytes payload) {
     SeatState& seat = state_.seats[header.seat()];
     if (header.number() <= seat.last_input) return;
     seat.last_input = header.number();
+    if (header.type() >= first_reserved_type) return reject(header.seat(), "that type of input is reserved");
     apply([&] { game_->on_input(*this, header.seat(), {header.type(), payload}); });
 }
 

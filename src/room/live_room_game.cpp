@@ -28,6 +28,7 @@ const Player& LiveRoom::player(Seat seat) const {
 void LiveRoom::send(const SeatSet& seats, Message message) {
     if (message.payload.size() > max_message_bytes)
         throw std::length_error{"a message may have 128 KiB at most"};
+    if (message.type >= first_reserved_type) throw std::out_of_range{"that type of message is reserved"};
     const SeatSet audience = seats & state_.connected;
     if (!audience.empty()) output_.add(audience, state_.next_message++, message);
 }

@@ -52,7 +52,9 @@ TEST(Connection, ARequestOutOfTurnIsRefusedAndTheSessionGoesOn) {
     EXPECT_EQ(ann.expect<wire::ErrorT>().code, ErrorCode::out_of_turn);
     ann.send(wire::InputT{.number = 1, .payload = Buffer(max_input_bytes + 1)});
     EXPECT_EQ(ann.expect<wire::ErrorT>().code, ErrorCode::input_too_large);
-    ann.send(wire::InputT{.number = 2, .payload = Buffer(max_input_bytes)});
+    ann.send(wire::InputT{.number = 2, .type = 0xFFFF, .payload = {1}});
+    EXPECT_EQ(ann.expect<wire::ErrorT>().code, ErrorCode::bad_input);
+    ann.send(wire::InputT{.number = 3, .payload = Buffer(max_input_bytes)});
     EXPECT_EQ(ann.expect<wire::RoomMessagesT>().data.size(), sizeof(PlayerId) + max_input_bytes);
 }
 
@@ -116,11 +118,32 @@ TEST(Connection, OneThatNeverReadsIsDroppedAndItsRoomLosesNothing) {
     talker.log_in("talker");
     talker.play("relay");
 
-    for (std::uint32_t number = 1; number <= 300; ++number) {
-        talker.send(wire::InputT{.number = number, .payload = Buffer(max_input_bytes)});
-        ASSERT_EQ(talker.expect<wire::RoomMessagesT>().first, number);
+    std::uint32_t number = 0;
+    const auto is_dropped = [&] {
+        for (int burst = 0; burst < 20; ++burst) {
+            talker.send(wire::InputT{.number = ++number, .payload = Buffer(max_input_bytes)});
+            EXPECT_EQ(talker.expect<wire::RoomMessagesT>().first, number);
+        }
+        return host.status()["connections"] == 1;
+    };
+    EXPECT_TRUE(eventually(is_dropped, 15s));
+}
+
+TEST(Connection, ABurstWithinTheLimitsCutsOffNobodyWhoReads) {
+    const TestHost host;
+    TestClient reader{host};
+    reader.login("reader");
+    reader.play("relay");
+    std::deque<RawClient> senders;
+    for (int index = 0; index < 6; ++index) {
+        senders.emplace_back(host).log_in("sender " + std::to_string(index));
+        senders.back().play("relay");
     }
-    EXPECT_TRUE(eventually([&] { return host.status()["connections"] == 1; }, 15s));
+    for (std::uint32_t number = 1; number <= 39; ++number) {
+        for (RawClient& sender : senders)
+            sender.send(wire::InputT{.number = number, .payload = Buffer(16'000, 'x')});
+    }
+    for (int count = 0; count < 6 * 39; ++count) reader.expect("message");
 }
 
 TEST(Connection, AFloodIsRefusedAndThenCutOff) {

@@ -1,4 +1,6 @@
 // A match from login to settlement, against real processes.
+#include <csignal>
+
 #include "play/play.h"
 
 namespace ringside::test {
@@ -164,6 +166,36 @@ TEST(Settlement, APlayerWhoWasOfflineLearnsTheResultAtTheNextLogin) {
     TestClient ann{host};
     EXPECT_EQ(ann.login("ann")["coins"], 994);
     EXPECT_EQ(ann.expect("settled")["reward"], 4);
+}
+
+TEST(Settlement, AQueueRightBehindALeaveWaitsForTheOutcome) {
+    const TestHost host{scoring_host()};
+    TestClient ann{host};
+    ann.login("ann");
+    ann.play("paid");
+    say(ann, "7");
+    ann.send({{"op", "leave"}});
+    queue(ann, "paid");
+    ann.expect("queued", {{"ticket", 2}, {"coins", 987}});
+}
+
+TEST(Settlement, ARoomProcessThatIsGoneForGoodRefundsItsPlayersAndFreesTheirRoutes) {
+    const TestHost host{scoring_host("timeouts.watchdog_s = 2")};
+    TestClient bob{host};
+    bob.login("bob");
+    bob.play("relay");
+    Subprocess extra{{host.binary(), "room", "--dir", host.directory(), "--index", "1"}};
+    ASSERT_EQ(host.pid(Address::room(1)), extra.pid());
+    TestClient ann{host};
+    ann.login("ann");
+    ann.play("paid");
+
+    extra.signal(SIGKILL);
+    ann.expect("refunded", {{"reason", "room_lost"}, {"coins", 1000}});
+    say(ann, "1");
+    expect_error(ann, "not_in_room");
+    ann.play("paid");
+    score(ann, 1, 1);
 }
 
 TEST(Entry, ATokenAdmitsItsOwnerOnce) {

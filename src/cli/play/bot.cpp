@@ -67,7 +67,8 @@ bool Bot::play(TimePoint due, TimePoint now) {
 void Bot::finish() {
     if (strategy_) strategy_->finish();
     if (logged_in() && !done_) {
-        scoreboard_->count_error("unsettled", fmt::format("player {} was not settled in time", raw(player_)));
+        const char* cause = session_.connected() ? "was not settled in time" : "lost the host before the end";
+        scoreboard_->count_error("unsettled", fmt::format("player {} {}", raw(player_), cause));
     }
 }
 
