@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 /// What a client can ask, and what it is told. docs/protocol.md lists the codes and reasons.
 namespace ringside {
@@ -31,7 +32,12 @@ struct Login {
 struct Profile {};
 
 struct Queue {
+    /// May be left empty when `code` is given.
     std::string mode;
+    /// Asks for a new private room. Queued brings its code.
+    bool make_private = false;
+    /// Of the private room to join.
+    std::string code;
 };
 
 struct Cancel {};
@@ -45,10 +51,31 @@ struct Enter {
 /// Answered by Settled or Refunded.
 struct Leave {};
 
+/// These four are answered by Party.
+struct NewParty {};
+
+struct JoinParty {
+    std::string code;
+};
+
+struct LeaveParty {};
+
+/// For the party's leader.
+struct KickFromParty {
+    PlayerId player = PlayerId::none;
+};
+
+struct Leaderboard {
+    /// How many of the best, and how many on each side of this player. At most 100 each.
+    std::uint16_t top = 10;
+    std::uint16_t around = 5;
+};
+
 }  // namespace request
 
 using Request = std::variant<request::Login, request::Profile, request::Queue, request::Cancel,
-                             request::Enter, request::Leave>;
+                             request::Enter, request::Leave, request::NewParty, request::JoinParty,
+                             request::LeaveParty, request::KickFromParty, request::Leaderboard>;
 
 /// Counted from 1 by each client.
 enum class RequestId : std::uint32_t { none = 0 };
@@ -83,6 +110,8 @@ struct Profile {
 struct Queued {
     std::uint32_t ticket = 0;
     Coins coins = 0;
+    /// Empty unless the room is private.
+    std::string code;
 };
 
 struct Matched {
@@ -118,6 +147,33 @@ struct Refunded {
     Coins coins = 0;
 };
 
+/// The player's party, after each change and each login. With no code, the player is in none.
+struct Party {
+    std::string code;
+    /// The leader is the first.
+    std::vector<PlayerId> members;
+};
+
+/// Another member has queued. The party is matched once all have queued for the same.
+struct PartyQueued {
+    PlayerId player = PlayerId::none;
+    std::string mode;
+    std::string code;
+};
+
+struct Standing {
+    /// From 1.
+    std::uint32_t rank = 0;
+    PlayerId player = PlayerId::none;
+    std::int32_t rating = 0;
+};
+
+struct Leaderboard {
+    std::vector<Standing> top;
+    /// Empty until the player has been settled once.
+    std::vector<Standing> around;
+};
+
 /// The login is over. Disconnected follows.
 struct Kicked {
     std::string_view reason;
@@ -149,6 +205,7 @@ struct Unreachable {
 
 using Event = std::variant<event::RoomMessage, event::LoggedIn, event::Resumed, event::Profile, event::Queued,
                            event::Matched, event::Entered, event::Gap, event::Settled, event::Refunded,
-                           event::Kicked, event::Error, event::Disconnected, event::Unreachable>;
+                           event::Party, event::PartyQueued, event::Leaderboard, event::Kicked, event::Error,
+                           event::Disconnected, event::Unreachable>;
 
 }  // namespace ringside

@@ -9,6 +9,7 @@ namespace ringside {
 inline constexpr std::chrono::milliseconds tick_length{100};
 
 inline constexpr std::size_t max_room_size = 256;
+inline constexpr std::size_t max_party_size = 16;
 
 /// The largest input that a client may send.
 inline constexpr std::size_t max_input_bytes = std::size_t{16} * 1024;

@@ -19,6 +19,7 @@ using MatchTime = std::chrono::milliseconds;
 /// Players who wait together and must be seated together.
 struct Ticket {
     TicketId id{};
+    /// At most `max_party_size`, and at most the mode's `team_size(0)`.
     std::uint16_t size = 1;
     /// The mean of its players.
     std::int32_t rating = 0;
@@ -40,12 +41,14 @@ struct Seating {
 };
 
 /// Takes a matcher's results. Each ends the tickets that it names; one that cannot be seated after all
-/// comes back through `match`. Neither call calls back.
+/// comes back through `match`. No call calls back.
 class MatchResults {
 public:
-    /// Opens a room. `none` when no room process has capacity.
+    /// Opens a room. `none` when no room process has capacity; the tickets then come back later.
     virtual RoomHandle open(std::span<const Seating> seatings) = 0;
     virtual void join(RoomHandle room, Seating seating) = 0;
+    /// Refunds a ticket that no room will ever take.
+    virtual void refuse(TicketId ticket) = 0;
 
 protected:
     ~MatchResults() = default;

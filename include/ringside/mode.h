@@ -3,25 +3,55 @@
 #include <ringside/ids.h>
 
 #include <chrono>
+#include <limits>
 #include <string>
 
 namespace ringside {
+
+/// How the rooms of a kind of mode begin and end.
+struct RoomRules {
+    /// The room has no time limit and always takes latecomers. `Mode::duration` is each player's own.
+    bool endless = false;
+    /// The room opens with all its players, in teams. Bots take the seats that are empty then at once.
+    bool starts_full = false;
+    /// The room takes nobody after those that it opened for.
+    bool exclusive = false;
+};
 
 /// One `[modes.NAME]` table of the configuration. A room keeps the settings that it opened with.
 struct Mode {
     std::string name;
     /// The matcher that fills this mode's rooms.
     std::string kind = "free";
+    /// Those of `kind`.
+    RoomRules rules;
     std::string game = "relay";
     std::uint16_t room_size = 20;
+    /// Of a room that starts full. Their sizes differ by at most one, and the first are the larger.
+    std::uint8_t teams = 1;
     Coins fee = 0;
+    std::int32_t min_rating = 0;
+    std::int32_t max_rating = std::numeric_limits<std::int32_t>::max();
+    /// Ratings are grouped in bands this wide.
+    std::int32_t rank_band = 100;
+    /// A ticket reaches one band further each time that it has waited this long.
+    std::chrono::milliseconds widen = std::chrono::seconds{5};
     std::chrono::milliseconds duration = std::chrono::minutes{3};
     /// Latecomers may join until the room is this old.
     std::chrono::milliseconds join_until = std::chrono::seconds{90};
+    /// Empty seats go to the game's bots after this long. Zero: never.
+    std::chrono::milliseconds bot_fill{0};
     /// A ticket that has waited this long is refunded.
     std::chrono::milliseconds max_wait = std::chrono::minutes{2};
     /// How long a room gathers its messages before it sends them. Zero sends at once.
     std::chrono::milliseconds flush{50};
+
+    [[nodiscard]] bool takes_latecomers(std::chrono::milliseconds room_age) const {
+        return !rules.exclusive && (rules.endless || room_age < join_until);
+    }
+    [[nodiscard]] std::uint16_t team_size(unsigned team) const {
+        return static_cast<std::uint16_t>((room_size + teams - 1 - team) / teams);
+    }
 };
 
 }  // namespace ringside

@@ -29,6 +29,13 @@ std::string_view usual_text(wire::ErrorCode code) {
         case not_in_room: return "enter a room first";
         case input_too_large: return "an input may have 16 KiB at most";
         case bad_input: return "the game refused the input";
+        case rating_too_low: return "the rating is below the mode's minimum";
+        case rating_too_high: return "the rating is above the mode's maximum";
+        case bad_code: return "there is no such code, or it is for another mode";
+        case party_full: return "a party has 16 members at most";
+        case party_too_large: return "the party does not fit one room or team of that mode";
+        case already_in_party: return "leave the present party first";
+        case not_party_leader: return "only the party's leader may do that";
     }
     return {};
 }

@@ -2,7 +2,7 @@ add_subdirectory(play)
 
 ringside_library(config
     SOURCES config_file.cpp config_keys.cpp redis_url.cpp
-    LINKS ringside_base nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+    LINKS ringside_base ringside_matchers nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
 ringside_library(cli
     SOURCES child.cpp command_line.cpp host_state.cpp inspect.cpp listeners.cpp preflight.cpp

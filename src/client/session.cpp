@@ -228,6 +228,14 @@ void ClientSession::State::dispatch(const wire::ServerFrame& frame) {
         case Matched: return on_matched(*frame.message_as_Matched());
         case Entered: return on_entered(*frame.message_as_Entered(), request);
         case Gap: return events_.push_back(event::Gap{});
+        case Party: return on_party(*frame.message_as_Party(), request);
+        case Leaderboard: return on_leaderboard(*frame.message_as_Leaderboard(), request);
+        case PartyQueued: {
+            const auto& call = *frame.message_as_PartyQueued();
+            return events_.push_back(event::PartyQueued{PlayerId{call.player()},
+                                                        flatbuffers::GetString(call.mode()),
+                                                        flatbuffers::GetString(call.code())});
+        }
         case Profile: {
             const auto& profile = *frame.message_as_Profile();
             return answer(request,
@@ -279,6 +287,8 @@ void ClientSession::State::on_logged_in(const wire::LoggedIn& answer, std::uint3
         account_.resume_token.assign(token.begin(), token.end());
     }
     if (new_login) account_.resumes = 0;
+    if (!answer.in_party() && !std::exchange(account_.party, {}).code.empty())
+        events_.emplace_back(event::Party{});
     if (returning && new_login) abandon_sent_requests();
     if (returning && status.open_ticket != seat_.match.ticket) vacate_seat();
     transmit_held();

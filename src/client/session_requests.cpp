@@ -14,9 +14,18 @@ constexpr Duration retry_enter_after = 100ms;
 
 wire::LoginT to_wire(const request::Login& login) { return {.device = login.device}; }
 wire::GetProfileT to_wire(const request::Profile& /*profile*/) { return {}; }
-wire::QueueT to_wire(const request::Queue& queue) { return {.mode = queue.mode}; }
+wire::QueueT to_wire(const request::Queue& queue) {
+    return {.mode = queue.mode, .make_private = queue.make_private, .code = queue.code};
+}
 wire::CancelT to_wire(const request::Cancel& /*cancel*/) { return {}; }
 wire::LeaveT to_wire(const request::Leave& /*leave*/) { return {}; }
+wire::NewPartyT to_wire(const request::NewParty& /*create*/) { return {}; }
+wire::JoinPartyT to_wire(const request::JoinParty& join) { return {.code = join.code}; }
+wire::LeavePartyT to_wire(const request::LeaveParty& /*leave*/) { return {}; }
+wire::KickFromPartyT to_wire(const request::KickFromParty& kick) { return {.player = raw(kick.player)}; }
+wire::GetLeaderboardT to_wire(const request::Leaderboard& ask) {
+    return {.top = ask.top, .around = ask.around};
+}
 
 wire::EnterT to_wire(const request::Enter& enter) {
     const EntryToken token = enter.token.value_or(EntryToken{});
@@ -79,7 +88,7 @@ void ClientSession::State::resend_overdue() {
 /// Ids make a request safe to repeat within one login only.
 void ClientSession::State::abandon_sent_requests() {
     const auto unsafe = [](const Pending& pending) {
-        return pending.sends > 0 && !pending.is<request::Leave>() && !pending.is<request::Profile>();
+        return pending.sends > 0 && (pending.is<request::Queue>() || pending.is<request::Cancel>());
     };
     for (const Pending& pending : pending_) {
         if (unsafe(pending)) {
@@ -132,8 +141,32 @@ void ClientSession::State::on_refusal(wire::ErrorCode code, event::Error error) 
 void ClientSession::State::on_queued(const wire::Queued& queued, std::uint32_t request) {
     if (!take_pending(request)) return;
     account_.last_queued_ticket = queued.ticket();
-    events_.emplace_back(event::Queued{queued.ticket(), queued.coins()});
+    events_.emplace_back(
+        event::Queued{queued.ticket(), queued.coins(), flatbuffers::GetString(queued.code())});
     release_early_outcome();
+}
+
+void ClientSession::State::on_party(const wire::Party& party, std::uint32_t request) {
+    event::Party now{flatbuffers::GetString(party.code())};
+    if (party.members() != nullptr) {
+        for (const std::uint64_t member : *party.members()) now.members.push_back(PlayerId{member});
+    }
+    const bool is_news = now.code != account_.party.code || now.members != account_.party.members;
+    account_.party = now;
+    if (take_pending(request) || is_news) events_.emplace_back(std::move(now));
+}
+
+void ClientSession::State::on_leaderboard(const wire::Leaderboard& board, std::uint32_t request) {
+    const auto read = [](const flatbuffers::Vector<const wire::Standing*>* rows) {
+        std::vector<event::Standing> standings;
+        for (std::size_t at = 0; rows != nullptr && at < rows->size(); ++at) {
+            const auto row = read_object<wire::Standing>(
+                {rows->Data() + at * sizeof(wire::Standing), sizeof(wire::Standing)});
+            standings.push_back({row.rank(), PlayerId{row.player()}, row.rating()});
+        }
+        return standings;
+    };
+    answer(request, event::Leaderboard{read(board.top()), read(board.around())});
 }
 
 void ClientSession::State::on_outcome(std::uint32_t ticket, Event outcome, std::uint32_t request) {

@@ -50,6 +50,7 @@ private:
         std::uint32_t last_queued_ticket = 0;
         /// The latest tickets whose outcome was reported, newest first.
         std::array<std::uint32_t, 8> ended_tickets{};
+        event::Party party;
     };
 
     struct SeatState {
@@ -106,6 +107,8 @@ private:
     void answer(std::uint32_t request, Event event);
     void on_refusal(wire::ErrorCode code, event::Error error);
     void on_queued(const wire::Queued& queued, std::uint32_t request);
+    void on_party(const wire::Party& party, std::uint32_t request);
+    void on_leaderboard(const wire::Leaderboard& board, std::uint32_t request);
     void on_outcome(std::uint32_t ticket, Event outcome, std::uint32_t request);
     void report_outcome(std::uint32_t ticket, Event outcome);
     void release_early_outcome();

@@ -1,3 +1,5 @@
+add_subdirectory(matchers)
+
 ringside_library(match
-    SOURCES directory.cpp match.cpp match_process.cpp match_rooms.cpp open_room_matcher.cpp
-    LINKS ringside_process)
+    SOURCES directory.cpp match.cpp match_process.cpp match_rooms.cpp
+    LINKS ringside_matchers ringside_process)

@@ -1,13 +1,13 @@
 #include "match/match.h"
 
-#include "match/open_room_matcher.h"
+#include "match/matchers/kinds.h"
 
 namespace ringside {
 
-Match::Match(Runtime& runtime, const Config& config) : runtime_(runtime) {
+Match::Match(Runtime& runtime, const Config& config, const Catalog& catalog) : runtime_(runtime) {
     for (const auto& [name, mode] : config.modes) {
         Queue& queue = queues_.emplace_back(*this, mode, queues_.size());
-        queue.matcher = std::make_unique<OpenRoomMatcher>(mode, queue);
+        queue.matcher = catalog.kinds.at(mode.kind).create(mode, queue);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ringside/limits.h>
+#include <ringside/server.h>
 
 #include <map>
 
@@ -15,7 +15,7 @@ namespace ringside {
 /// All that it holds is a copy, which logic and the rooms announce again after a restart.
 class Match final : public Service {
 public:
-    Match(Runtime& runtime, const Config& config);
+    Match(Runtime& runtime, const Config& config, const Catalog& catalog);
 
     void on_peer_started(Address peer) override;
     void on_record(Address from, Record record) override;
@@ -31,6 +31,7 @@ private:
             return match.open_room(*this, seatings);
         }
         void join(RoomHandle room, Seating seating) override { match.reserve(room, {&seating, 1}, false); }
+        void refuse(TicketId ticket) override { match.park(ticket); }
 
         Match& match;
         const Mode& mode;

@@ -5,7 +5,7 @@ namespace ringside {
 
 void run_match(const Launch& launch) {
     Process process{launch, Role::match};
-    Match match{process, launch.config};
+    Match match{process, launch.config, launch.catalog};
     process.run(match);
 }
 

@@ -20,6 +20,12 @@ public:
     void on_turn() override;
     [[nodiscard]] TimePoint next_deadline() const override { return timers_.next(); }
 
+    /// For checks from outside, such as the simulator's.
+    template <class Visit>
+    void for_each_room(Visit visit) {
+        rooms_.for_each([&](Handle, const Hosted& hosted) { visit(hosted.room->state()); });
+    }
+
 private:
     enum class Handle : std::uint32_t {};
 

@@ -21,7 +21,7 @@ void for_each_frame(Bytes bytes, Visit visit) {
 }
 
 std::string fields_of(const wire::ClientFrame& sent) {
-    if (const auto* queue = sent.message_as_Queue()) return " " + queue->mode()->str();
+    if (const auto* queue = sent.message_as_Queue()) return " " + flatbuffers::GetString(queue->mode());
     if (const auto* resume = sent.message_as_Resume()) return fmt::format(" {}", resume->count());
     if (const auto* enter = sent.message_as_Enter()) return fmt::format(" {}", enter->token()->low());
     if (const auto* seen = sent.message_as_OutcomeSeen()) return fmt::format(" {}", seen->ticket());
@@ -45,7 +45,7 @@ std::string describe(const Event& event) {
             [](const event::Queued&) { return Text{"queued"}; },
             [](const event::Matched&) { return Text{"matched"}; },
             [](const event::Entered& seat) { return Text{seat.again ? "entered again" : "entered"}; },
-            [](const event::Gap&) { return Text{"gap"}; },
+            [](const event::Gap&) { return Text{"gap"}; }, [](const auto&) { return Text{"another event"}; },
             [](const event::Settled& settled) { return fmt::format("settled {}", settled.ticket); },
             [](const event::Refunded& refunded) { return "refunded " + Text{refunded.reason}; },
             [](const event::Kicked& kicked) { return "kicked " + Text{kicked.reason}; },

@@ -16,7 +16,8 @@ bool is_any_of(std::string_view code, std::initializer_list<std::string_view> co
 /// The server is busy or restarting, or the request lost a race with a match's start or end.
 bool is_ordinary(std::string_view code) {
     return is_any_of(code, {"try_again", "server_full", "shutting_down", "session_lost", "not_enough_coins",
-                            "already_matched", "not_queued", "not_in_room", "bad_token"});
+                            "already_matched", "not_queued", "not_in_room", "bad_token", "rating_too_low",
+                            "rating_too_high"});
 }
 
 }  // namespace
@@ -48,7 +49,7 @@ std::optional<Request> Bot::next_request() const {
     const bool has_ticket = ticket_ > ended_ticket_;
     if (orders_->phase == Phase::playing) {
         if (!logged_in()) return request::Login{orders_->device_prefix + std::to_string(number_)};
-        if (!has_ticket && !out_of_coins_) return request::Queue{orders_->mode};
+        if (!has_ticket && !barred_) return request::Queue{orders_->mode};
     } else if (logged_in()) {
         if (!has_ticket) return request::Profile{};
         if (!matched_) return request::Cancel{};
@@ -137,6 +138,7 @@ void Bot::end_ticket(std::uint32_t ticket, TimePoint now) {
 
 void Bot::on(const event::Error& error, TimePoint now) {
     if (is_any_of(error.code, {"unknown_mode", "unsupported_version"}) ||
+        (error.code.starts_with("rating_too") && ticket_ == 0) ||
         (error.code == "malformed_frame" && !logged_in())) {
         throw Failure{fmt::format("cannot play the mode '{}' there: {} ({}); check --mode and --connect",
                                   orders_->mode, error.message, error.code)};
@@ -154,7 +156,7 @@ void Bot::on_refusal(const event::Error& error, TimePoint now) {
     asked_ = RequestId::none;
     withdrawing_ = false;
     paused_until_ = now + std::max(error.retry_after, retry_after);
-    if (error.code == "not_enough_coins") out_of_coins_ = true;
+    if (error.code == "not_enough_coins" || error.code.starts_with("rating_too")) barred_ = true;
     if (error.code == "already_matched") matched_ = true;
     if (error.code == "not_in_room") matched_ = false;
 }

@@ -58,9 +58,8 @@ private:
     void on(const event::Error& error, TimePoint now);
     void on(const event::Disconnected& lost, TimePoint now);
     void on(const event::Unreachable& lost, TimePoint now);
-    /// What a Gap drops shows as lost, and Disconnected follows Kicked.
-    void on(const event::Gap& /*gap*/, TimePoint /*now*/) {}
-    void on(const event::Kicked& /*kicked*/, TimePoint /*now*/) {}
+    /// What a Gap drops shows as lost, Disconnected follows Kicked, and bots ask for none of the rest.
+    void on(const auto& /*other*/, TimePoint /*now*/) {}
     void on_refusal(const event::Error& error, TimePoint now);
     void end_ticket(std::uint32_t ticket, TimePoint now);
     void check_balance(bool right, std::string_view after, Coins coins);
@@ -82,7 +81,8 @@ private:
     bool seated_ = false;
     /// The unanswered request is a Cancel or a Leave.
     bool withdrawing_ = false;
-    bool out_of_coins_ = false;
+    /// Its coins or its rating no longer admit it to the mode.
+    bool barred_ = false;
     bool done_ = false;
 };
 

@@ -45,14 +45,44 @@ std::string text_field(const nlohmann::json& command, const char* name) {
     return field->get<std::string>();
 }
 
+template <class Value>
+Value optional_field(const nlohmann::json& command, const char* name, Value otherwise, const char* kind) {
+    const auto field = command.find(name);
+    if (field == command.end()) return otherwise;
+    // The round trip also refuses a number that does not fit.
+    if (field->type() != nlohmann::json(otherwise).type() || *field != nlohmann::json(field->get<Value>())) {
+        throw Failure{fmt::format("\"{}\" must be {}", name, kind)};
+    }
+    return field->get<Value>();
+}
+
+request::Queue to_queue(const nlohmann::json& command) {
+    const auto code = optional_field<std::string>(command, "code", "", "a string");
+    return {.mode = command.contains("code") && !command.contains("mode") ? "" : text_field(command, "mode"),
+            .make_private = optional_field(command, "private", false, "true or false"),
+            .code = code};
+}
+
 Command to_command(const nlohmann::json& command) {
     const std::string op = text_field(command, "op");
     if (op == "send") return SendText{text_field(command, "text")};
     if (op == "login") return request::Login{text_field(command, "device")};
     if (op == "profile") return request::Profile{};
-    if (op == "queue") return request::Queue{text_field(command, "mode")};
+    if (op == "queue") return to_queue(command);
     if (op == "cancel") return request::Cancel{};
     if (op == "leave") return request::Leave{};
+    if (op == "party_create") return request::NewParty{};
+    if (op == "party_join") return request::JoinParty{text_field(command, "code")};
+    if (op == "party_leave") return request::LeaveParty{};
+    if (op == "party_kick") {
+        return request::KickFromParty{
+            PlayerId{optional_field<std::uint64_t>(command, "player", 0, "a player's id")}};
+    }
+    if (op == "leaderboard") {
+        const request::Leaderboard usual;
+        return request::Leaderboard{optional_field(command, "top", usual.top, "a count"),
+                                    optional_field(command, "around", usual.around, "a count")};
+    }
     if (op == "enter") {
         request::Enter enter;
         if (command.contains("room")) enter.room = RoomId{from_hex(text_field(command, "room"))};
@@ -60,7 +90,9 @@ Command to_command(const nlohmann::json& command) {
         return enter;
     }
     throw Failure{
-        fmt::format("unknown op \"{}\"; use login, profile, queue, cancel, enter, send or leave", op)};
+        fmt::format("unknown op \"{}\"; use login, profile, queue, cancel, enter, send, leave, party_create, "
+                    "party_join, party_leave, party_kick or leaderboard",
+                    op)};
 }
 
 Json describe(const event::RoomMessage& message, std::string_view game) {
@@ -87,7 +119,30 @@ Json describe(const event::Gap& /*gap*/) { return {{"event", "gap"}}; }
 Json describe(const event::Kicked& kicked) { return {{"event", "kicked"}, {"reason", kicked.reason}}; }
 
 Json describe(const event::Queued& queued) {
-    return {{"event", "queued"}, {"coins", queued.coins}, {"ticket", queued.ticket}};
+    Json line{{"event", "queued"}, {"coins", queued.coins}, {"ticket", queued.ticket}};
+    if (!queued.code.empty()) line["code"] = queued.code;
+    return line;
+}
+
+Json describe(const event::Party& party) {
+    return {{"event", "party"}, {"code", party.code}, {"members", party.members}};
+}
+
+Json describe(const event::PartyQueued& call) {
+    Json line{{"event", "party_queued"}, {"player", call.player}, {"mode", call.mode}};
+    if (!call.code.empty()) line["code"] = call.code;
+    return line;
+}
+
+Json describe(const event::Leaderboard& board) {
+    const auto list = [](const std::vector<event::Standing>& standings) {
+        Json rows = Json::array();
+        for (const auto& [rank, player, rating] : standings) {
+            rows.push_back({{"rank", rank}, {"player", player}, {"rating", rating}});
+        }
+        return rows;
+    };
+    return {{"event", "leaderboard"}, {"top", list(board.top)}, {"around", list(board.around)}};
 }
 
 Json describe(const event::Matched& matched) {

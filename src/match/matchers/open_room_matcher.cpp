@@ -1,4 +1,4 @@
-#include "match/open_room_matcher.h"
+#include "match/matchers/open_room_matcher.h"
 
 namespace ringside {
 
