@@ -17,6 +17,8 @@ ringside_benchmark(ring_bench ringside_bench)
 ringside_benchmark(relay_floor ringside_base PkgConfig::uring)
 ringside_benchmark(relay_bench ringside_bench_servers CLI11::CLI11)
 ringside_benchmark(idle_bench ringside_bench_servers)
+ringside_benchmark(matcher_bench ringside_matchers benchmark::benchmark)
+ringside_benchmark(queue_bench ringside_bench_servers PkgConfig::hiredis)
 add_dependencies(relay_bench relay_floor)
 # It only reads flags, and optimising their parser would slow the build.
 target_compile_options(relay_bench PRIVATE -O0)

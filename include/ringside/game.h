@@ -24,6 +24,8 @@ struct Player {
     PlayerId id = PlayerId::none;
     std::int32_t rating = 0;
     std::uint8_t team = 0;
+    /// The game plays this seat itself. It has paid nothing, and its Result is discarded.
+    bool is_bot = false;
 };
 
 /// What a match changes for one player.
@@ -37,8 +39,11 @@ enum class LeaveReason : std::uint8_t {
     left,
     /// The player dropped and did not return within `reconnect_s`.
     timed_out,
-    /// The mode's `duration_s` passed, or the game called `finish`.
+    /// The mode's `duration_s` passed, for the room or in survival for this player, or the game called
+    /// `finish`.
     finished,
+    /// A bot gives its seat to a latecomer.
+    replaced,
 };
 
 /// What a game can see and do. It is the game's only source of time and randomness.
@@ -46,14 +51,17 @@ class Room {
 public:
     [[nodiscard]] virtual RoomId id() const = 0;
     [[nodiscard]] virtual const Mode& mode() const = 0;
+    /// Its players chose each other, so a game may want to pay or rate them differently.
+    [[nodiscard]] virtual bool is_private() const = 0;
 
     /// Time since the room opened. It advances by `tick_length` before each `on_tick`.
     [[nodiscard]] virtual std::chrono::milliseconds now() const = 0;
     /// Uniform from 0 to `bound - 1`.
     virtual std::uint32_t random(std::uint32_t bound) = 0;
 
-    /// Those who have joined and are not yet settled, connected or not.
+    /// Those who have joined and are not yet settled, connected or not, and bots.
     [[nodiscard]] virtual SeatSet players() const = 0;
+    [[nodiscard]] virtual SeatSet bots() const = 0;
     [[nodiscard]] virtual const Player& player(Seat seat) const = 0;
 
     /// Reaches those of `seats` who are connected, once and in order.
@@ -80,7 +88,7 @@ public:
     virtual ~Game() = default;
 
     virtual void on_start(Room& /*room*/) {}
-    /// The player entered for the first time.
+    /// The player entered for the first time, or a bot took the seat.
     virtual void on_join(Room& /*room*/, Seat /*seat*/) {}
     /// Send all that a client needs to draw the match. Follows a join, a return, and a gap in its messages.
     virtual void on_snapshot(Room& /*room*/, Seat /*seat*/) {}

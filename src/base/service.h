@@ -56,6 +56,8 @@ public:
     [[nodiscard]] virtual TimePoint next_deadline() const = 0;
     /// Able to serve players.
     [[nodiscard]] virtual bool is_ready() const { return true; }
+    /// Called every turn once the process is asked to stop, with `hurry` if asked twice. True: it may exit.
+    virtual bool wind_down(bool /*hurry*/) { return true; }
 
     void receive(Address from, Record record) {
         if (record.kind == RecordKind::started) return on_peer_started(from);

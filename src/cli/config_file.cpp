@@ -151,6 +151,17 @@ private:
         read_keys(entries, keys_of(mode, catalog_));
 
         if (!catalog_.games.contains(mode.game)) refuse(table, "needs the key \"game\"");
+        if (!catalog_.kinds.contains(mode.kind)) refuse(table, "needs the key \"kind\"");
+        mode.rules = catalog_.kinds.at(mode.kind).rules;
+        if (const auto teams = entries.find("teams"); teams == entries.end()) {
+            mode.teams = mode.rules.starts_full && mode.room_size > 1 ? 2 : 1;
+        } else if (mode.teams > 1 && !mode.rules.starts_full) {
+            refuse(teams->second, "needs a kind that has teams, such as \"team\"");
+        } else if (mode.teams > mode.room_size) {
+            refuse(teams->second, "must not be more than room_size");
+        }
+        if (mode.min_rating > mode.max_rating)
+            refuse(entries.at("min_rating"), "must not be more than max_rating");
         if (const auto join_until = entries.find("join_until_s"); join_until == entries.end()) {
             mode.join_until = mode.duration / 2;
         } else if (mode.join_until > mode.duration) {

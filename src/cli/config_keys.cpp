@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "base/address.h"
@@ -87,12 +88,9 @@ Key choice(std::string_view name, std::string& field, std::vector<std::string_vi
     });
 }
 
-/// A key that is planned. Only `harmless`, which asks for nothing, is let through.
-Key unsupported(std::string_view name, std::optional<double> harmless = {}) {
-    const auto set = [harmless](const Setting& given) {
-        if (number_or_nan(given) != harmless) throw Failure{"is not supported by this version. Remove it"};
-    };
-    return {name, set, [] { return Setting{}; }};
+Key unsupported(std::string_view name) {
+    return {name, [](const Setting&) { throw Failure{"is not supported by this version. Remove it"}; },
+            [] { return Setting{}; }};
 }
 
 Key redis_url_key(std::optional<RedisEndpoint>& field, const std::filesystem::path& folder, Secrets secrets) {
@@ -178,28 +176,40 @@ std::vector<Section> sections_of(Config& config, const std::filesystem::path& fo
 }
 
 std::vector<Key> keys_of(Mode& mode, const Catalog& catalog) {
-    std::vector<std::string_view> games;
-    games.reserve(catalog.games.size());
-    for (const auto& [name, type] : catalog.games) games.emplace_back(name);
+    const auto names_in = [](const auto& named) {
+        const auto names = std::views::keys(named);
+        return std::vector<std::string_view>{names.begin(), names.end()};
+    };
+    constexpr std::int64_t highest_rating = std::numeric_limits<std::int32_t>::max();
     return {
-        choice("kind", mode.kind, {"free"}),
-        choice("game", mode.game, games),
+        choice("kind", mode.kind, names_in(catalog.kinds)),
+        choice("game", mode.game, names_in(catalog.games)),
         integer("room_size", mode.room_size, 1, max_room_size),
+        integer("teams", mode.teams, 1, UINT8_MAX),
+        integer("min_rating", mode.min_rating, 0, highest_rating),
+        integer("max_rating", mode.max_rating, 0, highest_rating),
+        integer("rank_band", mode.rank_band, 1, highest_rating),
+        time("widen_s", mode.widen, tick_length, day),
         integer("fee", mode.fee, 0, max_coins),
         time("duration_s", mode.duration, tick_length, 30 * day),
         time("join_until_s", mode.join_until, 0s, 30 * day),
         time("max_wait_s", mode.max_wait, 100ms, day),
         time("flush_ms", mode.flush, 0ms, 10s),
-        unsupported("bot_fill_after_s", 0),
+        time("bot_fill_after_s", mode.bot_fill, 0s, day),
         unsupported("map"),
     };
 }
 
 std::map<std::string, Mode, std::less<>> built_in_modes(const Catalog& catalog) {
     std::map<std::string, Mode, std::less<>> modes;
-    for (Mode mode : {Mode{.name = "free"}, Mode{.name = "relay", .duration = 1h}}) {
+    for (Mode mode : {Mode{.name = "novice", .kind = "novice"}, Mode{.name = "free"},
+                      Mode{.name = "survival", .kind = "survival"},
+                      Mode{.name = "team", .kind = "team", .room_size = 4, .teams = 2},
+                      Mode{.name = "relay", .duration = 1h}}) {
+        if (!catalog.games.contains(mode.game) || !catalog.kinds.contains(mode.kind)) continue;
         mode.join_until = mode.duration / 2;
-        if (catalog.games.contains(mode.game)) modes[mode.name] = mode;
+        mode.rules = catalog.kinds.at(mode.kind).rules;
+        modes[mode.name] = mode;
     }
     return modes;
 }

@@ -98,7 +98,8 @@ void Gate::on(Address /*from*/, const control::SessionAcceptedT& accepted) {
         .rating = accepted.rating,
         .resume_token = sign_resume_token(*signing_key_, account, runtime_.wall_time()),
         .heartbeat_ms = static_cast<std::uint32_t>(config_.timeouts.heartbeat.count()),
-        .open_ticket = accepted.open_ticket};
+        .open_ticket = accepted.open_ticket,
+        .in_party = accepted.in_party};
     write(*connection, frames_.build(answer, connection->request));
     take_unread(*connection);
 }

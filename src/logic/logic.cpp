@@ -68,8 +68,9 @@ void Logic::on(const News& news) {
 void Logic::on_record(Address /*from*/, Record record) {
     using namespace control;
     if (record.kind == RecordKind::request) return on_request(record.bytes);
-    dispatch_control<SessionOpened, SessionClosed, Leaving, Assigned, TicketStalled, SeatStatus, SeatDenied,
-                     SeatResult>(record.bytes, [&](const auto& message) { on(message); });
+    dispatch_control<SessionOpened, SessionClosed, Leaving, PartyNews, CodeEnded, Assigned, TicketStalled,
+                     TicketRefused, SeatStatus, SeatDenied, SeatResult>(
+        record.bytes, [&](const auto& message) { on(message); });
 }
 
 void Logic::on_request(Bytes record) {
@@ -101,6 +102,13 @@ void Logic::on(const control::SessionClosedT& closed) {
 
 void Logic::on(const control::LeavingT& leaving) {
     if (PlayerAgent* agent = find(leaving.player)) agent->on_leaving();
+}
+
+void Logic::on(const control::PartyNewsT& news) {
+    PlayerAgent* agent = find(news.to);
+    if (agent == nullptr) return;
+    agent->on_party_news(news);
+    advance(*agent);
 }
 
 void Logic::on_turn() {

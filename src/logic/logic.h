@@ -36,6 +36,8 @@ private:
     void on(const control::SessionOpenedT& opened);
     void on(const control::SessionClosedT& closed);
     void on(const control::LeavingT& leaving);
+    void on(const control::PartyNewsT& news);
+    void on(const control::CodeEndedT& ended) { lobby.forget_code(ended.code); }
     template <class News>
     void on(const News& news);
 

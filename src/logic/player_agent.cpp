@@ -6,7 +6,7 @@
 namespace ringside {
 namespace {
 
-constexpr Duration write_retry = 100ms;
+constexpr Duration call_retry = 100ms;
 
 }  // namespace
 
@@ -19,6 +19,8 @@ void PlayerAgent::on_news(const News& news) {
 
 void PlayerAgent::on_peer_started(Address peer) {
     if (peer.role == Role::gate && agent_of(connection_) == peer.index) on_session_closed(connection_);
+    // News of the party goes through match, and may have died with it.
+    if (peer.role == Role::match && is_in_party()) party_is_stale_ = true;
     if (peer == room_server().value_or(Address::match())) attempt_.ask_at = {};
 }
 
@@ -27,7 +29,7 @@ TimePoint PlayerAgent::advance() {
     while (take_step()) {
     }
     expire_requests();
-    if (!write_) {
+    if (!call_) {
         swept_ = false;
         news_.shrink_to_fit();
     }
@@ -36,25 +38,26 @@ TimePoint PlayerAgent::advance() {
 
 bool PlayerAgent::take_step() {
     // A write that Redis does not answer must not keep a player from returning to a match.
-    const bool is_settled = !write_ || write_->has_failed;
+    const bool is_settled = !call_ || call_->has_failed;
     if (loaded_ && is_settled && connection_ != ConnectionId::none && !accepted_) accept_session();
-    if (write_) {
-        if (has_come(write_->send_at)) send_write();
+    if (call_) {
+        if (has_come(call_->send_at)) send_call();
         return false;
     }
     if (!loaded_) {
         if (!is_finished()) load();
-    } else if (!news_.empty()) {
+        return call_ != nullptr;
+    }
+    if (!news_.empty()) {
         const News news = news_.front();
         news_.erase(news_.begin());
         std::visit([this](const auto& message) { on(message); }, news);
         return true;
-    } else if (handle_next_request()) {
-        return true;
-    } else if (escrow() != nullptr) {
-        tend_escrow();
     }
-    return write_ != nullptr;
+    tend_party();
+    if (call_ || handle_next_request()) return true;
+    if (escrow() != nullptr) tend_escrow();
+    return call_ != nullptr;
 }
 
 bool PlayerAgent::has_come(TimePoint at) {
@@ -64,27 +67,30 @@ bool PlayerAgent::has_come(TimePoint at) {
 }
 
 void PlayerAgent::start_write(Write write) {
-    ensure(!write_);
-    write_ = std::make_unique<Write>(std::move(write));
-}
-
-void PlayerAgent::send_write() {
-    write_->send_at = never;
-    write_->send([this](std::optional<Step> step) {
-        std::unique_ptr<Write> write = std::move(write_);
-        if (step && step->verdict == Verdict::no_such_player) {
+    const auto on_step = [this, then = std::move(write.then)](Step step) {
+        if (step.verdict == Verdict::no_such_player) {
             log::warning("player {} is not in the store", raw(id_));
             refuse_session(wire::ErrorCode::bad_resume_token);
-            adopt({});
-        } else if (step) {
-            adopt(std::move(step->record));
-            if (write->then) write->then(step->verdict);
-        } else if (write->give_up_at <= now()) {
-            write->give_up();
+            return adopt({});
+        }
+        adopt(std::move(step.record));
+        if (then) then(step.verdict);
+    };
+    start_call<Step>(std::move(write.send), on_step, std::move(write.give_up), write.give_up_at);
+}
+
+void PlayerAgent::send_call() {
+    call_->send_at = never;
+    call_->send([this](const std::function<void()>& effect) {
+        std::unique_ptr<Call> call = std::move(call_);
+        if (effect) {
+            effect();
+        } else if (call->give_up_at <= now()) {
+            call->give_up();
         } else {
-            write->has_failed = true;
-            write->send_at = now() + write_retry;
-            write_ = std::move(write);
+            call->has_failed = true;
+            call->send_at = now() + call_retry;
+            call_ = std::move(call);
         }
         shard_.advance(*this);
     });
@@ -117,13 +123,14 @@ void PlayerAgent::load() {
 }
 
 bool PlayerAgent::is_finished() const {
-    return connection_ == ConnectionId::none && !write_ && news_.empty() && escrow() == nullptr;
+    return connection_ == ConnectionId::none && !call_ && news_.empty() && escrow() == nullptr &&
+           !is_in_party();
 }
 
 PlayerAgent::Tally PlayerAgent::tally() const {
     return {.online = is_online() ? 1 : 0,
             .tickets = escrow() != nullptr && !attempt_.seated ? 1 : 0,
-            .open_escrows = escrow() != nullptr || write_ ? 1 : 0,
+            .open_escrows = escrow() != nullptr || call_ ? 1 : 0,
             .swept = swept_ ? 1 : 0};
 }
 

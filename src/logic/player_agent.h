@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "base/error.h"
 #include "logic/shard.h"
 
 namespace ringside {
@@ -9,12 +10,13 @@ namespace ringside {
 /// Everything that logic does for one player.
 ///
 /// The record in Redis is the truth. News and requests are noted as they come; `advance` then takes the
-/// next step, with one write in flight at most, which is how seat, cancel and result never cross.
+/// next step, with one call to Redis in flight at most, which is how seat, cancel and result never cross.
 class PlayerAgent {
 public:
     /// What another process, or the sweep of the index, says about the player's escrow.
-    using News = std::variant<control::SeatResultT, control::SeatDeniedT, control::SeatStatusT,
-                              control::AssignedT, control::TicketStalledT, IndexedEscrow>;
+    using News =
+        std::variant<control::SeatResultT, control::SeatDeniedT, control::SeatStatusT, control::AssignedT,
+                     control::TicketStalledT, control::TicketRefusedT, IndexedEscrow>;
 
     /// What the player adds to the shard's gauges.
     struct Tally {
@@ -32,6 +34,7 @@ public:
     void on_request(ConnectionId connection, const wire::ClientFrame& frame);
     void on_news(const News& news);
     void on_leaving();
+    void on_party_news(const control::PartyNewsT& news);
     void on_peer_started(Address peer);
 
     /// Does all that can be done now. Returns when to call it again.
@@ -52,16 +55,32 @@ private:
         wire::ClientMessageUnion message;
     };
 
-    /// A step that is sent again until Redis answers.
-    struct Write {
-        std::function<void(PlayerStore::Done)> send;
-        std::function<void(Verdict)> then;
+    /// A call to Redis that is sent again until it is answered.
+    struct Call {
+        /// Takes what to do about the reply, or nothing when the outcome is unknown.
+        using Answered = std::function<void(std::function<void()> effect)>;
+
+        std::function<void(Answered)> send;
         /// Runs in place of sending again, once `give_up_at` has passed.
         std::function<void()> give_up;
         TimePoint give_up_at = never;
         /// `never` while it is in flight.
         TimePoint send_at;
         bool has_failed = false;
+    };
+
+    /// A Call that is a step on the player's record.
+    struct Write {
+        std::function<void(PlayerStore::Done)> send;
+        std::function<void(Verdict)> then;
+        std::function<void()> give_up;
+        TimePoint give_up_at = never;
+    };
+
+    /// A request that is being answered. A later login has other ids, and gets no answer to it.
+    struct Asked {
+        RequestKey key;
+        TimePoint deadline;
     };
 
     /// What is known of the current attempt beyond the record. All of it can be learnt again.
@@ -84,8 +103,26 @@ private:
 
     // player_agent.cpp: the order of steps, and writing.
     bool take_step();
+    /// `send` takes the callback for an optional Reply, and `then` the Reply.
+    template <class Reply, class Send, class Then>
+    void start_call(Send send, Then then, std::function<void()> give_up, TimePoint give_up_at) {
+        const auto send_once = [send, then](const Call::Answered& answered) {
+            send([then, answered](std::optional<Reply> reply) {
+                if (!reply) return answered(nullptr);
+                answered([&] { then(std::move(*reply)); });
+            });
+        };
+        ensure(!call_);
+        call_ = std::make_unique<Call>(Call{send_once, std::move(give_up), give_up_at});
+    }
+    /// For a request, which is told to try again if Redis does not answer in time.
+    template <class Reply, class Send, class Then>
+    void start_call(Asked asked, Send send, Then then) {
+        start_call<Reply>(
+            send, then, [this, asked] { refuse(asked, wire::ErrorCode::try_again); }, asked.deadline);
+    }
     void start_write(Write write);
-    void send_write();
+    void send_call();
     void adopt(PlayerRecord record);
     void load();
     void wake_by(TimePoint at) { wake_at_ = std::min(wake_at_, at); }
@@ -97,6 +134,10 @@ private:
     void kick();
     void tell_outcome(std::uint32_t request = 0);
     void refuse(std::uint32_t request, wire::ErrorCode code);
+    void refuse(Asked asked, wire::ErrorCode code) {
+        if (is_current(asked)) refuse(asked.key.id, code);
+    }
+    [[nodiscard]] bool is_current(Asked asked) const { return asked.key.session == session_.number(); }
     template <class Native>
     void tell(const Native& message, std::uint32_t request = 0) {
         if (is_online()) shard_.fan_out.deliver_to(connection_, shard_.frames.build(message, request));
@@ -105,12 +146,25 @@ private:
     // player_requests.cpp
     void expire_requests();
     bool handle_next_request();
-    void queue(const Request& request, const std::string& mode_name);
-    void repeat_queued(std::uint32_t request, Coins fee);
-    void charge(const Request& request, const Mode& mode);
+    void queue(Asked asked, const wire::QueueT& wanted);
+    [[nodiscard]] const Mode* admit(Asked asked, const std::string& mode_name);
+    void repeat_queued(std::uint32_t request);
+    void charge(Asked asked, const Mode& mode, const std::string& code);
+    void show_leaderboard(Asked asked, const wire::GetLeaderboardT& wanted);
     void cancel(std::uint32_t request);
     void leave(std::uint32_t request);
     void note_outcome_seen(std::uint32_t ticket);
+
+    // player_party.cpp
+    void enter_party(Asked asked, LobbyStore::PartyStep step, const std::optional<std::string>& code);
+    void remove_from_party(Asked asked, PlayerId target);
+    void call_party(Asked asked, LobbyStore::PartyStep step, PlayerId target = PlayerId::none);
+    void adopt_party(Party party, std::uint32_t request);
+    void tend_party();
+    void tell_party(std::uint32_t request = 0);
+    void tell_members(const std::vector<PlayerId>& members, control::PartyNewsT news);
+    [[nodiscard]] bool is_in_party() const { return !party_.members.empty(); }
+    [[nodiscard]] bool is_party_known() const { return !party_is_stale_ || record_.party.empty(); }
 
     // player_ticket.cpp
     void on(const control::SeatResultT& result);
@@ -118,6 +172,7 @@ private:
     void on(const control::SeatStatusT& status);
     void on(const control::AssignedT& assigned);
     void on(const control::TicketStalledT& stalled);
+    void on(const control::TicketRefusedT& refused);
     void on(const IndexedEscrow& indexed);
     void tend_escrow();
     void tend_ticket();
@@ -149,7 +204,7 @@ private:
     PlayerId id_;
     bool loaded_ = false;
     PlayerRecord record_;
-    std::unique_ptr<Write> write_;
+    std::unique_ptr<Call> call_;
     TimePoint wake_at_ = never;
 
     /// The highest that was announced, kept after its connection closes.
@@ -163,6 +218,12 @@ private:
     bool swept_ = false;
     TimePoint queued_at_;
     Attempt attempt_;
+
+    /// A copy of the party in Redis, which is read again while it is stale.
+    Party party_;
+    bool party_is_stale_ = true;
+    bool owes_party_ = false;
+    TimePoint tend_party_at_;
 };
 
 }  // namespace ringside

@@ -1,6 +1,7 @@
 // A player's lobby requests, handled one at a time and in order.
 
 #include "logic/player_agent.h"
+#include "logic/short_code.h"
 
 namespace ringside {
 namespace {
@@ -9,6 +10,7 @@ using wire::ErrorCode;
 
 constexpr Duration request_timeout = 3s;
 constexpr std::size_t max_waiting_requests = 256;
+constexpr std::uint16_t max_standings = 100;
 
 }  // namespace
 
@@ -42,70 +44,134 @@ bool PlayerAgent::handle_next_request() {
 
     const Request request = std::move(requests_.front());
     requests_.erase(requests_.begin());
+    const Asked asked{{session_.number(), request.id}, request.deadline};
     switch (request.message.type) {
         case GetProfile:
             tell(wire::ProfileT{.player = raw(id_), .coins = record_.coins, .rating = record_.rating},
                  request.id);
             break;
-        case Queue: queue(request, request.message.AsQueue()->mode); break;
+        case Queue: queue(asked, *request.message.AsQueue()); break;
         case Cancel: cancel(request.id); break;
         case Leave: leave(request.id); break;
+        case NewParty:
+            enter_party(asked, LobbyStore::PartyStep::create, make_code(shard_.runtime.random()));
+            break;
+        case JoinParty:
+            enter_party(asked, LobbyStore::PartyStep::join, read_code(request.message.AsJoinParty()->code));
+            break;
+        case LeaveParty: remove_from_party(asked, id_); break;
+        case KickFromParty:
+            remove_from_party(asked, PlayerId{request.message.AsKickFromParty()->player});
+            break;
+        case GetLeaderboard: show_leaderboard(asked, *request.message.AsGetLeaderboard()); break;
         default: refuse(request.id, ErrorCode::out_of_turn);
     }
     return true;
 }
 
-void PlayerAgent::queue(const Request& request, const std::string& mode_name) {
-    if (request.id == 0) return refuse(request.id, ErrorCode::malformed_frame);
-    const auto mode = shard_.config.modes.find(mode_name);
-    if (mode == shard_.config.modes.end()) return refuse(request.id, ErrorCode::unknown_mode);
+void PlayerAgent::queue(Asked asked, const wire::QueueT& wanted) {
+    if (asked.key.id == 0) return refuse(asked, ErrorCode::malformed_frame);
+    if (escrow() != nullptr && asked.key != record_.last_request)
+        return refuse(asked, ErrorCode::already_queued);
+    if (asked.key <= record_.last_request) return repeat_queued(asked.key.id);
+    if (shard_.runtime.is_draining()) return refuse(asked, ErrorCode::shutting_down);
+    if (!shard_.store.available() || !is_party_known()) return refuse(asked, ErrorCode::try_again);
 
-    const RequestKey key{session_.number(), request.id};
-    if (escrow() != nullptr && key != record_.last_request)
-        return refuse(request.id, ErrorCode::already_queued);
-    if (key <= record_.last_request) return repeat_queued(request.id, mode->second.fee);
-    if (shard_.runtime.is_draining()) return refuse(request.id, ErrorCode::shutting_down);
-    if (!shard_.store.available()) return refuse(request.id, ErrorCode::try_again);
-    charge(request, mode->second);
+    if (!wanted.code.empty() || wanted.mode.empty()) {
+        const std::optional<std::string> code = read_code(wanted.code);
+        if (!code) return refuse(asked, wanted.code.empty() ? ErrorCode::unknown_mode : ErrorCode::bad_code);
+        return start_call<std::string>(
+            asked, [this, code](auto done) { shard_.lobby.find_code(*code, done); },
+            [this, asked, code, named = wanted.mode](const std::string& name) {
+                if (name.empty() || (!named.empty() && named != name))
+                    return refuse(asked, ErrorCode::bad_code);
+                if (const Mode* mode = admit(asked, name)) charge(asked, *mode, *code);
+            });
+    }
+    const Mode* mode = admit(asked, wanted.mode);
+    if (mode == nullptr) return;
+    if (!wanted.make_private) return charge(asked, *mode, {});
+    const std::string code = make_code(shard_.runtime.random());
+    start_call<std::string>(
+        asked, [this, code, mode](auto done) { shard_.lobby.save_code(code, mode->name, done); },
+        [this, asked, code, mode](const std::string&) { charge(asked, *mode, code); });
 }
 
-void PlayerAgent::repeat_queued(std::uint32_t request, Coins fee) {
-    const std::optional<Outcome>& outcome = record_.outcome;
-    const Coins paid_since = !outcome ? 0 : outcome->refund ? fee : outcome->reward;
-    tell(wire::QueuedT{.ticket = record_.ticket, .coins = record_.coins - paid_since}, request);
+/// Null, with the request refused, unless the player meets the mode's conditions.
+const Mode* PlayerAgent::admit(Asked asked, const std::string& mode_name) {
+    const auto found = shard_.config.modes.find(mode_name);
+    const auto refusal = [&]() -> std::optional<ErrorCode> {
+        if (found == shard_.config.modes.end()) return ErrorCode::unknown_mode;
+        const Mode& mode = found->second;
+        if (record_.rating < mode.min_rating) return ErrorCode::rating_too_low;
+        if (record_.rating > mode.max_rating) return ErrorCode::rating_too_high;
+        if (party_.members.size() > mode.team_size(0)) return ErrorCode::party_too_large;
+        return std::nullopt;
+    }();
+    if (!refusal) return &found->second;
+    refuse(asked, *refusal);
+    return nullptr;
+}
+
+void PlayerAgent::repeat_queued(std::uint32_t request) {
+    tell(wire::QueuedT{.ticket = record_.ticket,
+                       .coins = record_.coins - (record_.outcome ? record_.outcome->paid : 0),
+                       .code = escrow() != nullptr ? escrow()->code : std::string{}},
+         request);
     tell_outcome();
 }
 
-void PlayerAgent::charge(const Request& request, const Mode& mode) {
+void PlayerAgent::charge(Asked asked, const Mode& mode, const std::string& code) {
     Runtime& runtime = shard_.runtime;
-    const RequestKey key{session_.number(), request.id};
     const Escrow opening{.id = std::bit_cast<EscrowId>(std::array{runtime.random(), runtime.random()}),
                          .mode = mode.name,
                          .fee = mode.fee,
                          .boot = runtime.boot(),
                          .opened_at = runtime.wall_time(),
-                         .due = runtime.wall_time() + escrow_lease};
-    const auto answer = [this, key](Verdict verdict) {
-        // A later login has other request ids, and learns of the ticket when it is accepted.
-        if (key.session != session_.number()) return;
+                         .due = runtime.wall_time() + escrow_lease,
+                         .code = code};
+    const auto answer = [this, asked](Verdict verdict) {
+        // A later login learns of the ticket when it is accepted.
+        if (!is_current(asked)) return;
         switch (verdict) {
-            case Verdict::applied: return repeat_queued(key.id, 0);
-            case Verdict::not_enough_coins: return refuse(key.id, ErrorCode::not_enough_coins);
+            case Verdict::applied:
+                if (escrow() != nullptr) {
+                    tell_members(party_.members, {.party = party_.code,
+                                                  .version = party_.version,
+                                                  .queued = id_,
+                                                  .mode = escrow()->mode,
+                                                  .code = escrow()->code});
+                }
+                return repeat_queued(asked.key.id);
+            case Verdict::not_enough_coins: return refuse(asked, ErrorCode::not_enough_coins);
             case Verdict::stale_session: return kick();
             default:
-                return refuse(key.id, escrow() != nullptr ? ErrorCode::already_queued : ErrorCode::try_again);
+                return refuse(asked, escrow() != nullptr ? ErrorCode::already_queued : ErrorCode::try_again);
         }
     };
-    start_write(
-        {.send = [this, key, opening](
-                     PlayerStore::Done done) { shard_.store.charge(id_, key, opening, std::move(done)); },
-         .then = answer,
-         .give_up =
-             [this, answer, id = opening.id] {
-                 answer(Verdict::conflict);
-                 void_escrow(id);
-             },
-         .give_up_at = request.deadline});
+    start_write({.send =
+                     [this, asked, opening](PlayerStore::Done done) {
+                         shard_.store.charge(id_, asked.key, opening, std::move(done));
+                     },
+                 .then = answer,
+                 .give_up =
+                     [this, answer, id = opening.id] {
+                         answer(Verdict::conflict);
+                         void_escrow(id);
+                     },
+                 .give_up_at = asked.deadline});
+}
+
+void PlayerAgent::show_leaderboard(Asked asked, const wire::GetLeaderboardT& wanted) {
+    start_call<wire::LeaderboardT>(
+        asked,
+        [this, wanted](auto done) {
+            shard_.lobby.leaderboard(id_, std::min(wanted.top, max_standings),
+                                     std::min(wanted.around, max_standings), done);
+        },
+        [this, asked](const wire::LeaderboardT& board) {
+            if (is_current(asked)) tell(board, asked.key.id);
+        });
 }
 
 void PlayerAgent::cancel(std::uint32_t request) {

@@ -42,7 +42,9 @@ void PlayerAgent::accept_session() {
                                                   .connection = connection_,
                                                   .coins = record_.coins,
                                                   .rating = record_.rating,
-                                                  .open_ticket = escrow() != nullptr ? record_.ticket : 0});
+                                                  .open_ticket = escrow() != nullptr ? record_.ticket : 0,
+                                                  .in_party = !record_.party.empty()});
+    owes_party_ = !record_.party.empty();
     if (!record_.outcome_seen) tell_outcome();
     attempt_.ask_at = {};
     attempt_.told_token = {};

@@ -44,6 +44,10 @@ void PlayerAgent::on(const control::TicketStalledT& stalled) {
     if (claim() == stalled.claim) attempt_.stalled = true;
 }
 
+void PlayerAgent::on(const control::TicketRefusedT& refused) {
+    if (claim() == refused.claim && binding() == nullptr) refund(refused.reason);
+}
+
 void PlayerAgent::on(const control::SeatStatusT& status) {
     if (!is_bound_to(status.claim, status.room)) {
         return shard_.control.send(Address::room(status.server),
@@ -101,7 +105,7 @@ void PlayerAgent::tend_escrow() {
     } else {
         tend_ticket();
     }
-    if (write_ || escrow()->due - runtime.wall_time() > escrow_lease / 2 || !has_come(attempt_.renew_at))
+    if (call_ || escrow()->due - runtime.wall_time() > escrow_lease / 2 || !has_come(attempt_.renew_at))
         return;
     // Tried once, so that a player's return to a match does not wait for it.
     start_write(
@@ -127,11 +131,17 @@ void PlayerAgent::tend_ticket() {
         if (has_come(offline_since_ + grace)) refund(RefundReason::disconnected);
         return;
     }
-    if (!has_come(attempt_.ask_at)) return;
-    const control::TicketOpenedT ticket{.claim = claim(),
-                                        .mode = escrow()->mode,
-                                        .rating = record_.rating,
-                                        .waited_ms = static_cast<std::uint32_t>((now() - queued_at_) / 1ms)};
+    if (party_.members.size() > mode->second.team_size(0)) return refund(RefundReason::party_too_large);
+    if (!is_party_known() || !has_come(attempt_.ask_at)) return;
+    const control::TicketOpenedT ticket{
+        .claim = claim(),
+        .mode = escrow()->mode,
+        .rating = record_.rating,
+        .waited_ms = static_cast<std::uint32_t>((now() - queued_at_) / 1ms),
+        .code = escrow()->code,
+        .party = party_.code,
+        .party_version = party_.version,
+        .party_size = static_cast<std::uint16_t>(std::max<std::size_t>(party_.members.size(), 1))};
     const bool is_sent = shard_.control.try_send(Address::match(), ticket);
     attempt_.with_matcher = attempt_.with_matcher || is_sent;
     wake_by(attempt_.ask_at = now() + (is_sent ? ticket_reminder : congestion_retry));

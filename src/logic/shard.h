@@ -3,6 +3,7 @@
 #include "base/config.h"
 #include "base/control.h"
 #include "base/frame.h"
+#include "persist/lobby_store.h"
 #include "persist/player_store.h"
 #include "shm/fan_out.h"
 
@@ -14,7 +15,12 @@ class PlayerAgent;
 class Shard {
 public:
     Shard(Runtime& process, const Config& settings, RedisLink& redis)
-        : runtime(process), config(settings), store(redis), control(process), fan_out(process) {}
+        : runtime(process),
+          config(settings),
+          store(redis),
+          lobby(redis),
+          control(process),
+          fan_out(process) {}
 
     /// Lets the agent take its next steps. It may be destroyed in this call.
     virtual void advance(PlayerAgent& agent) = 0;
@@ -22,6 +28,7 @@ public:
     Runtime& runtime;
     const Config& config;
     PlayerStore store;
+    LobbyStore lobby;
     ControlSender control;
     FanOut fan_out;
     FrameBuilder frames;

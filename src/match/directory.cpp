@@ -14,12 +14,14 @@ std::optional<std::uint8_t> Directory::emptiest_server() const {
 
 RoomHandle Directory::add(Room room) {
     ++server(room.server).rooms;
+    ++room.queue->users;
     const RoomKey key = room.key;
     return by_key_[key] = rooms_.insert(std::move(room));
 }
 
 void Directory::remove(RoomHandle handle) {
     --server(rooms_[handle].server).rooms;
+    --rooms_[handle].queue->users;
     by_key_.erase(rooms_[handle].key);
     rooms_.erase(handle);
 }

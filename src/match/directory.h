@@ -7,6 +7,7 @@
 #include "base/address.h"
 #include "base/slab.h"
 #include "base/time.h"
+#include "match/mode_queue.h"
 
 namespace ringside {
 
@@ -22,7 +23,7 @@ public:
     struct Room {
         RoomKey key;
         std::uint8_t server = 0;
-        std::size_t mode = 0;
+        ModeQueue* queue = nullptr;
         std::vector<std::uint64_t> players;
         std::uint16_t free_seats = 0;
         /// Asked for in Reserves that have no answer yet.

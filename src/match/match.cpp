@@ -3,11 +3,30 @@
 #include "match/matchers/kinds.h"
 
 namespace ringside {
+namespace {
+
+constexpr Duration longest_warm_up = 300ms;
+// While there is no capacity, only the oldest tickets are tried, so that a long queue costs no more.
+constexpr std::size_t stalls_per_tick = 256;
+
+}  // namespace
+
+RoomHandle ModeQueue::open(std::span<const Seating> seatings) { return match.open_room(*this, seatings); }
+
+void ModeQueue::join(RoomHandle room, Seating seating) { match.reserve(room, {&seating, 1}, false); }
+
+void ModeQueue::refuse(TicketId ticket) {
+    for (const auto& member : match.dissolve(ticket))
+        match.refuse(member.ticket, wire::RefundReason::room_full);
+}
 
 Match::Match(Runtime& runtime, const Config& config, const Catalog& catalog) : runtime_(runtime) {
     for (const auto& [name, mode] : config.modes) {
-        Queue& queue = queues_.emplace_back(*this, mode, queues_.size());
+        ModeQueue& queue = queues_.try_emplace(name, *this, mode, "").first->second;
         queue.matcher = catalog.kinds.at(mode.kind).create(mode, queue);
+    }
+    for (std::size_t server = 0; server < awaited_.size(); ++server) {
+        awaited_[server] = runtime.has_ever_run(Address::room(server));
     }
 }
 
@@ -22,17 +41,21 @@ void Match::on_peer_started(Address peer) {
 
 void Match::on_record(Address from, Record record) {
     using namespace control;
-    dispatch_control<TicketOpened, TicketClosed, ServerReady, RoomStatus>(
+    dispatch_control<TicketOpened, TicketClosed, PartyNews, ServerReady, RoomStatus>(
         record.bytes, [&](const auto& message) { on(from, message); });
 }
 
 void Match::on_turn() {
     const TimePoint now = runtime_.now();
+    if (now > started_at_ + longest_warm_up) awaited_.reset();
     expire_reservations();
-    if (server_check_.is_due(now)) check_servers();
+    if (server_check_.is_due(now)) {
+        check_servers();
+        std::erase_if(private_queues_, [](const auto& entry) { return entry.second.users == 0; });
+    }
     if (groups_.size() != 0 && tick_.is_due(now)) {
         submit_parked();
-        for (Queue& queue : queues_) queue.matcher->on_tick(match_time(now));
+        for (auto& [name, queue] : queues_) queue.matcher->on_tick(match_time(now));
     }
 }
 
@@ -40,60 +63,27 @@ TimePoint Match::next_deadline() const {
     return std::min(server_check_.next(), groups_.size() != 0 ? tick_.next() : never);
 }
 
-std::optional<std::size_t> Match::find_mode(std::string_view name) const {
-    const auto found =
-        std::ranges::find_if(queues_, [&](const Queue& queue) { return queue.mode.name == name; });
-    if (found == queues_.end()) return std::nullopt;
-    return found->index;
-}
-
-void Match::on(Address /*from*/, const control::TicketOpenedT& opened) {
-    const std::optional<std::size_t> mode = find_mode(opened.mode);
-    if (!mode) return;
-    const PlayerId player = opened.claim.player();
-    if (const auto known = group_of_.find(player); known != group_of_.end()) {
-        const std::vector<Member>& members = groups_[known->second].members;
-        if (std::ranges::find(members, opened.claim, &Member::claim) != members.end()) return;
-        remove_member(player);
-    }
-    const TicketId id = groups_.insert({.mode = *mode,
-                                        .since = runtime_.now() - Millis{opened.waited_ms},
-                                        .members = {{opened.claim, opened.rating}}});
-    group_of_[player] = id;
-    submit(id);
-}
-
-void Match::on(Address /*from*/, const control::TicketClosedT& closed) {
-    const auto known = group_of_.find(closed.claim.player());
-    if (known == group_of_.end()) return;
-    const std::vector<Member>& members = groups_[known->second].members;
-    if (std::ranges::find(members, closed.claim, &Member::claim) != members.end())
-        remove_member(known->first);
-}
-
-void Match::remove_member(PlayerId player) {
-    const TicketId id = group_of_.at(player);
-    Group& group = groups_[id];
-    // The reservation's answer will assign it, and logic will then revoke the seat.
-    if (group.state == Group::State::reserving) {
-        group_of_.erase(player);
-        return;
-    }
-    if (group.state == Group::State::matching) queues_[group.mode].matcher->cancel(id);
-    group_of_.erase(player);
-    groups_.erase(id);
+ModeQueue* Match::find_queue(const std::string& mode, const std::string& code) {
+    const auto open = queues_.find(mode);
+    if (open == queues_.end()) return nullptr;
+    if (code.empty()) return &open->second;
+    ModeQueue& queue = private_queues_.try_emplace(code, *this, open->second.mode, code).first->second;
+    if (!queue.matcher) queue.matcher = make_private_matcher(queue.mode, queue);
+    return &queue;
 }
 
 void Match::submit(TicketId id) {
+    if (awaited_.any()) return park(id);
     Group& group = groups_[id];
     group.state = Group::State::matching;
     std::int64_t ratings = 0;
-    for (const Member& member : group.members) ratings += member.rating;
-    const Ticket ticket{.id = id,
-                        .size = static_cast<std::uint16_t>(group.members.size()),
-                        .rating = static_cast<std::int32_t>(ratings / std::ssize(group.members)),
-                        .since = match_time(group.since)};
-    queues_[group.mode].matcher->match(ticket, match_time(runtime_.now()));
+    for (const Member& member : group.members) ratings += member.ticket.rating;
+    const Ticket ticket{
+        .id = id,
+        .size = static_cast<std::uint16_t>(group.members.size()),
+        .rating = static_cast<std::int32_t>(ratings / std::ssize(group.members)),
+        .since = match_time(std::ranges::max_element(group.members, {}, &Member::since)->since)};
+    group.queue->matcher->match(ticket, match_time(runtime_.now()));
 }
 
 void Match::park(TicketId id) {
@@ -102,10 +92,22 @@ void Match::park(TicketId id) {
 }
 
 void Match::submit_parked() {
-    for (const TicketId id : std::exchange(parked_, {})) {
-        const Group* group = groups_.find(id);
-        if (group != nullptr && group->state == Group::State::parked) submit(id);
+    std::deque<TicketId> waiting = std::exchange(parked_, {});
+    for (; !waiting.empty() && parked_.size() < stalls_per_tick; waiting.pop_front()) {
+        const Group* group = groups_.find(waiting.front());
+        if (group != nullptr && group->state == Group::State::parked) submit(waiting.front());
     }
+    waiting.insert(waiting.begin(), parked_.begin(), parked_.end());
+    // Cancelled tickets leave their ids behind, which must not pile up during a long stall.
+    if (waiting.size() > 2 * groups_.size() + stalls_per_tick) {
+        std::vector<bool> seen(raw(std::ranges::max(waiting)) + 1);
+        std::erase_if(waiting, [&](TicketId id) {
+            const bool is_useless = groups_.find(id) == nullptr || seen[raw(id)];
+            seen[raw(id)] = true;
+            return is_useless;
+        });
+    }
+    parked_ = std::move(waiting);
 }
 
 }  // namespace ringside

@@ -2,6 +2,7 @@
 
 #include <ringside/server.h>
 
+#include <bitset>
 #include <map>
 
 #include "base/config.h"
@@ -23,30 +24,18 @@ public:
     [[nodiscard]] TimePoint next_deadline() const override;
 
 private:
-    /// Tells the service which mode a result is for.
-    struct Queue final : MatchResults {
-        Queue(Match& service, const Mode& settings, std::size_t position)
-            : match(service), mode(settings), index(position) {}
-        RoomHandle open(std::span<const Seating> seatings) override {
-            return match.open_room(*this, seatings);
-        }
-        void join(RoomHandle room, Seating seating) override { match.reserve(room, {&seating, 1}, false); }
-        void refuse(TicketId ticket) override { match.park(ticket); }
-
-        Match& match;
-        const Mode& mode;
-        std::size_t index;
-        std::unique_ptr<Matcher> matcher;
-    };
+    friend struct ModeQueue;
 
     struct Member {
-        Claim claim;
-        std::int32_t rating = 0;
+        control::TicketOpenedT ticket;
+        TimePoint since;
     };
 
-    /// The players behind one Ticket.
+    /// The players behind one Ticket: one alone, or a party.
     struct Group {
         enum class State : std::uint8_t {
+            /// Waits for the rest of the party.
+            gathering,
             /// With the matcher.
             matching,
             /// Waits to be given to the matcher again.
@@ -55,9 +44,9 @@ private:
             reserving,
         };
 
-        std::size_t mode = 0;
-        State state = State::parked;
-        TimePoint since;
+        ModeQueue* queue = nullptr;
+        State state = State::gathering;
+        /// Never empty, and all of one party and version.
         std::vector<Member> members;
         bool told_of_stall = false;
     };
@@ -71,20 +60,31 @@ private:
         TimePoint deadline;
     };
 
-    // match.cpp: tickets.
+    // match_groups.cpp
     void on(Address from, const control::TicketOpenedT& opened);
     void on(Address from, const control::TicketClosedT& closed);
+    void on(Address from, const control::PartyNewsT& news);
+    /// Returns the member's group, if that is now complete.
+    std::optional<TicketId> enrol(Member member);
+    std::optional<TicketId> party_group(const control::TicketOpenedT& ticket);
+    [[nodiscard]] const Member* find_member(PlayerId player);
     void remove_member(PlayerId player);
+    /// Returns the members who were still waiting in it.
+    std::vector<Member> dissolve(TicketId id);
+    void refuse(const control::TicketOpenedT& ticket, wire::RefundReason reason);
+
+    // match.cpp: the matchers.
     void submit(TicketId id);
     void park(TicketId id);
     void submit_parked();
+    /// Null for a mode that this host lacks.
+    ModeQueue* find_queue(const std::string& mode, const std::string& code);
     [[nodiscard]] MatchTime match_time(TimePoint at) const {
         return std::chrono::floor<MatchTime>(at - started_at_);
     }
-    [[nodiscard]] std::optional<std::size_t> find_mode(std::string_view name) const;
 
     // match_rooms.cpp: reservations and the directory.
-    RoomHandle open_room(const Queue& queue, std::span<const Seating> seatings);
+    RoomHandle open_room(ModeQueue& queue, std::span<const Seating> seatings);
     void reserve(RoomHandle handle, std::span<const Seating> seatings, bool opens);
     void finish_reserving(std::uint64_t serial, bool accepted);
     void on(Address from, const control::ServerReadyT& ready);
@@ -98,10 +98,16 @@ private:
     Runtime& runtime_;
     ControlSender control_{runtime_};
     TimePoint started_at_ = runtime_.now();
-    std::deque<Queue> queues_;
+    std::map<std::string, ModeQueue, std::less<>> queues_;
+    /// By code.
+    std::map<std::string, ModeQueue, std::less<>> private_queues_;
     Slab<TicketId, Group> groups_;
     tsl::robin_map<PlayerId, TicketId> group_of_;
-    std::vector<TicketId> parked_;
+    /// The groups that are not yet `reserving`, by party.
+    std::map<std::string, TicketId, std::less<>> parties_;
+    std::deque<TicketId> parked_;
+    /// At the start, tickets wait a moment for these room processes to announce their rooms.
+    std::bitset<max_room_servers> awaited_;
     Directory directory_;
     /// By serial, and so by deadline.
     std::map<std::uint64_t, Reserving> reserving_;

@@ -11,7 +11,7 @@ constexpr Duration room_check_interval = 60s;
 
 }  // namespace
 
-RoomHandle Match::open_room(const Queue& queue, std::span<const Seating> seatings) {
+RoomHandle Match::open_room(ModeQueue& queue, std::span<const Seating> seatings) {
     const std::optional<std::uint8_t> server = directory_.emptiest_server();
     if (!server) {
         for (const Seating& seating : seatings) {
@@ -19,8 +19,8 @@ RoomHandle Match::open_room(const Queue& queue, std::span<const Seating> seating
             Group& group = groups_[seating.ticket];
             if (std::exchange(group.told_of_stall, true)) continue;
             for (const Member& member : group.members) {
-                control_.send(runtime_.logic_of(member.claim.player()),
-                              control::TicketStalledT{.claim = member.claim});
+                control_.send(runtime_.logic_of(member.ticket.claim.player()),
+                              control::TicketStalledT{.claim = member.ticket.claim});
             }
         }
         return RoomHandle::none;
@@ -28,7 +28,7 @@ RoomHandle Match::open_room(const Queue& queue, std::span<const Seating> seating
     const RoomId id{runtime_.random() | 1U};
     const RoomHandle handle = directory_.add({.key = {id, runtime_.random()},
                                               .server = *server,
-                                              .mode = queue.index,
+                                              .queue = &queue,
                                               .free_seats = queue.mode.room_size,
                                               .opened_at = runtime_.now(),
                                               .heard_at = runtime_.now()});
@@ -40,7 +40,8 @@ void Match::reserve(RoomHandle handle, std::span<const Seating> seatings, bool o
     Directory::Room& room = directory_.rooms()[handle];
     control::ReserveT message{.serial = ++last_serial_, .room = room.key};
     if (opens) {
-        message.mode = queues_[room.mode].mode.name;
+        message.mode = room.queue->mode.name;
+        message.code = room.queue->code;
         message.seed = runtime_.random();
     }
     Reserving reserving{
@@ -49,8 +50,10 @@ void Match::reserve(RoomHandle handle, std::span<const Seating> seatings, bool o
         Group& group = groups_[seating.ticket];
         group.state = Group::State::reserving;
         reserving.tickets.push_back(seating.ticket);
-        for (const Member& member : group.members)
-            message.seats.emplace_back(member.claim, member.rating, seating.team);
+        parties_.erase(group.members.front().ticket.party);
+        for (const Member& member : group.members) {
+            message.seats.emplace_back(member.ticket.claim, member.ticket.rating, seating.team);
+        }
     }
     reserving.seats = static_cast<std::uint16_t>(message.seats.size());
     room.promised_seats += reserving.seats;
@@ -65,28 +68,26 @@ void Match::finish_reserving(std::uint64_t serial, bool accepted) {
         promised -= std::min(promised, reserving.seats);
     }
     for (const TicketId id : reserving.tickets) {
-        Group& group = groups_[id];
-        const auto is_waiting = [&](const Member& member) {
-            const auto known = group_of_.find(member.claim.player());
-            return known != group_of_.end() && known->second == id;
-        };
-        if (!accepted && std::ranges::all_of(group.members, is_waiting)) {
-            park(id);
+        if (!accepted) {
+            // Parked until the next tick, so that a room process that keeps refusing is not asked in a loop.
+            for (Member& member : dissolve(id)) {
+                if (const std::optional<TicketId> complete = enrol(std::move(member))) park(*complete);
+            }
             continue;
         }
-        for (const Member& member : group.members) {
-            if (is_waiting(member)) group_of_.erase(member.claim.player());
-            if (!accepted) continue;
-            control_.send(runtime_.logic_of(member.claim.player()),
-                          control::AssignedT{
-                              .claim = member.claim, .room = reserving.room, .server = reserving.server});
+        for (const Member& member : groups_[id].members) {
+            control_.send(
+                runtime_.logic_of(member.ticket.claim.player()),
+                control::AssignedT{
+                    .claim = member.ticket.claim, .room = reserving.room, .server = reserving.server});
         }
-        groups_.erase(id);
+        dissolve(id);
     }
 }
 
 void Match::on(Address from, const control::ServerReadyT& ready) {
     directory_.server(from.index).capacity = ready.capacity;
+    awaited_.reset(from.index);
     submit_parked();
 }
 
@@ -98,12 +99,14 @@ void Match::on(Address from, const control::RoomStatusT& status) {
     }
 
     RoomHandle handle = directory_.find(status.room);
-    const std::optional<std::size_t> mode = find_mode(status.mode);
-    if (status.closed || !mode) {
+    ModeQueue* queue = status.closed ? nullptr : find_queue(status.mode, status.code);
+    if (queue == nullptr) {
         if (handle != RoomHandle::none) forget_room(handle);
+        if (status.played && !status.code.empty())
+            control_.send(Address::logic(0), control::CodeEndedT{.code = status.code});
     } else {
         if (handle == RoomHandle::none)
-            handle = directory_.add({.key = status.room, .server = from.index, .mode = *mode});
+            handle = directory_.add({.key = status.room, .server = from.index, .queue = queue});
         Directory::Room& room = directory_.rooms()[handle];
         room.players = status.players;
         room.free_seats = status.free_seats;
@@ -117,13 +120,15 @@ void Match::on(Address from, const control::RoomStatusT& status) {
 void Match::offer(RoomHandle handle) {
     const Directory::Room& room = directory_.rooms()[handle];
     const auto free_seats = static_cast<std::uint16_t>(std::max(room.free_seats - room.promised_seats, 0));
-    queues_[room.mode].matcher->on_vacancy({handle, free_seats, room.rating, match_time(room.opened_at)},
-                                           match_time(runtime_.now()));
+    room.queue->matcher->on_vacancy({handle, free_seats, room.rating, match_time(room.opened_at)},
+                                    match_time(runtime_.now()));
 }
 
 void Match::forget_room(RoomHandle handle) {
-    directory_.rooms()[handle].free_seats = 0;
+    Directory::Room& room = directory_.rooms()[handle];
+    room.free_seats = 0;
     offer(handle);
+    if (!room.queue->code.empty()) room.queue->matcher->clear();
     directory_.remove(handle);
 }
 

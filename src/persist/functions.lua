@@ -6,9 +6,9 @@
 -- The fields of the player's hash, in the order that replies list them. An empty one is absent.
 -- The mode comes last, since it may hold spaces.
 local FIELDS = {
-    'coins', 'rating', 'session', 'ticket', 'request_session', 'request_id',
-    'outcome', 'outcome_room', 'reward', 'rating_change', 'seen',
-    'escrow', 'fee', 'boot', 'attempt', 'room', 'sign', 'server', 'opened_at', 'due', 'mode',
+    'coins', 'rating', 'session', 'ticket', 'request_session', 'request_id', 'matches', 'party',
+    'outcome', 'outcome_room', 'reward', 'paid', 'rating_change', 'seen',
+    'escrow', 'fee', 'boot', 'attempt', 'room', 'sign', 'server', 'opened_at', 'due', 'code', 'mode',
 }
 local RECORD, LEDGER, ENDED = 1, 2, 3
 local MAX_RATING = 2147483647
@@ -68,7 +68,7 @@ redis.register_function('ringside_log_in', function(keys, args)
     end
     append_to_ledger(keys, at, 'created', tonumber(coins), tonumber(coins), '-', '0', '-')
     redis.call('HSET', keys[RECORD], 'coins', coins, 'rating', rating, 'session', '1', 'ticket', '0',
-        'request_session', '0', 'request_id', '0')
+        'request_session', '0', 'request_id', '0', 'matches', '0')
     return 1
 end)
 
@@ -76,7 +76,7 @@ register_step('load', function()
     return 'applied'
 end, { 'no-writes' })
 
-register_step('charge', function(keys, player, escrow, session, id, fee, mode, boot, at, due)
+register_step('charge', function(keys, player, escrow, session, id, fee, mode, boot, at, due, code)
     if player.escrow == escrow then
         return 'applied'
     end
@@ -97,7 +97,7 @@ register_step('charge', function(keys, player, escrow, session, id, fee, mode, b
     update(keys, player, {
         'coins', digits(balance), 'ticket', ticket, 'request_session', session, 'request_id', id, 'outcome', '',
         'seen', '', 'escrow', escrow, 'fee', fee, 'mode', mode, 'boot', boot, 'attempt', '0', 'room', '',
-        'opened_at', at, 'due', due,
+        'opened_at', at, 'due', due, 'code', code,
     })
     return 'applied'
 end)
@@ -146,10 +146,11 @@ register_step('end', function(keys, player, escrow, attempt, room, ...)
         return 'conflict'
     end
     local coins, old_rating = tonumber(player.coins), tonumber(player.rating)
-    local change, paid, rating = tonumber(player.fee), 0, old_rating
+    local change, paid, rating, matches = tonumber(player.fee), 0, old_rating, tonumber(player.matches)
     if reason == 'settled' then
         paid = clamp(tonumber(reward), 0, tonumber(max_coins) - coins)
         change = paid
+        matches = matches + 1
         rating = clamp(old_rating + tonumber(rating_change), 0, MAX_RATING)
     end
     if not is_new_request(player, session, id) then
@@ -157,8 +158,8 @@ register_step('end', function(keys, player, escrow, attempt, room, ...)
     end
     local changes = {
         'coins', digits(coins + change), 'rating', digits(rating), 'request_session', session, 'request_id', id,
-        'outcome', reason, 'outcome_room', room, 'reward', digits(paid),
-        'rating_change', digits(rating - old_rating), 'seen', seen, 'escrow', '',
+        'outcome', reason, 'outcome_room', room, 'reward', digits(paid), 'paid', digits(change),
+        'matches', digits(matches), 'rating_change', digits(rating - old_rating), 'seen', seen, 'escrow', '',
     }
 
     -- This write goes first because it alone is harmless to repeat, should a damaged key stop the step.
@@ -175,5 +176,10 @@ register_step('mark_seen', function(keys, player, ticket)
     if player.seen == '' then
         update(keys, player, { 'seen', '1' })
     end
+    return 'applied'
+end)
+
+register_step('point_to_party', function(keys, player, code)
+    update(keys, player, { 'party', code })
     return 'applied'
 end)

@@ -19,6 +19,7 @@ inline constexpr const char* last_player_key = "rs:last-player";
 inline constexpr const char* wallets_key = "rs:wallets";
 inline constexpr const char* open_escrows_key = "rs:open-escrows";
 inline constexpr const char* signing_key = "rs:signing-key";
+inline constexpr const char* leaderboard_key = "rs:leaderboard";
 
 inline constexpr std::string_view created_reason = "created";
 inline constexpr std::string_view charged_reason = "charged";
@@ -32,6 +33,9 @@ std::string device_key(std::string_view device);
 std::string record_key(PlayerId player);
 std::string ledger_key(PlayerId player);
 std::string ended_key(PlayerId player);
+
+inline std::string party_key(const std::string& code) { return "rs:party:" + code; }
+inline std::string code_key(const std::string& code) { return "rs:code:" + code; }
 
 std::string spell(EscrowId escrow);
 inline std::string spell(WallTime time) { return std::to_string(time.time_since_epoch().count()); }

@@ -44,11 +44,12 @@ std::optional<Verdict> parse_verdict(std::string_view text) {
 std::optional<Outcome> read_outcome(FieldReader& fields) {
     const std::string_view reason = fields.text();
     if (reason.empty()) {
-        fields.skip(3);
+        fields.skip(4);
         return std::nullopt;
     }
     Outcome outcome{.room = RoomId{fields.number<std::uint64_t>()},
                     .reward = fields.number<Coins>(),
+                    .paid = fields.number<Coins>(),
                     .rating_change = fields.number<std::int32_t>()};
     if (reason != layout::settled_reason) outcome.refund = fields.require(parse_refund(reason));
     return outcome;
@@ -72,6 +73,7 @@ std::optional<Escrow> read_escrow(FieldReader& fields) {
                   .binding = read_binding(fields),
                   .opened_at = WallTime{Millis{fields.number<std::int64_t>()}},
                   .due = WallTime{Millis{fields.number<std::int64_t>()}}};
+    escrow.code = fields.text();
     escrow.mode = fields.rest();
     return escrow;
 }
@@ -82,6 +84,8 @@ PlayerRecord read_record(FieldReader& fields) {
                         .session = fields.number<std::uint32_t>(),
                         .ticket = fields.number<std::uint32_t>(),
                         .last_request = {fields.number<std::uint32_t>(), fields.number<std::uint32_t>()},
+                        .matches = fields.number<std::uint32_t>(),
+                        .party = std::string{fields.text()},
                         .outcome = read_outcome(fields),
                         .outcome_seen = !fields.text().empty()};
     record.escrow = read_escrow(fields);
@@ -106,6 +110,16 @@ RedisLink::Done answer(PlayerId player, PlayerStore::Done done) {
 void leave_index(RedisLink& link, PlayerId player, EscrowId escrow) {
     link.send({"ZREM", layout::open_escrows_key, layout::index_member(player, escrow)},
               [](const redisReply* reply) { succeeded(reply, "to drop an escrow from the index"); });
+}
+
+// The escrow stays in the index until the leaderboard has the rating, so a sweep repeats both.
+void rank_and_leave_index(RedisLink& link, const Claim& claim, const PlayerRecord& record) {
+    if (record.matches == 0) return leave_index(link, claim.player(), claim.escrow());
+    link.send({"ZADD", layout::leaderboard_key, to_string(record.rating), to_string(raw(claim.player()))},
+              [&link, claim](const redisReply* reply) {
+                  if (succeeded(reply, "to update the leaderboard"))
+                      leave_index(link, claim.player(), claim.escrow());
+              });
 }
 
 std::vector<IndexedEscrow> read_index_page(const redisReply& reply) {
@@ -137,7 +151,7 @@ void PlayerStore::charge(PlayerId player, RequestKey request, const Escrow& escr
                [indexed](const redisReply* reply) { *indexed = succeeded(reply, "to index an escrow"); });
     link_.send(call("ringside_charge", player, spell(escrow.id), to_string(request.session),
                     to_string(request.id), to_string(escrow.fee), escrow.mode, to_string(escrow.boot),
-                    spell(escrow.opened_at), spell(escrow.due)),
+                    spell(escrow.opened_at), spell(escrow.due), escrow.code),
                [this, player, id = escrow.id, indexed, done = std::move(done)](const redisReply* reply) {
                    std::optional<Step> step = read_step(reply, player);
                    if (!step || !*indexed) return done(std::nullopt);
@@ -172,7 +186,7 @@ void PlayerStore::end(const Ending& ending, Done done) {
                [this, claim, done = std::move(done)](const redisReply* reply) {
                    std::optional<Step> step = read_step(reply, claim.player());
                    if (step && step->verdict != Verdict::conflict) {
-                       leave_index(link_, claim.player(), claim.escrow());
+                       rank_and_leave_index(link_, claim, step->record);
                    }
                    done(std::move(step));
                });
@@ -180,6 +194,10 @@ void PlayerStore::end(const Ending& ending, Done done) {
 
 void PlayerStore::mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done done) {
     link_.send(call("ringside_mark_seen", player, to_string(ticket)), answer(player, std::move(done)));
+}
+
+void PlayerStore::point_to_party(PlayerId player, const std::string& code, Done done) {
+    link_.send(call("ringside_point_to_party", player, code), answer(player, std::move(done)));
 }
 
 void PlayerStore::open_escrows(std::optional<IndexedEscrow> after,

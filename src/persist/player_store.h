@@ -68,12 +68,15 @@ public:
         bool unannounced = false;
     };
 
-    /// Refunds or settles, then leaves the index. A conflict when the attempt or the room differs.
-    /// An escrow that has ended stays as it ended, and an unknown one gets a tombstone: both count as
-    /// applied.
+    /// Refunds or settles, updates the leaderboard, and leaves the index. A conflict when the attempt or the
+    /// room differs. An escrow that has ended stays as it ended, and an unknown one gets a tombstone: both
+    /// count as applied.
     void end(const Ending& ending, Done done);
 
     void mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done done);
+
+    /// Precedes joining, so that a member's record always leads to the party. An empty code clears it.
+    void point_to_party(PlayerId player, const std::string& code, Done done);
 
     /// A page of the index, in a fixed order, that follows `after`. An empty page is the last.
     void open_escrows(std::optional<IndexedEscrow> after,

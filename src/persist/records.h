@@ -37,6 +37,8 @@ struct Escrow {
     WallTime opened_at;
     /// Logic pushes this on while it holds a ticket, seat or result. Past it, the audit counts a mismatch.
     WallTime due;
+    /// Of the private room that it is for, if any.
+    std::string code;
 };
 
 /// How an escrow ended.
@@ -45,6 +47,8 @@ struct Outcome {
     std::optional<wire::RefundReason> refund;
     RoomId room = RoomId::none;
     Coins reward = 0;
+    /// What the wallet got: the reward, or the fee.
+    Coins paid = 0;
     std::int32_t rating_change = 0;
 };
 
@@ -57,6 +61,10 @@ struct PlayerRecord {
     std::uint32_t ticket = 0;
     /// The latest request that had an effect.
     RequestKey last_request;
+    /// How many were settled.
+    std::uint32_t matches = 0;
+    /// The code of the party that the player is in, or was last on the way into.
+    std::string party;
     /// A player has at most one open escrow.
     std::optional<Escrow> escrow;
     /// Set when the latest ticket ends, and cleared by the next charge.

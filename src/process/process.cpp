@@ -38,7 +38,9 @@ Process::Process(const Launch& launch, Role role)
       loop_(role == Role::gate ? 1024 : 64),
       fabric_(launch.run, launch.config.processes.logics, self_) {
     log::configure(self_.name());
-    watch(signals_.get(), [this] { stopping_ = true; });
+    watch(signals_.get(), [this] {
+        for (signalfd_siginfo caught{}; ::read(signals_.get(), &caught, sizeof caught) > 0;) ++stop_requests_;
+    });
     watch(fabric_.bell().fd(), [this] { fabric_.bell().silence(); });
 }
 
@@ -60,13 +62,14 @@ void Process::run(Service& service, const Hooks& hooks) {
     while (true) {
         fabric_.receive(service);
         service.on_turn();
+        const bool stops = stop_requests_ > 0 && service.wind_down(stop_requests_ > 1);
         TimePoint deadline = hooks.flush ? hooks.flush() : never;
         deadline = std::min({deadline, service.next_deadline(), now() + longest_sleep});
         if (fabric_.publish()) deadline = std::min(deadline, now() + backlog_retry);
 
         entry.alive_at.store(now(), std::memory_order_relaxed);
         if (!entry.is_ready() && service.is_ready()) entry.ready_epoch = entry.epoch.load();
-        if (stopping_) break;
+        if (stops) break;
         wait(deadline, hooks.patience ? hooks.patience() : Duration{});
     }
     loop_.submit();

@@ -60,7 +60,7 @@ private:
     EventLoop loop_;
     Fabric fabric_;
     TimePoint started_at_ = Clock::now();
-    bool stopping_ = false;
+    unsigned stop_requests_ = 0;
     Allowance wake_ups_;
     bool napping_ = false;
     std::array<std::uint64_t, 32> random_{};

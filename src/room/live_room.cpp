@@ -12,6 +12,8 @@ LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, RoomState state, 
 void LiveRoom::start_game() {
     game_ = type_.create();
     game_->on_start(*this);
+    plan_fill(state_.mode.rules.starts_full ? 0ms : state_.mode.bot_fill);
+    if (state_.fill_at <= state_.now) fill_with_bots();
 }
 
 void LiveRoom::on_input(const InputHeader& header, Bytes payload) {
@@ -28,7 +30,11 @@ void LiveRoom::tick() {
     apply([&] {
         if (game_) game_->on_tick(*this);
         if (state_.next_deadline <= state_.now) expire_seats();
-        if (state_.now >= state_.mode.duration) finish();
+        if (game_ && state_.fill_at <= state_.now) fill_with_bots();
+        const Mode& mode = state_.mode;
+        if (!mode.rules.endless && state_.now >= mode.duration) finish();
+        if (mode.takes_latecomers(state_.now) != mode.takes_latecomers(state_.now - tick_length))
+            seats_changed_ = true;
     });
 }
 
@@ -36,11 +42,12 @@ void LiveRoom::expire_seats() {
     state_.next_deadline = Millis::max();
     for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
         const SeatState& held = state_.seats[seat];
-        if (held.stage == Stage::free || held.stage == Stage::playing) continue;
-        if (held.deadline > state_.now) {
-            state_.next_deadline = std::min(state_.next_deadline, held.deadline);
-        } else if (held.stage == Stage::dropped) {
-            leave(seat, LeaveReason::timed_out);
+        if (const Millis next = std::min(held.deadline, held.survives_at); next > state_.now) {
+            state_.next_deadline = std::min(state_.next_deadline, next);
+        } else if (state_.joined.contains(seat)) {
+            leave(seat, held.survives_at <= state_.now ? LeaveReason::finished : LeaveReason::timed_out);
+        } else if (held.is_booked()) {
+            break_up(held.serial);
         } else {
             end_seat(seat, {.ending = control::Ending::refunded, .reason = wire::RefundReason::not_entered});
         }
@@ -78,31 +85,40 @@ void LiveRoom::abort_for_exception() {
     abort(wire::RefundReason::room_aborted);
 }
 
+void LiveRoom::close_if_deserted() {
+    if (std::ranges::any_of(state_.seats, &SeatState::is_human)) return;
+    state_.closed = true;
+    game_.reset();
+}
+
 void LiveRoom::after_seats_changed() {
-    if (free_seats() == state_.seats.size()) {
-        state_.closed = true;
-        game_.reset();
-    }
+    close_if_deserted();
     report_status();
+}
+
+std::int32_t LiveRoom::mean_rating() const {
+    std::int64_t sum = 0;
+    for (const SeatState& seat : state_.seats) sum += seat.is_human() ? seat.player.rating : 0;
+    return static_cast<std::int32_t>(
+        sum / std::max<std::int64_t>(std::ranges::count_if(state_.seats, &SeatState::is_human), 1));
 }
 
 void LiveRoom::report_status(std::uint64_t serial, bool accepted) {
     seats_changed_ = false;
-    control::RoomStatusT status{.room = state_.key,
-                                .mode = state_.mode.name,
-                                .closed = state_.closed,
-                                .free_seats = static_cast<std::uint16_t>(free_seats()),
-                                .age_ms = static_cast<std::uint64_t>(state_.now.count()),
-                                .serial = serial,
-                                .accepted = accepted};
-    std::int64_t ratings = 0;
+    control::RoomStatusT status{
+        .room = state_.key,
+        .mode = state_.mode.name,
+        .code = state_.code,
+        .closed = state_.closed,
+        .played = state_.played,
+        .free_seats = static_cast<std::uint16_t>(state_.mode.takes_latecomers(state_.now) ? open_seats() : 0),
+        .rating = mean_rating(),
+        .age_ms = static_cast<std::uint64_t>(state_.now.count()),
+        .serial = serial,
+        .accepted = accepted};
     for (const SeatState& seat : state_.seats) {
-        if (seat.stage == Stage::free) continue;
-        status.players.push_back(raw(seat.player.id));
-        ratings += seat.player.rating;
+        if (seat.is_human()) status.players.push_back(raw(seat.player.id));
     }
-    status.rating =
-        static_cast<std::int32_t>(ratings / std::max<std::int64_t>(std::ssize(status.players), 1));
     // Nobody waits for a mere change: the matcher reads it before the next ticket.
     context_.control.send(Address::match(), status, serial != 0 ? 0ms : tick_length);
 }

@@ -2,6 +2,7 @@
 
 #include <ringside/server.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "room/room_output.h"
@@ -47,9 +48,11 @@ private:
     // live_room_game.cpp: what the game sees.
     [[nodiscard]] RoomId id() const override { return state_.key.id(); }
     [[nodiscard]] const Mode& mode() const override { return state_.mode; }
+    [[nodiscard]] bool is_private() const override { return !state_.code.empty(); }
     [[nodiscard]] Millis now() const override { return state_.now; }
     std::uint32_t random(std::uint32_t bound) override;
     [[nodiscard]] SeatSet players() const override { return state_.joined; }
+    [[nodiscard]] SeatSet bots() const override { return state_.bots; }
     [[nodiscard]] const Player& player(Seat seat) const override;
     void send(const SeatSet& seats, Message message) override;
     void reject(Seat seat, std::string_view why) override;
@@ -58,28 +61,50 @@ private:
     void require_player(Seat seat) const;
 
     // live_room.cpp: the life of the room.
-    /// Runs one event. A game that throws ends its room.
+    /// A game that throws ends its room.
     template <class Event>
-    void apply(Event event) {
+    void guard(Event event) {
         try {
             event();
             if (state_.finishing && !state_.closed) finish_game();
         } catch (...) {
             abort_for_exception();
         }
+    }
+    /// Runs one event, and tells match what it changed.
+    template <class Event>
+    void apply(Event event) {
+        guard(event);
         if (seats_changed_) after_seats_changed();
     }
+    void close_if_deserted();
+    [[nodiscard]] std::int32_t mean_rating() const;
     void start_game();
     void abort_for_exception();
     void after_seats_changed();
     void finish_game();
     void expire_seats();
 
-    // live_room_seats.cpp: the life of a seat.
+    // live_room_booking.cpp: a seat before its player enters, and bots.
+    [[nodiscard]] std::size_t open_seats() const;
+    Seat take_open_seat();
+    void offer_token(SeatState& held, const control::SeatRequestT& request);
+    void grant_together(std::uint64_t serial);
+    void break_up(std::uint64_t serial);
+    void fill_with_bots();
+    void plan_fill(Millis after);
+
+    // live_room_seats.cpp: a seat from entry to its end.
+    template <class Predicate>
+    [[nodiscard]] std::optional<Seat> find_seat(Predicate predicate) const {
+        const auto found = std::ranges::find_if(state_.seats, predicate);
+        if (found == state_.seats.end()) return std::nullopt;
+        return static_cast<Seat>(found - state_.seats.begin());
+    }
     [[nodiscard]] std::optional<Seat> seat_of(const Claim& claim) const;
     [[nodiscard]] std::optional<Seat> seat_of(ConnectionId connection) const;
-    [[nodiscard]] std::size_t free_seats() const;
-    void set_stage(Seat seat, Stage stage, Millis lasts);
+    Millis deadline_after(Millis wait);
+    void join(Seat seat);
     void connect(Seat seat, const control::EnterRoomT& enter);
     void welcome(Seat seat);
     void disconnect(Seat seat);

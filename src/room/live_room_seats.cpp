@@ -1,98 +1,23 @@
-// A seat's way from reserved to ended.
+// A seat's way from entry to its end.
 
 #include "room/live_room.h"
 
 namespace ringside {
-namespace {
-
-// Logic needs one write to Redis in this time. If it fails, the ticket is matched again.
-constexpr Millis reservation_timeout = 10s;
-
-template <class Predicate>
-std::optional<Seat> find_seat(const std::vector<SeatState>& seats, Predicate predicate) {
-    const auto found = std::ranges::find_if(seats, predicate);
-    if (found == seats.end()) return std::nullopt;
-    return static_cast<Seat>(found - seats.begin());
-}
-
-bool is_free(const SeatState& seat) { return seat.stage == SeatState::Stage::free; }
-
-}  // namespace
 
 std::optional<Seat> LiveRoom::seat_of(const Claim& claim) const {
-    return find_seat(state_.seats,
-                     [&](const SeatState& seat) { return !is_free(seat) && seat.claim == claim; });
+    return find_seat([&](const SeatState& seat) { return seat.is_human() && seat.claim == claim; });
 }
 
 std::optional<Seat> LiveRoom::seat_of(ConnectionId connection) const {
-    return find_seat(state_.seats, [&](const SeatState& seat) {
-        return seat.stage == Stage::playing && seat.connection == connection;
-    });
+    return find_seat(
+        [&](const SeatState& seat) { return seat.stage == Stage::playing && seat.connection == connection; });
 }
 
-std::size_t LiveRoom::free_seats() const { return std::ranges::count_if(state_.seats, is_free); }
-
-void LiveRoom::set_stage(Seat seat, Stage stage, Millis lasts) {
-    SeatState& held = state_.seats[seat];
-    held.stage = stage;
+Millis LiveRoom::deadline_after(Millis wait) {
     // The clock is up to a tick behind, and a seat must not lapse early.
-    held.deadline = state_.now + tick_length + lasts;
-    state_.next_deadline = std::min(state_.next_deadline, held.deadline);
-}
-
-void LiveRoom::on(const control::ReserveT& reserve) {
-    const auto is_new = [&](const control::Reservation& wanted) { return !seat_of(wanted.claim()); };
-    const bool accepted =
-        !state_.closed && std::cmp_less_equal(std::ranges::count_if(reserve.seats, is_new), free_seats());
-    for (const control::Reservation& wanted : reserve.seats) {
-        const std::optional<Seat> seat =
-            is_new(wanted) ? find_seat(state_.seats, is_free) : seat_of(wanted.claim());
-        if (!accepted || !seat || state_.seats[*seat].stage > Stage::reserved) continue;
-        state_.seats[*seat] = {.claim = wanted.claim(),
-                               .player = {wanted.claim().player(), wanted.rating(), wanted.team()},
-                               .serial = reserve.serial};
-        set_stage(*seat, Stage::reserved, reservation_timeout);
-    }
-    state_.closed = free_seats() == state_.seats.size();
-    report_status(reserve.serial, accepted);
-}
-
-void LiveRoom::on(const control::ReleaseT& release) {
-    apply([&] {
-        for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
-            const SeatState& held = state_.seats[seat];
-            if (held.stage == Stage::reserved && held.serial == release.serial) free_seat(seat);
-        }
-    });
-}
-
-void LiveRoom::on(const control::SeatRequestT& request) {
-    const Address logic = context_.runtime.logic_of(request.claim.player());
-    if (const auto ended = std::ranges::find(state_.endings, request.claim, &SeatEnding::claim);
-        ended != state_.endings.end()) {
-        return context_.control.send(logic, describe(*ended));
-    }
-    const std::optional<Seat> seat = seat_of(request.claim);
-    if (!seat) {
-        return context_.control.send(
-            logic, control::SeatDeniedT{.claim = request.claim, .room = request.room, .room_exists = true});
-    }
-
-    SeatState& held = state_.seats[*seat];
-    if (held.stage == Stage::reserved) {
-        held.player.rating = request.rating;
-        set_stage(*seat, Stage::granted, state_.enter_timeout);
-        if (!game_) apply([&] { start_game(); });
-        if (state_.closed) return;
-    }
-    const bool is_inside = held.stage == Stage::playing && held.connection == request.connection;
-    const bool has_token = held.token_holder == request.connection && held.token_expires > state_.now;
-    if (request.connection != ConnectionId::none && !is_inside && !has_token) {
-        held.token = request.token;
-        held.token_holder = request.connection;
-        held.token_expires = state_.now + tick_length + state_.enter_timeout;
-    }
-    report_seat(*seat, is_inside ? tick_length : 0ms);
+    const Millis deadline = state_.now + tick_length + wait;
+    state_.next_deadline = std::min(state_.next_deadline, deadline);
+    return deadline;
 }
 
 void LiveRoom::on(const control::SeatRevokeT& revoke) {
@@ -120,8 +45,9 @@ void LiveRoom::on(const control::EnterRoomT& enter) {
         inside && enter.request != 0 && state_.seats[*inside].enter_request == enter.request) {
         return welcome(*inside);
     }
-    const std::optional<Seat> seat = find_seat(state_.seats, [&](const SeatState& held) {
-        return held.player.id == enter.player && held.token_expires > state_.now && held.token == enter.token;
+    const std::optional<Seat> seat = find_seat([&](const SeatState& held) {
+        return !held.is_booked() && held.player.id == enter.player && held.token_expires > state_.now &&
+               held.token == enter.token;
     });
     if (!seat) {
         return context_.control.send(
@@ -131,10 +57,10 @@ void LiveRoom::on(const control::EnterRoomT& enter) {
     apply([&] {
         // The old connection may be half open still, and the game hears of drops and returns in pairs.
         if (state_.connected.contains(*seat)) drop(*seat);
-        if (is_free(state_.seats[*seat])) return on(enter);
+        if (state_.seats[*seat].stage == Stage::free) return on(enter);
         const bool returns = state_.joined.contains(*seat);
         connect(*seat, enter);
-        returns ? game_->on_return(*this, *seat) : game_->on_join(*this, *seat);
+        returns ? game_->on_return(*this, *seat) : join(*seat);
         if (state_.connected.contains(*seat)) game_->on_snapshot(*this, *seat);
     });
     output_.flush();
@@ -148,10 +74,17 @@ void LiveRoom::connect(Seat seat, const control::EnterRoomT& enter) {
     held.token = {};
     held.token_holder = ConnectionId::none;
     held.token_expires = {};
-    state_.joined.insert(seat);
+    held.deadline = Millis::max();
+    state_.played = true;
     state_.connected.insert(seat);
     welcome(seat);
     report_seat(seat, tick_length);
+}
+
+void LiveRoom::join(Seat seat) {
+    if (state_.mode.rules.endless) state_.seats[seat].survives_at = deadline_after(state_.mode.duration);
+    state_.joined.insert(seat);
+    game_->on_join(*this, seat);
 }
 
 void LiveRoom::welcome(Seat seat) {
@@ -210,7 +143,8 @@ void LiveRoom::disconnect(Seat seat) {
 
 void LiveRoom::drop(Seat seat) {
     disconnect(seat);
-    set_stage(seat, Stage::dropped, state_.reconnect_timeout);
+    state_.seats[seat].stage = Stage::dropped;
+    state_.seats[seat].deadline = deadline_after(state_.reconnect_timeout);
     report_seat(seat, tick_length);
     game_->on_drop(*this, seat);
 }
@@ -222,10 +156,10 @@ void LiveRoom::leave(Seat seat, LeaveReason reason) {
 
 void LiveRoom::end_seat(Seat seat, SeatEnding ending) {
     const SeatState held = state_.seats[seat];
-    if (is_free(held)) return;
+    if (held.stage == Stage::free) return;
     free_seat(seat);
     // Logic has not asked for a reserved seat yet, and will be told "denied" if it does.
-    if (held.stage == Stage::reserved) return;
+    if (held.stage == Stage::reserved || held.stage == Stage::bot) return;
     ending.claim = held.claim;
     state_.endings.push_back(ending);
     context_.control.send(context_.runtime.logic_of(held.player.id), describe(ending));
@@ -233,9 +167,13 @@ void LiveRoom::end_seat(Seat seat, SeatEnding ending) {
 
 void LiveRoom::free_seat(Seat seat) {
     disconnect(seat);
+    // The seat of one who was knocked out of a match that takes no latecomers stays empty.
+    if (!state_.joined.contains(seat) || state_.mode.takes_latecomers(state_.now))
+        plan_fill(state_.mode.bot_fill);
     state_.joined.erase(seat);
-    state_.seats[seat] = {};
+    state_.bots.erase(seat);
     seats_changed_ = true;
+    if (const SeatState held = std::exchange(state_.seats[seat], {}); held.is_booked()) break_up(held.serial);
 }
 
 void LiveRoom::report_seat(Seat seat, Duration patience) {

@@ -42,8 +42,19 @@ void RoomServer::announce() {
     rooms_.for_each([](Handle, const Hosted& hosted) {
         if (!hosted.room->state().closed) hosted.room->report_status();
     });
-    context_.control.send(Address::match(),
-                          control::ServerReadyT{.capacity = config_.limits.rooms_per_process});
+    context_.control.send(
+        Address::match(),
+        control::ServerReadyT{.capacity = is_leaving() ? 0 : config_.limits.rooms_per_process});
+}
+
+bool RoomServer::wind_down(bool hurry) {
+    const Runtime& runtime = context_.runtime;
+    // One of the host's own number is started again, and a stopping host has had its grace.
+    if (runtime.self().index < config_.processes.rooms || runtime.is_draining()) return true;
+    const bool is_news = !is_leaving();
+    leave_by_ = std::min(leave_by_, runtime.now() + (hurry ? 0ms : config_.timeouts.shutdown));
+    if (is_news) announce();
+    return (!is_news && rooms_.size() == 0) || runtime.now() > leave_by_ + config_.timeouts.watchdog;
 }
 
 template <class Message>
@@ -78,8 +89,8 @@ void RoomServer::on_input(Address from, Bytes record) {
 }
 
 void RoomServer::on(Address from, const control::ReserveT& reserve) {
-    Hosted* hosted = find(reserve.room);
-    if (hosted == nullptr) hosted = open(reserve);
+    Hosted* hosted = is_leaving() ? nullptr : find(reserve.room);
+    if (hosted == nullptr && !is_leaving()) hosted = open(reserve);
     if (hosted == nullptr) {
         return context_.control.send(
             from, control::RoomStatusT{.room = reserve.room, .closed = true, .serial = reserve.serial});
@@ -118,6 +129,7 @@ RoomServer::Hosted* RoomServer::open(const control::ReserveT& reserve) {
     }
     RoomState state{.key = reserve.room,
                     .mode = mode->second,
+                    .code = reserve.code,
                     .enter_timeout = config_.timeouts.enter,
                     .reconnect_timeout = config_.timeouts.reconnect,
                     .random = reserve.seed};
@@ -191,6 +203,7 @@ void RoomServer::tend(Hosted& hosted) {
         if (is_deserted || runtime.drain_deadline() <= runtime.now())
             room.abort(wire::RefundReason::shutting_down);
     }
+    if (leave_by_ <= runtime.now() && !state.closed) room.abort(wire::RefundReason::shutting_down);
     for (const Seat seat : SeatSet{room.output().gaps()}) {
         if (runtime.backlog(Address::gate(agent_of(state.seats[seat].connection))) == 0) room.resync(seat);
     }

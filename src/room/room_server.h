@@ -19,6 +19,8 @@ public:
     void on_record(Address from, Record record) override;
     void on_turn() override;
     [[nodiscard]] TimePoint next_deadline() const override { return timers_.next(); }
+    /// A process that was added to a running host leaves for good, so it plays its matches out first.
+    bool wind_down(bool hurry) override;
 
     /// For checks from outside, such as the simulator's.
     template <class Visit>
@@ -59,6 +61,7 @@ private:
     void on_timer(Handle handle, Hosted& hosted);
     void tend(Hosted& hosted);
     void announce();
+    [[nodiscard]] bool is_leaving() const { return leave_by_ != never; }
 
     RoomContext context_;
     const Config& config_;
@@ -72,6 +75,7 @@ private:
     std::size_t open_rooms_ = 0;
     std::size_t endings_ = 0;
     std::uint32_t rooms_opened_ = 0;
+    TimePoint leave_by_ = never;
 };
 
 }  // namespace ringside

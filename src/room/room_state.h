@@ -12,11 +12,14 @@ struct SeatState {
         free,
         /// Held for the matcher, until logic has bound the escrow.
         reserved,
-        /// Logic has asked for it, and the player has yet to enter.
+        /// Logic has asked for it, but not yet for all that were reserved with it.
+        bound,
+        /// The player has yet to enter.
         granted,
         playing,
         /// The player has no connection, and may return.
         dropped,
+        bot,
     };
 
     Stage stage = Stage::free;
@@ -27,11 +30,17 @@ struct SeatState {
     Player player;
     /// The Reserve that made it.
     std::uint64_t serial = 0;
-    /// When the stage lapses, unless it is `playing`.
-    Millis deadline{};
+    /// When the stage lapses.
+    Millis deadline = Millis::max();
+    /// In an endless room, when the player has lasted long enough.
+    Millis survives_at = Millis::max();
     wire::Token token;
     ConnectionId token_holder = ConnectionId::none;
     Millis token_expires{};
+
+    /// Held for a player who has not been told of it.
+    [[nodiscard]] bool is_booked() const { return stage == Stage::reserved || stage == Stage::bound; }
+    [[nodiscard]] bool is_human() const { return stage != Stage::free && stage != Stage::bot; }
 };
 
 /// How a seat ended. The room keeps it until logic has stored it.
@@ -46,6 +55,8 @@ struct SeatEnding {
 struct RoomState {
     RoomKey key;
     Mode mode;
+    /// Empty unless it is private.
+    std::string code;
     Millis enter_timeout{};
     Millis reconnect_timeout{};
     std::uint64_t random = 0;
@@ -53,11 +64,15 @@ struct RoomState {
     Millis now{};
     /// No seat lapses before this.
     Millis next_deadline = Millis::max();
+    Millis fill_at = Millis::max();
+    std::uint32_t bots_made = 0;
+    bool played = false;
     bool finishing = false;
     bool closed = false;
     std::vector<SeatState> seats;
-    /// The seats that are `playing` or `dropped`.
+    /// The seats that are `playing`, `dropped` or `bot`.
     SeatSet joined;
+    SeatSet bots;
     /// The seats that are `playing`.
     SeatSet connected;
     std::vector<SeatEnding> endings;

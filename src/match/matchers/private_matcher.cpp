@@ -1,0 +1,63 @@
+#include "match/matchers/private_matcher.h"
+
+#include <utility>
+
+#include "match/matchers/team_balance.h"
+
+namespace ringside {
+
+void PrivateMatcher::match(const Ticket& ticket, MatchTime now) {
+    if (vacancy_.room != RoomHandle::none) return join_or_refuse(ticket, now);
+    if (mode_.rules.starts_full) return wait_for_teams(ticket, now);
+    const Seating seating{ticket.id};
+    open({&seating, 1}, ticket.size, now);
+}
+
+void PrivateMatcher::cancel(TicketId ticket) {
+    std::erase_if(waiting_, [&](const Ticket& waiting) { return waiting.id == ticket; });
+}
+
+void PrivateMatcher::clear() {
+    vacancy_ = {};
+    waiting_.clear();
+}
+
+void PrivateMatcher::on_vacancy(const Vacancy& vacancy, MatchTime now) {
+    vacancy_ = vacancy;
+    for (const Ticket& ticket : std::exchange(waiting_, {})) join_or_refuse(ticket, now);
+}
+
+void PrivateMatcher::join_or_refuse(const Ticket& ticket, MatchTime now) {
+    if (ticket.size > vacancy_.free_seats || !mode_.takes_latecomers(now - vacancy_.opened_at)) {
+        return results_.refuse(ticket.id);
+    }
+    vacancy_.free_seats = static_cast<std::uint16_t>(vacancy_.free_seats - ticket.size);
+    results_.join(vacancy_.room, {ticket.id});
+}
+
+void PrivateMatcher::wait_for_teams(const Ticket& ticket, MatchTime now) {
+    std::vector<Ticket> roster = waiting_;
+    roster.push_back(ticket);
+    std::size_t players = 0;
+    for (const Ticket& member : roster) players += member.size;
+    if (players > mode_.room_size) return results_.refuse(ticket.id);
+
+    // The tickets fit if single players could complete them.
+    roster.resize(roster.size() + mode_.room_size - players);
+    TeamPacker packer{mode_};
+    const std::span<Placement> placements = packer.fill(roster, roster.size());
+    if (placements.empty()) return results_.refuse(ticket.id);
+    if (players < mode_.room_size) return waiting_.push_back(ticket);
+
+    waiting_ = std::vector<Ticket>{};
+    TeamBalancer balancer;
+    open(balancer.balance(placements, mode_.teams), mode_.room_size, now);
+}
+
+void PrivateMatcher::open(std::span<const Seating> seatings, unsigned players, MatchTime now) {
+    vacancy_ = {.room = results_.open(seatings),
+                .free_seats = static_cast<std::uint16_t>(mode_.room_size - players),
+                .opened_at = now};
+}
+
+}  // namespace ringside

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <ringside/matcher.h>
+
+#include <vector>
+
+namespace ringside {
+
+/// Fills the one room of a private code, whatever the ratings.
+class PrivateMatcher final : public Matcher {
+public:
+    PrivateMatcher(const Mode& mode, MatchResults& results) : mode_(mode), results_(results) {}
+
+    [[nodiscard]] std::string_view type() const override { return "private"; }
+    void match(const Ticket& ticket, MatchTime now) override;
+    void cancel(TicketId ticket) override;
+    void clear() override;
+    void on_vacancy(const Vacancy& vacancy, MatchTime now) override;
+
+private:
+    void join_or_refuse(const Ticket& ticket, MatchTime now);
+    void wait_for_teams(const Ticket& ticket, MatchTime now);
+    void open(std::span<const Seating> seatings, unsigned players, MatchTime now);
+
+    const Mode& mode_;
+    MatchResults& results_;
+    Vacancy vacancy_;
+    /// They always fit in the teams together.
+    std::vector<Ticket> waiting_;
+};
+
+}  // namespace ringside

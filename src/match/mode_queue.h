@@ -1,0 +1,29 @@
+#pragma once
+
+#include <ringside/matcher.h>
+
+#include <memory>
+
+namespace ringside {
+
+class Match;
+
+/// One matcher: that of a mode, or of one private room. It tells the service whose a result is.
+struct ModeQueue final : MatchResults {
+    ModeQueue(Match& service, const Mode& settings, std::string room_code)
+        : match(service), mode(settings), code(std::move(room_code)) {}
+
+    RoomHandle open(std::span<const Seating> seatings) override;
+    void join(RoomHandle room, Seating seating) override;
+    void refuse(TicketId ticket) override;
+
+    Match& match;
+    const Mode& mode;
+    /// Empty unless it is private.
+    std::string code;
+    std::unique_ptr<Matcher> matcher;
+    /// The groups and rooms that point to it.
+    std::size_t users = 0;
+};
+
+}  // namespace ringside

@@ -1,0 +1,72 @@
+-- luacheck: std lua51, read_globals redis
+-- What players share: parties and the leaderboard. This follows functions.lua in one library.
+
+local function index_of(list, wanted)
+    for i = 1, #list do
+        if list[i] == wanted then
+            return i
+        end
+    end
+end
+
+-- Each changes `members` in place, and returns a verdict.
+local PARTY_STEPS = {
+    read = function()
+        return 'applied'
+    end,
+    create = function(members, player)
+        members[1] = members[1] or player
+        return members[1] == player and 'applied' or 'unknown'
+    end,
+    join = function(members, player, _, limit)
+        if index_of(members, player) then
+            return 'applied'
+        elseif #members == 0 then
+            return 'unknown'
+        elseif #members >= limit then
+            return 'full'
+        end
+        table.insert(members, player)
+        return 'applied'
+    end,
+    remove = function(members, player, target)
+        if target ~= player and members[1] ~= player then
+            return 'not_leader'
+        end
+        if index_of(members, target) then
+            table.remove(members, index_of(members, target))
+        end
+        return 'applied'
+    end,
+}
+
+-- A party is "VERSION MEMBER...", with the leader first. The reply is the verdict, then the party.
+redis.register_function('ringside_party', function(keys, args)
+    local step, player, target, limit, life_ms = unpack(args)
+    local members = {}
+    for word in string.gmatch(redis.call('GET', keys[1]) or '0', '%S+') do
+        table.insert(members, word)
+    end
+    local version, size = tonumber(table.remove(members, 1)), #members
+    local verdict = PARTY_STEPS[step](members, player, target, tonumber(limit))
+    local party = string.format('%d ', version + (#members == size and 0 or 1)) .. table.concat(members, ' ')
+    if #members == 0 then
+        redis.call('DEL', keys[1])
+    elseif index_of(members, player) or #members ~= size then
+        redis.call('SET', keys[1], party, 'PX', life_ms)
+    end
+    return verdict .. ' ' .. party
+end)
+
+-- Returns the best, the rank (from 0) of the first of those around the player, and those.
+local function leaderboard(keys, args)
+    local player, top, around = args[1], tonumber(args[2]), tonumber(args[3])
+    local best = top > 0 and redis.call('ZRANGE', keys[1], 0, top - 1, 'REV', 'WITHSCORES') or {}
+    local rank = redis.call('ZREVRANK', keys[1], player)
+    if not rank then
+        return { best, 0, {} }
+    end
+    local first = math.max(rank - around, 0)
+    return { best, first, redis.call('ZRANGE', keys[1], first, rank + around, 'REV', 'WITHSCORES') }
+end
+redis.register_function({ function_name = 'ringside_leaderboard', callback = leaderboard, flags = { 'no-writes' } })
