@@ -11,14 +11,13 @@
 #include <thread>
 
 #include "base/error.h"
+#include "base/time.h"
 #include "bench/server_program.h"
 #include "shm/run_directory.h"
 #include "tests/support/temp_directory.h"
 
 namespace ringside::bench {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 constexpr int samples = 1000;
 constexpr auto patience = 10s;

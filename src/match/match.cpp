@@ -55,7 +55,9 @@ void Match::on_turn() {
     }
     if (groups_.size() != 0 && tick_.is_due(now)) {
         submit_parked();
-        for (auto& [name, queue] : queues_) queue.matcher->on_tick(match_time(now));
+        for (auto* queues : {&queues_, &private_queues_}) {
+            for (auto& [name, queue] : *queues) queue.matcher->on_tick(match_time(now));
+        }
     }
 }
 

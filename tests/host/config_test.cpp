@@ -101,22 +101,20 @@ TEST_F(Configuration, AFaultNamesItsFileLineKeyAndFix) {
         {"[modes.a]\nfee = 1.5", "modes.a.fee: must be a whole number"},
         {"[modes.a]\ngame = 'realy'",
          R"(modes.a.game: this server has no game "realy". Did you mean "relay"?)"},
-        {"[modes.a]\nkind = 'survival'",
-         "modes.a.kind: this server has no kind \"survival\". Choose from: free"},
+        {"[modes.a]\nkind = 'survivor'",
+         R"(modes.a.kind: this server has no kind "survivor". Did you mean "survival"?)"},
         {"[modes.a]\njoin_until_s = 181", "modes.a.join_until_s: must not be longer than duration_s"},
         {"\n[modes.'a b']", "modes.a b: a name must have"},
         {"\n[modes.Relay]", "modes.Relay: differs from the built-in mode only in letter case"},
         {"[listen]\nwebsocket_port = 1", "listen.websocket_port: is not supported"},
         {"[listen]\ntls_key = 'k'", "listen.tls_key: is not supported"},
         {"[modes.a]\nmap = 'm'", "modes.a.map: is not supported"},
-        {"[modes.a]\nbot_fill_after_s = 1", "modes.a.bot_fill_after_s: is not supported"},
+        {"[modes.a]\nteams = 2", "modes.a.teams: needs a kind that has teams"},
         {"[listen]\nport = = 1", "Error while parsing"},
     };
     for (const auto& [text, message] : cases)
         EXPECT_THAT(fault(text), HasSubstr("host.toml, line 2: " + message));
 }
-
-TEST_F(Configuration, AskingForNoBotsIsAccepted) { EXPECT_NO_THROW(read("modes.a.bot_fill_after_s = 0")); }
 
 TEST_F(Configuration, WhatIsNotASmallFileIsRefused) {
     EXPECT_THROW(read_config(folder.path() / "absent.toml", catalog), Failure);

@@ -113,7 +113,7 @@ TEST(TeamMatcher, ATicketDoesNotLendItsReachToAMatchWithoutIt) {
     lobby.queue(4, 1100);
     lobby.pass(100ms);
     EXPECT_TRUE(lobby.rooms.empty());
-    lobby.pass(5s);
+    lobby.pass(10s);
     EXPECT_EQ(lobby.waiting, std::set{TicketId{0}});
 }
 
@@ -131,7 +131,8 @@ TEST(TeamMatcher, ATicketThatComesBackKeepsItsPlaceAmongManyUnpackableParties) {
 TEST(TeamMatcher, LeavesSeatsToBotsAfterTheirDelay) {
     Lobby lobby{two_teams_of(5)};
     lobby.mode.bot_fill = 6s;
-    for (const int rating : {1000, 1000, 1100, 900}) lobby.queue(1, rating);
+    lobby.queue(1, 1000, 1ms);
+    for (const int rating : {1000, 1100, 900}) lobby.queue(1, rating);
     lobby.pass(5900ms);
     const TicketId distant = lobby.queue(1, 1200);
     EXPECT_TRUE(lobby.rooms.empty());
@@ -179,6 +180,17 @@ TEST(PrivateMatcher, WaitsForTeamsAndRefusesAPartyThatCannotFit) {
     EXPECT_EQ(lobby.place(1, 300), 0);
     EXPECT_EQ(lobby.team_ratings(0), (Numbers{500, 500}));
     EXPECT_EQ(lobby.place(), Lobby::refused);
+}
+
+TEST(PrivateMatcher, LeavesSeatsToBotsAfterTheirDelay) {
+    Lobby lobby{two_teams_of(3), true};
+    lobby.mode.bot_fill = 6s;
+    lobby.queue(2);
+    lobby.queue();
+    lobby.pass(5900ms);
+    EXPECT_TRUE(lobby.rooms.empty());
+    lobby.pass(100ms);
+    EXPECT_EQ(lobby.team_sizes(0), (Numbers{2, 1}));
 }
 
 TEST(PrivateMatcher, OpensNoSecondRoomAfterARestart) {

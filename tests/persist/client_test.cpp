@@ -5,6 +5,7 @@
 #include "persist/layout.h"
 #include "persist/reply.h"
 #include "persist/stores.h"
+#include "support/eventually.h"
 
 namespace ringside::test {
 namespace {
@@ -116,7 +117,7 @@ TEST(RedisLostReply, EachStepSentAgainAppliesOnce) {
     lose_reply_then_repeat("ringside_end", &PlayerStore::end, ending);
 
     EXPECT_EQ(proxy.cuts(), 7);
-    EXPECT_TRUE(stores.index_page().empty());
+    EXPECT_TRUE(eventually([&] { return stores.index_page().empty(); }));
     const AuditReport report = audit(redis.endpoint());
     EXPECT_EQ(std::tuple(report.players, report.coins, report.mismatches), std::tuple(1, 1015, 0));
 }

@@ -15,6 +15,21 @@ inline HostOptions scoring_host(const std::string& config = {}, Arguments flags 
             .binary = RINGSIDE_TEST_SERVER};
 }
 
+/// A host whose mode `game` costs 10, plays the scoring game, and has these other `keys`.
+inline HostOptions host_with_mode(const std::string& keys, const std::string& config = {},
+                                  Arguments flags = {}) {
+    return scoring_host(config + "\nmodes.game = {game = \"scoring\", fee = 10, " + keys + "}",
+                        std::move(flags));
+}
+
+/// A client that is logged in.
+struct TestPlayer : TestClient {
+    TestPlayer(const TestHost& host, const std::string& name, const Arguments& flags = {})
+        : TestClient(host, flags), id(login(name)["player"]) {}
+
+    Json id;
+};
+
 inline void say(TestClient& client, const std::string& text) {
     client.send({{"op", "send"}, {"text", text}});
 }
@@ -32,6 +47,15 @@ inline void score(TestClient& client, int points, int total) {
 inline Json leave(TestClient& client) {
     client.send({{"op", "leave"}});
     return client.expect("settled");
+}
+
+/// Gains rating, and as many coins less the fee, in a match of `paid`.
+inline void earn(TestClient& client, int points) {
+    client.play("paid");
+    score(client, points, points);
+    leave(client);
+    client.expect("queued");
+    client.expect("matched");
 }
 
 inline Json profile(TestClient& client) {

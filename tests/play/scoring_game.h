@@ -11,7 +11,8 @@ namespace ringside::test {
 /// Takes text: a number scores, and the score is the reward. Other words work the room's other levers.
 class ScoringGame final : public Game {
 public:
-    void on_join(Room& /*room*/, Seat seat) override { scores_.at(seat) = 0; }
+    /// A bot starts with a score, which must never reach a wallet.
+    void on_join(Room& room, Seat seat) override { scores_.at(seat) = room.player(seat).is_bot ? 500 : 0; }
     void on_snapshot(Room& room, Seat seat) override { tell_score(room, seat); }
 
     void on_input(Room& room, Seat seat, Message input) override {
@@ -20,6 +21,7 @@ public:
         if (word == "finish") return room.finish();
         if (word == "out") return room.settle(seat, result_of(seat));
         if (word == "refuse") return room.reject(seat, "asked to refuse");
+        if (word == "bots") return room.send(seat, {static_cast<std::uint16_t>(1000 + room.bots().size())});
         scores_.at(seat) += word == "dice" ? room.random(100) : std::strtol(word.c_str(), nullptr, 10);
         tell_score(room, seat);
     }

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <utility>
 
 #include "play/scoring_game.h"
 
@@ -17,6 +18,24 @@ void report_allocations(int /*signal*/) {
     const char* end = fmt::format_to(line.data(), "allocations of {}: {}\n", ::getpid(), allocations.load());
     std::ignore = ::write(STDERR_FILENO, line.data(), end - line.data());
 }
+
+/// A studio's own kind: each ticket plays the next one.
+class PairMatcher final : public ringside::Matcher {
+public:
+    PairMatcher(const ringside::Mode& /*mode*/, ringside::MatchResults& results) : results_(results) {}
+
+    [[nodiscard]] std::string_view type() const override { return "pairs"; }
+    void match(const ringside::Ticket& ticket, ringside::MatchTime /*now*/) override {
+        waiting_.push_back({ticket.id});
+        if (waiting_.size() == 2) results_.open(std::exchange(waiting_, {}));
+    }
+    void cancel(ringside::TicketId /*ticket*/) override { clear(); }
+    void clear() override { waiting_.clear(); }
+
+private:
+    ringside::MatchResults& results_;
+    std::vector<ringside::Seating> waiting_;
+};
 
 }  // namespace
 
@@ -35,5 +54,6 @@ int main(int argc, char** argv) {
     std::signal(SIGUSR1, report_allocations);
     ringside::Catalog catalog = ringside::standard_catalog();
     catalog.add_game<ringside::test::ScoringGame>("scoring");
+    catalog.add_kind<PairMatcher>("pairs", {.exclusive = true});
     return ringside::run(argc, argv, catalog);
 }

@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "match/matchers/team_balance.h"
+
 namespace ringside {
 
 /// Fills the one room of a private code, whatever the ratings.
@@ -16,10 +18,12 @@ public:
     void cancel(TicketId ticket) override;
     void clear() override;
     void on_vacancy(const Vacancy& vacancy, MatchTime now) override;
+    void on_tick(MatchTime now) override;
 
 private:
     void join_or_refuse(const Ticket& ticket, MatchTime now);
     void wait_for_teams(const Ticket& ticket, MatchTime now);
+    void open_teams(std::span<Placement> placements, MatchTime now);
     void open(std::span<const Seating> seatings, unsigned players, MatchTime now);
 
     const Mode& mode_;
