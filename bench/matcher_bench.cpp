@@ -6,9 +6,9 @@
 //             Nothing waits for a room, so "waiting" is players in rooms that still have free seats. After
 //             each ticket, players leave a random room until that number is restored. They have nothing to
 //             cancel.
-//   team      "Waiting" is players with tickets, spread over bands too far apart to match each other. Each
-//   ticket
-//             goes to a random band, where it may complete a 5 against 5. One in 16 cancels a random ticket.
+//   team      "Waiting" is players with tickets, spread over bands too far apart to match each other.
+//             Each ticket goes to a random band, where it may complete a 5 against 5. One in 16 cancels a
+//             random ticket.
 // The times include this file's own bookkeeping. `waiting` reports the mean that was held.
 #include <benchmark/benchmark.h>
 #include <ringside/server.h>

@@ -170,7 +170,6 @@ TEST(PrivateMatcher, FillsOneRoomWhateverTheRatings) {
 
 TEST(PrivateMatcher, WaitsForTeamsAndRefusesAPartyThatCannotFit) {
     Lobby lobby{two_teams_of(3), true};
-    lobby.mode.bot_fill = 1s;
     lobby.cancel(lobby.queue(3));
     lobby.queue(2, 100);
     lobby.queue(2, 200);
