@@ -11,10 +11,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/dependencies.cmake)
+include(cmake/ringside_messages.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(schema)
-foreach(folder base io shm process persist gate logic match room client cli)
+foreach(folder base world io shm process persist gate logic match room client cli)
     add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(games)

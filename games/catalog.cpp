@@ -1,5 +1,6 @@
 #include <ringside/server.h>
 
+#include "big_challenge/big_challenge.h"
 #include "relay/relay.h"
 
 namespace ringside {
@@ -7,6 +8,7 @@ namespace ringside {
 Catalog standard_catalog() {
     Catalog catalog;
     catalog.add_game<games::Relay>("relay");
+    big_challenge::add_to(catalog);
     return catalog;
 }
 

@@ -23,6 +23,9 @@ public:
     RequestId request(const Request& request);
     /// An input for the game. False, with an Error event, when it can be neither sent nor kept.
     bool send(std::uint16_t type, Bytes payload);
+    bool send(Message input) { return send(input.type, input.payload); }
+    /// Asks to walk to `target`. `session().world()` follows everyone in sight.
+    bool move(Cell target);
 
     /// Never blocks. Call it until it has no event, and at least every few seconds.
     std::optional<Event> poll();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ringside/ids.h>
+#include <ringside/world_view.h>
 
 #include <chrono>
 #include <optional>
@@ -71,11 +71,19 @@ struct Leaderboard {
     std::uint16_t around = 5;
 };
 
+/// For a game's lobby. Answered by Answer, and takes effect once. Several are sent one after another.
+struct Call {
+    std::string game;
+    std::uint16_t type = 0;
+    std::vector<std::uint8_t> payload;
+};
+
 }  // namespace request
 
-using Request = std::variant<request::Login, request::Profile, request::Queue, request::Cancel,
-                             request::Enter, request::Leave, request::NewParty, request::JoinParty,
-                             request::LeaveParty, request::KickFromParty, request::Leaderboard>;
+using Request =
+    std::variant<request::Login, request::Profile, request::Queue, request::Cancel, request::Enter,
+                 request::Leave, request::NewParty, request::JoinParty, request::LeaveParty,
+                 request::KickFromParty, request::Leaderboard, request::Call>;
 
 /// Counted from 1 by each client.
 enum class RequestId : std::uint32_t { none = 0 };
@@ -128,6 +136,8 @@ struct Entered {
     std::chrono::milliseconds room_time{};
     /// This client had entered the seat before.
     bool again = false;
+    /// Where the player is, in a game with a world.
+    std::optional<Cell> cell;
 };
 
 /// The server dropped room messages. The game's snapshot follows.
@@ -174,6 +184,14 @@ struct Leaderboard {
     std::vector<Standing> around;
 };
 
+struct Answer {
+    RequestId request = RequestId::none;
+    std::string game;
+    std::uint16_t type = 0;
+    std::vector<std::uint8_t> payload;
+    Coins coins = 0;
+};
+
 /// The login is over. Disconnected follows.
 struct Kicked {
     std::string_view reason;
@@ -206,6 +224,7 @@ struct Unreachable {
 using Event = std::variant<event::RoomMessage, event::LoggedIn, event::Resumed, event::Profile, event::Queued,
                            event::Matched, event::Entered, event::Gap, event::Settled, event::Refunded,
                            event::Party, event::PartyQueued, event::Leaderboard, event::Kicked, event::Error,
-                           event::Disconnected, event::Unreachable>;
+                           event::Disconnected, event::Unreachable, event::Answer, event::Appeared,
+                           event::Moved, event::Disappeared, event::ThingAppeared, event::ThingDisappeared>;
 
 }  // namespace ringside

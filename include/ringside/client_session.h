@@ -13,6 +13,10 @@ struct ClientSettings {
     std::uint32_t waiting_input_bytes = 64 * 1024;
     /// For the latest inputs that were sent, in case the connection is lost before the room has them.
     std::uint32_t sent_input_bytes = 64 * 1024;
+    /// Maps that came with the app.
+    std::vector<std::shared_ptr<const ClientMap>> maps;
+    /// Ask a room for its map if it is none of those. Without it, the client cannot follow walks.
+    bool fetch_map = true;
 };
 
 /// One player's end of the protocol, with no socket, clock or random source. `Client` adds those.
@@ -40,7 +44,14 @@ public:
     RequestId request(const Request& request, Time now);
     /// An input for the game. False, with an Error event, when it can be neither sent nor kept.
     bool send(std::uint16_t type, Bytes payload, Time now);
+    /// An input that asks to walk to `target`.
+    bool move(Cell target, Time now);
     std::optional<Event> next_event();
+
+    /// Of the latest room that was entered. Null if that has no world.
+    [[nodiscard]] const WorldView* world() const;
+    /// An estimate of that room's clock. It runs behind by the quickest delivery seen lately.
+    [[nodiscard]] std::chrono::milliseconds room_time(Time now) const;
 
     /// The present connection has taken bytes.
     [[nodiscard]] bool connected() const;

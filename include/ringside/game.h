@@ -2,22 +2,17 @@
 
 #include <ringside/ids.h>
 #include <ringside/limits.h>
+#include <ringside/message.h>
 #include <ringside/mode.h>
 #include <ringside/seats.h>
+#include <ringside/state.h>
+#include <ringside/world.h>
 
 #include <chrono>
 #include <string_view>
 #include <vector>
 
 namespace ringside {
-
-/// A client's input or a game's message. The game chooses the encoding, and types below
-/// `first_reserved_type`.
-struct Message {
-    std::uint16_t type = 0;
-    /// Starts at a multiple of 8 when it is received.
-    Bytes payload;
-};
 
 /// A copy of the player's data, taken when the seat was given.
 struct Player {
@@ -26,6 +21,13 @@ struct Player {
     std::uint8_t team = 0;
     /// The game plays this seat itself. It has paid nothing, and its Result is discarded.
     bool is_bot = false;
+    std::vector<std::uint8_t> saved_bytes;
+
+    /// What the game's lobby keeps for this player. A bot or a newcomer has a `Data{}`.
+    template <class Data>
+    [[nodiscard]] Data saved() const {
+        return saved_bytes.empty() ? Data{} : from_bytes<Data>(saved_bytes);
+    }
 };
 
 /// What a match changes for one player.
@@ -33,6 +35,8 @@ struct Result {
     /// From 0 to `max_coins`.
     Coins reward = 0;
     std::int32_t rating_change = 0;
+    /// For the lobby's `on_result`, which applies them to the saved data as the reward is paid.
+    std::vector<std::uint8_t> changes;
 };
 
 enum class LeaveReason : std::uint8_t {
@@ -62,11 +66,18 @@ public:
     /// Those who have joined and are not yet settled, connected or not, and bots.
     [[nodiscard]] virtual SeatSet players() const = 0;
     [[nodiscard]] virtual SeatSet bots() const = 0;
+    [[nodiscard]] virtual SeatSet team(unsigned team) const = 0;
     [[nodiscard]] virtual const Player& player(Seat seat) const = 0;
+
+    /// Throws in a mode that has no map.
+    virtual World& world() = 0;
 
     /// Reaches those of `seats` who are connected, once and in order.
     virtual void send(const SeatSet& seats, Message message) = 0;
     void send(Seat seat, Message message) { send(SeatSet{seat}, message); }
+    void send_team(unsigned number, Message message) { send(team(number), message); }
+    /// To those who see the player, who is one of them.
+    void send_in_sight(Seat seat, Message message) { send(world().viewers(seat), message); }
     void send_all(Message message) { send(players(), message); }
     /// Answers the input being handled with the error `bad_input`.
     virtual void reject(Seat seat, std::string_view why) = 0;
@@ -82,17 +93,23 @@ protected:
 
 /// One match. Its state must follow from these calls alone: no clock, file, thread or global.
 ///
-/// An exception from any hook ends this room, and its players are refunded.
+/// An exception from any hook ends this room, and its players are refunded. BadInput from `on_input` or
+/// `on_move` only refuses that input.
 class Game {
 public:
     virtual ~Game() = default;
 
     virtual void on_start(Room& /*room*/) {}
+    /// Where a player or bot who is about to join stands. By default, on the map's next spawn point.
+    virtual std::optional<Cell> choose_spawn(Room& /*room*/, const Player& /*player*/) { return {}; }
     /// The player entered for the first time, or a bot took the seat.
     virtual void on_join(Room& /*room*/, Seat /*seat*/) {}
     /// Send all that a client needs to draw the match. Follows a join, a return, and a gap in its messages.
     virtual void on_snapshot(Room& /*room*/, Seat /*seat*/) {}
     virtual void on_input(Room& /*room*/, Seat /*seat*/, Message /*input*/) {}
+    /// The client asks to walk to a cell on the map. Of several in one tick, the first and the last count.
+    virtual void on_move(Room& room, Seat seat, Cell target) { room.world().walk(seat, target); }
+    /// Follows the tick's movement.
     virtual void on_tick(Room& /*room*/) {}
     /// The connection was lost. The seat is held for `reconnect_s`.
     virtual void on_drop(Room& /*room*/, Seat /*seat*/) {}
@@ -105,6 +122,16 @@ public:
     virtual void save(std::vector<std::uint8_t>& out) const = 0;
     /// Restores what `save` wrote, on a new object and in place of `on_start`.
     virtual void load(Bytes saved) = 0;
+};
+
+/// A game that keeps all that it knows in `state`, which is plain data as <ringside/state.h> describes it.
+template <class State>
+class GameOf : public Game {
+public:
+    void save(std::vector<std::uint8_t>& out) const final { append_bytes(state, out); }
+    void load(Bytes saved) final { state = from_bytes<State>(saved); }
+
+    State state{};
 };
 
 }  // namespace ringside

@@ -17,6 +17,15 @@ inline constexpr std::size_t max_input_bytes = std::size_t{16} * 1024;
 /// The largest message that a game may send.
 inline constexpr std::size_t max_message_bytes = std::size_t{128} * 1024;
 
+/// A player's saved data for one game, and the answer to a lobby request.
+inline constexpr std::size_t max_saved_bytes = std::size_t{64} * 1024;
+/// What one result may carry for that data.
+inline constexpr std::size_t max_changes_bytes = std::size_t{16} * 1024;
+
+inline constexpr std::size_t max_things = 2048;
+/// In cells a second.
+inline constexpr unsigned max_speed = 10'000;
+
 /// Input and message types from here up belong to the engine.
 inline constexpr std::uint16_t first_reserved_type = 0xFF00;
 

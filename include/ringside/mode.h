@@ -4,7 +4,9 @@
 
 #include <chrono>
 #include <limits>
+#include <map>
 #include <string>
+#include <variant>
 
 namespace ringside {
 
@@ -18,6 +20,21 @@ struct RoomRules {
     bool exclusive = false;
 };
 
+/// The keys of a mode that shape its world.
+struct WorldSettings {
+    /// A file. Empty: the game's own map, and no world if it has none.
+    std::string map;
+    std::string collision_layer;
+    std::string spawn_layer;
+    std::uint32_t cells_per_tile = 1;
+    /// In cells a second.
+    std::uint16_t speed = 16;
+    /// In cells. What is in sight stays so until it is an eighth further.
+    std::uint16_t sight = 40;
+};
+
+using SettingValue = std::variant<bool, std::int64_t, double, std::string>;
+
 /// One `[modes.NAME]` table of the configuration. A room keeps the settings that it opened with.
 struct Mode {
     std::string name;
@@ -25,7 +42,7 @@ struct Mode {
     std::string kind = "free";
     /// Those of `kind`.
     RoomRules rules;
-    std::string game = "relay";
+    std::string game = "big_challenge";
     std::uint16_t room_size = 20;
     /// Of a room that starts full. Their sizes differ by at most one, and the first are the larger.
     std::uint8_t teams = 1;
@@ -45,6 +62,15 @@ struct Mode {
     std::chrono::milliseconds max_wait = std::chrono::minutes{2};
     /// How long a room gathers its messages before it sends them. Zero sends at once.
     std::chrono::milliseconds flush{50};
+    WorldSettings world;
+    /// Every setting that the game declares, with its default unless `[modes.NAME.settings]` has it.
+    std::map<std::string, SettingValue, std::less<>> settings;
+
+    /// T is bool, std::int64_t, double or std::string, as declared. Throws for a name that was not.
+    template <class T>
+    [[nodiscard]] const T& setting(const std::string& key) const {
+        return std::get<T>(settings.at(key));
+    }
 
     [[nodiscard]] bool takes_latecomers(std::chrono::milliseconds room_age) const {
         return !rules.exclusive && (rules.endless || room_age < join_until);

@@ -12,6 +12,8 @@ namespace ringside {
 /// A place in a room, below the mode's `room_size`. It is given out again after its player is settled.
 using Seat = std::uint16_t;
 
+inline constexpr Seat no_seat = UINT16_MAX;
+
 /// Some of a room's seats. Iterates in rising order.
 class SeatSet {
 public:
@@ -37,6 +39,7 @@ public:
 
     void insert(Seat seat) { words_.at(seat / word_bits) |= bit(seat); }
     void erase(Seat seat) { words_.at(seat / word_bits) &= ~bit(seat); }
+    void toggle(Seat seat) { words_.at(seat / word_bits) ^= bit(seat); }
     [[nodiscard]] bool contains(Seat seat) const {
         return seat < max_room_size && (words_[seat / word_bits] & bit(seat)) != 0;
     }

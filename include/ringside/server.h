@@ -1,6 +1,8 @@
 #pragma once
 
+#include <ringside/client_bot.h>
 #include <ringside/game.h>
+#include <ringside/lobby.h>
 #include <ringside/matcher.h>
 
 #include <functional>
@@ -10,8 +12,53 @@
 
 namespace ringside {
 
+/// A key that `[modes.NAME.settings]` may have.
+struct SettingType {
+    /// Its type is the key's type.
+    SettingValue initial;
+    /// For numbers.
+    double least = 0;
+    double most = 1e15;
+};
+
+/// All the parts of a game. Only `create` is needed.
 struct GameType {
     std::function<std::unique_ptr<Game>()> create;
+    /// Of what `Game::save` writes. Raise it with each change to the state or to the rules.
+    std::uint32_t version = 1;
+    std::function<std::unique_ptr<Lobby>()> create_lobby;
+    std::function<std::unique_ptr<ClientBot>()> create_bot;
+    /// By names in lower case.
+    std::map<std::string, SettingType, std::less<>> settings;
+    /// The content of a map file, for the modes that name none.
+    std::string_view map;
+    std::uint32_t map_cells_per_tile = 1;
+    /// The text of its FlatBuffers schema, with which `ringside client` shows and takes messages as JSON.
+    std::string_view schema;
+
+    template <class L>
+    GameType& with_lobby() {
+        create_lobby = [] { return std::make_unique<L>(); };
+        return *this;
+    }
+    template <class B>
+    GameType& with_bot() {
+        create_bot = [] { return std::make_unique<B>(); };
+        return *this;
+    }
+    GameType& with_setting(const std::string& name, SettingType type) {
+        settings[name] = std::move(type);
+        return *this;
+    }
+    GameType& with_map(std::string_view content, std::uint32_t cells_per_tile = 1) {
+        map = content;
+        map_cells_per_tile = cells_per_tile;
+        return *this;
+    }
+    GameType& with_schema(std::string_view text) {
+        schema = text;
+        return *this;
+    }
 };
 
 /// A kind of mode.

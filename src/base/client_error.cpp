@@ -21,7 +21,7 @@ std::string_view usual_text(wire::ErrorCode code) {
         case too_slow: return "too much is waiting to be read";
         case shutting_down: return "the server is stopping";
         case unknown_mode: return "there is no such mode";
-        case not_enough_coins: return "the wallet does not cover the fee";
+        case not_enough_coins: return "the wallet does not cover that";
         case already_queued: return "there is already a ticket or a seat";
         case not_queued: return "there is no ticket";
         case already_matched: return "the match came first; leave the room instead";
@@ -36,6 +36,7 @@ std::string_view usual_text(wire::ErrorCode code) {
         case party_too_large: return "the party does not fit one room or team of that mode";
         case already_in_party: return "leave the present party first";
         case not_party_leader: return "only the party's leader may do that";
+        case unknown_game: return "there is no such game, or it has no lobby";
     }
     return {};
 }

@@ -66,6 +66,8 @@ struct Config {
     } limits;
 
     std::map<std::string, Mode, std::less<>> modes;
+    /// By mode: the file, line and key that name its map, which is read later.
+    std::map<std::string, std::string, std::less<>> map_origins;
 };
 
 }  // namespace ringside

@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/config_file.h"
 #include "cli/play/commands.h"
+#include "room/map_shelf.h"
 
 namespace ringside {
 namespace {
@@ -108,6 +109,7 @@ private:
         CLI::App& check =
             add_command("check-config", "Print the effective configuration, or its fault", [this] {
                 const Config config = host_.configuration(catalog_);
+                MapShelf::load(config, catalog_);
                 fmt::print("{}", json_ ? config_as_json(config) : config_as_toml(config, Secrets::hidden));
                 return 0;
             });
@@ -130,7 +132,7 @@ private:
 
     void add_client() {
         CLI::App& client = add_command("client", "Be one scripted player: JSON lines in, JSON lines out",
-                                       [this] { return run_client(client_); });
+                                       [this] { return run_client(client_, catalog_); });
         add_connect(client, client_.connect);
         client.add_flag("--manual-enter", client_.manual_enter, "Enter a matched room only when told to");
     }

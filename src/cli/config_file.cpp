@@ -88,9 +88,12 @@ private:
         }
     }
 
+    [[nodiscard]] std::string place_of(const Entry& entry) const {
+        return fmt::format("{}, line {}: {}", file_.string(), entry.node->source().begin.line, entry.path);
+    }
+
     [[noreturn]] void refuse(const Entry& entry, std::string_view fault) const {
-        throw Failure{fmt::format("{}, line {}: {}: {}", file_.string(), entry.node->source().begin.line,
-                                  entry.path, fault)};
+        throw Failure{fmt::format("{}: {}", place_of(entry), fault)};
     }
 
     [[noreturn]] void refuse_unknown(const Entry& entry, const std::vector<std::string_view>& known) const {
@@ -147,11 +150,13 @@ private:
         }
         Mode& mode = config_.modes[table.name];
         mode.name = table.name;
-        const Entries entries = entries_of(table);
-        read_keys(entries, keys_of(mode, catalog_));
+        Entries entries = entries_of(table);
+        const auto settings = entries.extract("settings");
+        read_keys(entries, keys_of(mode, catalog_, std::filesystem::absolute(file_).parent_path()));
 
         if (!catalog_.games.contains(mode.game)) refuse(table, "needs the key \"game\"");
         if (!catalog_.kinds.contains(mode.kind)) refuse(table, "needs the key \"kind\"");
+        read_game_keys(mode, entries, settings ? &settings.mapped() : nullptr);
         mode.rules = catalog_.kinds.at(mode.kind).rules;
         if (const auto teams = entries.find("teams"); teams == entries.end()) {
             mode.teams = mode.rules.starts_full && mode.room_size > 1 ? 2 : 1;
@@ -166,6 +171,24 @@ private:
             mode.join_until = mode.duration / 2;
         } else if (mode.join_until > mode.duration) {
             refuse(join_until->second, "must not be longer than duration_s");
+        }
+    }
+
+    void read_game_keys(Mode& mode, const Entries& entries, const Entry* settings) {
+        const GameType& game = catalog_.games.at(mode.game);
+        adopt_settings(mode, game);
+        if (settings != nullptr && game.settings.empty())
+            refuse(*settings, fmt::format("the game {} has none", mode.game));
+        if (settings != nullptr) read_keys(entries_of(*settings), settings_of(mode, game));
+
+        const WorldSettings& world = mode.world;
+        if (!world.map.empty()) {
+            config_.map_origins[mode.name] = place_of(entries.at("map"));
+        } else if (world.cells_per_tile != 1) {
+            refuse(entries.at("cells_per_tile"), "needs the key \"map\"");
+        } else if (!world.collision_layer.empty() || !world.spawn_layer.empty()) {
+            refuse(entries.at(world.spawn_layer.empty() ? "collision_layer" : "spawn_layer"),
+                   "needs the key \"map\"");
         }
     }
 
@@ -193,7 +216,10 @@ Json document_of(Config& config, Secrets secrets) {
         document[std::string{section.name}] = values_of(section.keys);
     }
     Json& modes = document["modes"] = Json::object();
-    for (auto& [name, mode] : config.modes) modes[name] = values_of(keys_of(mode, {}));
+    for (auto& [name, mode] : config.modes) {
+        modes[name] = values_of(keys_of(mode, {}, {}));
+        if (!mode.settings.empty()) modes[name]["settings"] = values_of(settings_of(mode, {}));
+    }
     return document;
 }
 
@@ -201,7 +227,11 @@ Json document_of(Config& config, Secrets secrets) {
 std::string toml_table(const std::string& header, const Json& values) {
     if (values.empty()) return {};
     std::string text = fmt::format("\n[{}]\n", header);
-    for (const auto& item : values.items()) text += fmt::format("{} = {}\n", item.key(), item.value().dump());
+    for (const auto& item : values.items()) {
+        // A nested table comes last.
+        text += item.value().is_object() ? toml_table(header + '.' + item.key(), item.value())
+                                         : fmt::format("{} = {}\n", item.key(), item.value().dump());
+    }
     return text;
 }
 

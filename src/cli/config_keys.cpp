@@ -35,6 +35,17 @@ double number_or_nan(const Setting& given) {
     return std::holds_alternative<double>(given) ? std::get<double>(given) : std::nan("");
 }
 
+Key fraction(std::string_view name, double& field, double least, double most) {
+    const auto set = [&field, least, most](const Setting& given) {
+        const double number = number_or_nan(given);
+        if (std::isnan(number) || number < least || number > most) {
+            throw Failure{fmt::format("must be a number from {} to {}, without quotes", least, most)};
+        }
+        field = number;
+    };
+    return {name, set, [&field] { return Setting{field}; }};
+}
+
 /// The end of `name` gives the unit.
 Key time(std::string_view name, Millis& field, Millis least, Millis most) {
     const bool in_seconds = name.ends_with("_s");
@@ -175,7 +186,7 @@ std::vector<Section> sections_of(Config& config, const std::filesystem::path& fo
     };
 }
 
-std::vector<Key> keys_of(Mode& mode, const Catalog& catalog) {
+std::vector<Key> keys_of(Mode& mode, const Catalog& catalog, const std::filesystem::path& folder) {
     const auto names_in = [](const auto& named) {
         const auto names = std::views::keys(named);
         return std::vector<std::string_view>{names.begin(), names.end()};
@@ -196,8 +207,40 @@ std::vector<Key> keys_of(Mode& mode, const Catalog& catalog) {
         time("max_wait_s", mode.max_wait, 100ms, day),
         time("flush_ms", mode.flush, 0ms, 10s),
         time("bot_fill_after_s", mode.bot_fill, 0s, day),
-        unsupported("map"),
+        text("map", mode.world.map,
+             [folder](const std::string& given) {
+                 return given.empty() ? given : (folder / given).lexically_normal().string();
+             }),
+        text("collision_layer", mode.world.collision_layer, std::identity{}),
+        text("spawn_layer", mode.world.spawn_layer, std::identity{}),
+        integer("cells_per_tile", mode.world.cells_per_tile, 1, 256),
+        integer("speed", mode.world.speed, 1, max_speed),
+        integer("sight", mode.world.sight, 1, UINT16_MAX),
     };
+}
+
+void adopt_settings(Mode& mode, const GameType& game) {
+    mode.settings.clear();
+    for (const auto& [name, type] : game.settings) mode.settings[name] = type.initial;
+}
+
+std::vector<Key> settings_of(Mode& mode, const GameType& game) {
+    std::vector<Key> keys;
+    for (auto& [name, value] : mode.settings) {
+        const SettingType type = game.settings.contains(name) ? game.settings.at(name) : SettingType{};
+        if (auto* whole = std::get_if<std::int64_t>(&value)) {
+            keys.push_back(integer(name, *whole, std::llround(type.least), std::llround(type.most)));
+        } else if (auto* number = std::get_if<double>(&value)) {
+            keys.push_back(fraction(name, *number, type.least, type.most));
+        } else if (auto* truth = std::get_if<bool>(&value)) {
+            keys.push_back(flag(name, *truth));
+        } else {
+            auto& words = std::get<std::string>(value);
+            keys.push_back(
+                {name, text(name, words, std::identity{}).set, [&words] { return Setting{words}; }});
+        }
+    }
+    return keys;
 }
 
 std::map<std::string, Mode, std::less<>> built_in_modes(const Catalog& catalog) {
@@ -205,10 +248,11 @@ std::map<std::string, Mode, std::less<>> built_in_modes(const Catalog& catalog) 
     for (Mode mode : {Mode{.name = "novice", .kind = "novice"}, Mode{.name = "free"},
                       Mode{.name = "survival", .kind = "survival"},
                       Mode{.name = "team", .kind = "team", .room_size = 4, .teams = 2},
-                      Mode{.name = "relay", .duration = 1h}}) {
+                      Mode{.name = "relay", .game = "relay", .duration = 1h}}) {
         if (!catalog.games.contains(mode.game) || !catalog.kinds.contains(mode.kind)) continue;
         mode.join_until = mode.duration / 2;
         mode.rules = catalog.kinds.at(mode.kind).rules;
+        adopt_settings(mode, catalog.games.at(mode.game));
         modes[mode.name] = mode;
     }
     return modes;

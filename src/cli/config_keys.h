@@ -31,7 +31,13 @@ struct Section {
 std::vector<Section> sections_of(Config& config, const std::filesystem::path& folder, Secrets secrets);
 
 /// The keys of a `[modes.NAME]` table.
-std::vector<Key> keys_of(Mode& mode, const Catalog& catalog);
+std::vector<Key> keys_of(Mode& mode, const Catalog& catalog, const std::filesystem::path& folder);
+
+/// Gives `mode` the settings that `game` declares, at their defaults.
+void adopt_settings(Mode& mode, const GameType& game);
+
+/// The keys of its `[modes.NAME.settings]` table. Only setting one needs `game`.
+std::vector<Key> settings_of(Mode& mode, const GameType& game);
 
 /// The modes that exist with no file, as far as `catalog` has their games.
 std::map<std::string, Mode, std::less<>> built_in_modes(const Catalog& catalog);

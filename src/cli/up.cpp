@@ -12,6 +12,7 @@
 #include "cli/retry.h"
 #include "cli/supervisor.h"
 #include "cli/text.h"
+#include "room/map_shelf.h"
 
 namespace ringside {
 namespace {
@@ -60,7 +61,9 @@ void forget_earlier_run(const RunDirectory& run, const Board& board) {
 class Host {
 public:
     Host(const HostFlags& flags, const Catalog& catalog)
-        : config_(flags.configuration(catalog)), data_(std::filesystem::absolute(flags.directory)) {
+        : catalog_(catalog),
+          config_(flags.configuration(catalog)),
+          data_(std::filesystem::absolute(flags.directory)) {
         raise_descriptor_limit(config_);
         check_io_uring();
         if (!config_.redis) redis_server_ = find_redis_server();
@@ -95,6 +98,7 @@ private:
         const Board board = Board::open_or_create(run, config_.processes.logics);
         forget_earlier_run(run, board);
         publish_config(run, config_);
+        MapShelf::share(config_, catalog_, run.path(), MapShelf::Files::reread);
 
         Supervisor supervisor{run, board, config_.timeouts};
         if (!start(supervisor, run)) return supervisor.stop();
@@ -144,6 +148,7 @@ private:
         ::sd_notify(0, "READY=1");
     }
 
+    const Catalog& catalog_;
     Config config_;
     std::filesystem::path data_;
     std::filesystem::path redis_server_;

@@ -42,6 +42,13 @@ bool Client::send(std::uint16_t type, Bytes payload) {
     return taken;
 }
 
+bool Client::move(Cell target) {
+    const TimePoint now = Clock::now();
+    const bool taken = parts_->session.move(target, now);
+    parts_->link.flush(now);
+    return taken;
+}
+
 std::optional<Event> Client::poll() {
     const TimePoint now = Clock::now();
     std::optional<Event> event = parts_->link.next_event(now);

@@ -202,10 +202,14 @@ void ClientSession::State::report(std::string_view code, std::string message, st
 
 std::optional<Event> ClientSession::State::next_event() {
     while (true) {
-        if (const auto message = next_room_message()) return *message;
         if (events_taken_ < events_.size()) return std::move(events_[events_taken_++]);
         events_.clear();
         events_taken_ = 0;
+        if (const auto message = next_room_message()) {
+            if (message->type < first_reserved_type) return *message;
+            on_engine_message({message->type, message->payload});
+            continue;
+        }
 
         const std::optional<Bytes> body = stream_.next();
         if (!body) return std::nullopt;
@@ -228,6 +232,8 @@ void ClientSession::State::dispatch(const wire::ServerFrame& frame) {
         case Matched: return on_matched(*frame.message_as_Matched());
         case Entered: return on_entered(*frame.message_as_Entered(), request);
         case Gap: return events_.push_back(event::Gap{});
+        case PackedMap: return on_map(*frame.message_as_PackedMap());
+        case Answer: return on_answer(*frame.message_as_Answer(), request);
         case Party: return on_party(*frame.message_as_Party(), request);
         case Leaderboard: return on_leaderboard(*frame.message_as_Leaderboard(), request);
         case PartyQueued: {

@@ -23,6 +23,9 @@ wire::NewPartyT to_wire(const request::NewParty& /*create*/) { return {}; }
 wire::JoinPartyT to_wire(const request::JoinParty& join) { return {.code = join.code}; }
 wire::LeavePartyT to_wire(const request::LeaveParty& /*leave*/) { return {}; }
 wire::KickFromPartyT to_wire(const request::KickFromParty& kick) { return {.player = raw(kick.player)}; }
+wire::CallT to_wire(const request::Call& call) {
+    return {.game = call.game, .type = call.type, .payload = call.payload};
+}
 wire::GetLeaderboardT to_wire(const request::Leaderboard& ask) {
     return {.top = ask.top, .around = ask.around};
 }
@@ -59,6 +62,10 @@ void ClientSession::State::transmit(Pending& pending) {
         pending.resend_at = std::min(pending.resend_at, now_ + resend_after);
         return;
     }
+    // The server remembers one answer, so a call waits for the one before it.
+    if (pending.is<request::Call>() &&
+        &*std::ranges::find_if(pending_, &Pending::is<request::Call>) != &pending)
+        return;
     write(encode(pending.request, pending.id));
     pending.held = false;
     ++pending.sends;
@@ -88,7 +95,8 @@ void ClientSession::State::resend_overdue() {
 /// Ids make a request safe to repeat within one login only.
 void ClientSession::State::abandon_sent_requests() {
     const auto unsafe = [](const Pending& pending) {
-        return pending.sends > 0 && (pending.is<request::Queue>() || pending.is<request::Cancel>());
+        return pending.sends > 0 &&
+               (pending.is<request::Queue>() || pending.is<request::Cancel>() || pending.is<request::Call>());
     };
     for (const Pending& pending : pending_) {
         if (unsafe(pending)) {
@@ -134,6 +142,7 @@ void ClientSession::State::on_refusal(wire::ErrorCode code, event::Error error) 
         asked_at_.reset();
         outage_since_.reset();
     }
+    if (refused.is<request::Call>()) transmit_held();
     if (refused.is<request::Queue>()) release_early_outcome();
     if (refused.is<request::Enter>() && !seat_.inside && !on_the_way_in()) discard_inputs();
 }
@@ -144,6 +153,18 @@ void ClientSession::State::on_queued(const wire::Queued& queued, std::uint32_t r
     events_.emplace_back(
         event::Queued{queued.ticket(), queued.coins(), flatbuffers::GetString(queued.code())});
     release_early_outcome();
+}
+
+void ClientSession::State::on_answer(const wire::Answer& reply, std::uint32_t request) {
+    const std::optional<Pending> call = take_pending(request);
+    if (!call || !call->is<request::Call>()) return;
+    const Bytes payload = bytes_of(reply.payload());
+    events_.emplace_back(event::Answer{RequestId{request},
+                                       std::get<request::Call>(call->request).game,
+                                       reply.type(),
+                                       {payload.begin(), payload.end()},
+                                       reply.coins()});
+    transmit_held();
 }
 
 void ClientSession::State::on_party(const wire::Party& party, std::uint32_t request) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "client/session_state.h"
+#include "world/walk.h"
 
 namespace ringside {
 namespace {
@@ -92,8 +93,10 @@ void ClientSession::State::on_entered(const wire::Entered& entered, std::uint32_
     const bool again = room == seat_.entered;
     const bool was_inside = again && seat_.inside;
     if (was_inside && enter->automatic) return;
-    events_.emplace_back(event::Entered{room, flatbuffers::GetString(entered.game()), entered.seat(),
-                                        entered.team(), Millis{entered.time_ms()}, again});
+    events_.emplace_back(
+        event::Entered{room, flatbuffers::GetString(entered.game()), entered.seat(), entered.team(),
+                       Millis{entered.time_ms()}, again,
+                       entered.map_width() != 0 ? std::optional{unpack_cell(entered.cell())} : std::nullopt});
     if (was_inside) return;
 
     seat_.entered = room;
@@ -104,6 +107,7 @@ void ClientSession::State::on_entered(const wire::Entered& entered, std::uint32_
     } else if (const std::uint32_t lost = seat_.inputs.rewind(entered.last_input()); lost > 0) {
         report("inputs_lost", std::to_string(lost) + " inputs never reached the room, and were not kept");
     }
+    enter_world(entered, again);
     send_waiting_inputs();
     transmit_held();
 }

@@ -12,8 +12,8 @@
 
 namespace ringside {
 
-/// The working of a ClientSession, in three parts: the connection and its login (session.cpp), requests
-/// and their answers (session_requests.cpp), and the seat (session_seat.cpp).
+/// The working of a ClientSession, in four parts: the connection and its login (session.cpp), requests
+/// and their answers (session_requests.cpp), the seat (session_seat.cpp), and its world (session_world.cpp).
 ///
 /// A new request takes a `to_wire`, and a case in `dispatch` for its answer.
 class ClientSession::State {
@@ -107,6 +107,7 @@ private:
     void answer(std::uint32_t request, Event event);
     void on_refusal(wire::ErrorCode code, event::Error error);
     void on_queued(const wire::Queued& queued, std::uint32_t request);
+    void on_answer(const wire::Answer& reply, std::uint32_t request);
     void on_party(const wire::Party& party, std::uint32_t request);
     void on_leaderboard(const wire::Leaderboard& board, std::uint32_t request);
     void on_outcome(std::uint32_t ticket, Event outcome, std::uint32_t request);
@@ -125,6 +126,19 @@ private:
     void on_entered(const wire::Entered& entered, std::uint32_t request);
     void on_room_messages(const wire::RoomMessages& messages);
     std::optional<event::RoomMessage> next_room_message();
+
+    // The world.
+    void enter_world(const wire::Entered& entered, bool again);
+    void on_map(const wire::PackedMap& packed);
+    void on_engine_message(Message message);
+    void hear_clock(Millis room_time);
+
+    /// Outlives the seat, as its last messages do.
+    std::unique_ptr<WorldView> world_;
+    std::shared_ptr<const ClientMap> fetched_map_;
+    /// When the room's clock was at zero, by the latest estimate.
+    TimePoint room_opened_at_;
+    TimePoint clock_heard_at_;
 
     /// The RoomMessages frame being handed out.
     struct Batch {

@@ -55,7 +55,7 @@ private:
     void fetch_signing_key();
     void log_in(Connection& connection, std::uint32_t request, std::string_view device);
     void resume(Connection& connection, std::uint32_t request, const wire::Resume& resume);
-    void open_session(Connection& connection, Account account, std::uint32_t resume_count);
+    void open_session(Connection& connection, Identity account, std::uint32_t resume_count);
     void announce_session(const Connection& connection);
     void await_answer(Connection& connection, State state, std::uint32_t request);
     void give_up_answer(Connection& connection, wire::ErrorCode code);

@@ -35,7 +35,7 @@ void Gate::log_in(Connection& connection, std::uint32_t request, std::string_vie
     // Redis has its own deadline, and an answer after a give-up could be taken for that of the next login.
     connection.answer_by = never;
     accounts_.log_in_device(device, runtime_.wall_time(),
-                            [this, id = connection.id](std::optional<Account> account) {
+                            [this, id = connection.id](std::optional<Identity> account) {
                                 Connection* waiting = find_open(id);
                                 if (waiting == nullptr) return;
                                 if (!account) return give_up_answer(*waiting, ErrorCode::try_again);
@@ -52,7 +52,7 @@ void Gate::resume(Connection& connection, std::uint32_t request, const wire::Res
     open_session(connection, *account, resume.count());
 }
 
-void Gate::open_session(Connection& connection, Account account, std::uint32_t resume_count) {
+void Gate::open_session(Connection& connection, Identity account, std::uint32_t resume_count) {
     if (runtime_.backlog(runtime_.logic_of(account.player)) > max_login_backlog) {
         connection.state = State::anonymous;
         return refuse(connection, connection.request, ErrorCode::try_again);
@@ -91,7 +91,7 @@ void Gate::on(Address /*from*/, const control::SessionAcceptedT& accepted) {
     }
     connection->state = State::logged_in;
     connection->deadline = heartbeat_deadline();
-    const Account account{connection->player, connection->session.number()};
+    const Identity account{connection->player, connection->session.number()};
     const wire::LoggedInT answer{
         .player = raw(account.player),
         .coins = accepted.coins,

@@ -24,7 +24,7 @@ Signature sign(const SigningKey& key, Bytes claims) {
 
 }  // namespace
 
-Buffer sign_resume_token(const SigningKey& key, Account account, WallTime now) {
+Buffer sign_resume_token(const SigningKey& key, Identity account, WallTime now) {
     const Claims claims{account.player, account.session, now + token_life};
     Buffer token(sizeof claims + sizeof(Signature));
     std::ranges::copy(sign(key, object_bytes(claims)),
@@ -32,14 +32,14 @@ Buffer sign_resume_token(const SigningKey& key, Account account, WallTime now) {
     return token;
 }
 
-std::optional<Account> check_resume_token(const SigningKey& key, Bytes token, WallTime now) {
+std::optional<Identity> check_resume_token(const SigningKey& key, Bytes token, WallTime now) {
     if (token.size() != sizeof(Claims) + sizeof(Signature)) return std::nullopt;
     const Signature expected = sign(key, token.first(sizeof(Claims)));
     if (sodium_memcmp(expected.data(), token.last(expected.size()).data(), expected.size()) != 0)
         return std::nullopt;
     const auto claims = read_object<Claims>(token);
     if (claims.expires <= now) return std::nullopt;
-    return Account{claims.player, static_cast<std::uint32_t>(claims.session)};
+    return Identity{claims.player, static_cast<std::uint32_t>(claims.session)};
 }
 
 }  // namespace ringside

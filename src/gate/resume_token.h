@@ -6,9 +6,9 @@
 namespace ringside {
 
 /// Lets any gate continue a session without asking Redis.
-Buffer sign_resume_token(const SigningKey& key, Account account, WallTime now);
+Buffer sign_resume_token(const SigningKey& key, Identity account, WallTime now);
 
 /// Empty when the token is forged or has expired.
-std::optional<Account> check_resume_token(const SigningKey& key, Bytes token, WallTime now);
+std::optional<Identity> check_resume_token(const SigningKey& key, Bytes token, WallTime now);
 
 }  // namespace ringside

@@ -11,7 +11,8 @@ namespace ringside {
 /// ones.
 class Logic final : public Service, private Shard {
 public:
-    Logic(Runtime& process, const Config& settings, RedisLink& redis) : Shard(process, settings, redis) {}
+    Logic(Runtime& process, const Config& settings, const Catalog& catalog, RedisLink& redis)
+        : Shard(process, settings, catalog, redis) {}
 
     void on_peer_started(Address peer) override;
     void on_record(Address from, Record record) override;

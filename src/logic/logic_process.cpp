@@ -7,7 +7,7 @@ namespace ringside {
 void run_logic(const Launch& launch) {
     Process process{launch, Role::logic};
     RedisClient redis{process.loop(), launch.redis};
-    Logic logic{process, launch.config, redis};
+    Logic logic{process, launch.config, launch.catalog, redis};
     process.run(logic, {.flush = [&] { return redis.poll(process.now()); }});
 }
 

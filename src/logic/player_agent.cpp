@@ -82,7 +82,7 @@ void PlayerAgent::start_write(Write write) {
 void PlayerAgent::send_call() {
     call_->send_at = never;
     call_->send([this](const std::function<void()>& effect) {
-        std::unique_ptr<Call> call = std::move(call_);
+        std::unique_ptr<RedisCall> call = std::move(call_);
         if (effect) {
             effect();
         } else if (call->give_up_at <= now()) {

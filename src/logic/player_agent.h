@@ -56,7 +56,7 @@ private:
     };
 
     /// A call to Redis that is sent again until it is answered.
-    struct Call {
+    struct RedisCall {
         /// Takes what to do about the reply, or nothing when the outcome is unknown.
         using Answered = std::function<void(std::function<void()> effect)>;
 
@@ -69,7 +69,7 @@ private:
         bool has_failed = false;
     };
 
-    /// A Call that is a step on the player's record.
+    /// A RedisCall that is a step on the player's record.
     struct Write {
         std::function<void(PlayerStore::Done)> send;
         std::function<void(Verdict)> then;
@@ -106,14 +106,14 @@ private:
     /// `send` takes the callback for an optional Reply, and `then` the Reply.
     template <class Reply, class Send, class Then>
     void start_call(Send send, Then then, std::function<void()> give_up, TimePoint give_up_at) {
-        const auto send_once = [send, then](const Call::Answered& answered) {
+        const auto send_once = [send, then](const RedisCall::Answered& answered) {
             send([then, answered](std::optional<Reply> reply) {
                 if (!reply) return answered(nullptr);
                 answered([&] { then(std::move(*reply)); });
             });
         };
         ensure(!call_);
-        call_ = std::make_unique<Call>(Call{send_once, std::move(give_up), give_up_at});
+        call_ = std::make_unique<RedisCall>(RedisCall{send_once, std::move(give_up), give_up_at});
     }
     /// For a request, which is told to try again if Redis does not answer in time.
     template <class Reply, class Send, class Then>
@@ -133,11 +133,13 @@ private:
     void refuse_session(wire::ErrorCode code);
     void kick();
     void tell_outcome(std::uint32_t request = 0);
-    void refuse(std::uint32_t request, wire::ErrorCode code);
-    void refuse(Asked asked, wire::ErrorCode code) {
-        if (is_current(asked)) refuse(asked.key.id, code);
+    void refuse(std::uint32_t request, wire::ErrorCode code, std::string_view detail = {});
+    void refuse(Asked asked, wire::ErrorCode code, std::string_view detail = {}) {
+        if (is_current(asked)) refuse(asked.key.id, code, detail);
     }
-    [[nodiscard]] bool is_current(Asked asked) const { return asked.key.session == session_.number(); }
+    [[nodiscard]] bool is_current(Asked asked) const {
+        return asked.key.session != 0 && asked.key.session == session_.number();
+    }
     template <class Native>
     void tell(const Native& message, std::uint32_t request = 0) {
         if (is_online()) shard_.fan_out.deliver_to(connection_, shard_.frames.build(message, request));
@@ -154,6 +156,19 @@ private:
     void cancel(std::uint32_t request);
     void leave(std::uint32_t request);
     void note_outcome_seen(std::uint32_t ticket);
+
+    // player_data.cpp
+    [[nodiscard]] GameData* data_of(std::string_view game);
+    /// False when the game has no lobby, or its data is here. Otherwise `then` follows the read.
+    bool must_load_data(const std::string& game, Asked asked, std::function<void()> then = {});
+    /// False when it cannot be brought to the lobby's version.
+    bool upgrade(GameData& data);
+    void call_lobby(Asked asked, const wire::CallT& call);
+    void run_lobby(Asked asked, const wire::CallT& call, const GameData& data);
+    void answer_call(const LastCall& call);
+    [[nodiscard]] GameData apply_changes(const control::SeatResultT& result);
+    /// False while the copy for the escrow's room is not at hand.
+    bool has_data_for_match();
 
     // player_party.cpp
     void enter_party(Asked asked, LobbyStore::PartyStep step, const std::optional<std::string>& code);
@@ -180,7 +195,8 @@ private:
     void withdraw_ticket();
     void unbind(std::function<void()> then = {});
     void refund(wire::RefundReason reason, std::uint32_t request = 0);
-    void end_escrow(const Outcome& outcome, std::uint32_t request, std::function<void()> then = {});
+    void end_escrow(const Outcome& outcome, std::uint32_t request, std::function<void()> then = {},
+                    GameData data = {});
     void void_escrow(EscrowId escrow);
     [[nodiscard]] bool is_bound_to(const Claim& other, const RoomKey& room) const;
 
@@ -204,7 +220,7 @@ private:
     PlayerId id_;
     bool loaded_ = false;
     PlayerRecord record_;
-    std::unique_ptr<Call> call_;
+    std::unique_ptr<RedisCall> call_;
     TimePoint wake_at_ = never;
 
     /// The highest that was announced, kept after its connection closes.
@@ -218,6 +234,10 @@ private:
     bool swept_ = false;
     TimePoint queued_at_;
     Attempt attempt_;
+
+    /// Copies of what Redis has, for the games that have been needed.
+    std::vector<GameData> data_;
+    LastCall last_call_;
 
     /// A copy of the party in Redis, which is read again while it is stale.
     Party party_;

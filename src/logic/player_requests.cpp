@@ -64,6 +64,7 @@ bool PlayerAgent::handle_next_request() {
             remove_from_party(asked, PlayerId{request.message.AsKickFromParty()->player});
             break;
         case GetLeaderboard: show_leaderboard(asked, *request.message.AsGetLeaderboard()); break;
+        case Call: call_lobby(asked, *request.message.AsCall()); break;
         default: refuse(request.id, ErrorCode::out_of_turn);
     }
     return true;

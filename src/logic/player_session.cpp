@@ -79,9 +79,9 @@ void PlayerAgent::tell_outcome(std::uint32_t request) {
     }
 }
 
-void PlayerAgent::refuse(std::uint32_t request, wire::ErrorCode code) {
+void PlayerAgent::refuse(std::uint32_t request, wire::ErrorCode code, std::string_view detail) {
     if (connection_ == ConnectionId::none) return;
-    shard_.fan_out.deliver_to(connection_, shard_.frames.build(client_error(code), request));
+    shard_.fan_out.deliver_to(connection_, shard_.frames.build(client_error(code, detail), request));
 }
 
 }  // namespace ringside

@@ -84,9 +84,12 @@ void PlayerAgent::on(const control::SeatResultT& result) {
     if (!is_bound_to(result.claim, result.room)) return confirm();
     switch (result.ending) {
         case control::Ending::settled:
+            // If the read fails, the room repeats its result.
+            if (!result.changes.empty() && must_load_data(result.game, {}, [this, result] { on(result); }))
+                return;
             return end_escrow(
                 {.room = result.room.id(), .reward = result.reward, .rating_change = result.rating_change}, 0,
-                confirm);
+                confirm, apply_changes(result));
         case control::Ending::refunded:
             return end_escrow({.refund = result.reason, .room = result.room.id()}, 0, confirm);
         case control::Ending::rematch: return unbind(confirm);
@@ -100,6 +103,7 @@ void PlayerAgent::on(const IndexedEscrow& indexed) {
 void PlayerAgent::tend_escrow() {
     Runtime& runtime = shard_.runtime;
     if (escrow()->boot != runtime.boot()) return refund(RefundReason::host_restarted);
+    if (!has_data_for_match()) return;
     if (binding() != nullptr) {
         tend_seat();
     } else {
@@ -159,6 +163,10 @@ void PlayerAgent::tend_seat() {
         request.connection = connection_;
         request.token = std::bit_cast<wire::Token>(std::array{runtime.random(), runtime.random()});
     }
+    if (const auto mode = shard_.config.modes.find(escrow()->mode);
+        !attempt_.seated && mode != shard_.config.modes.end()) {
+        if (const GameData* data = data_of(mode->second.game)) request.saved = data->bytes;
+    }
     const bool is_routine = attempt_.seated && attempt_.entered == connection_;
     bool is_sent = shard_.control.try_send(server, request, is_routine ? tick_length : 0ms);
     if (is_sent && attempt_.leaving) {
@@ -193,18 +201,21 @@ void PlayerAgent::refund(RefundReason reason, std::uint32_t request) {
                request);
 }
 
-void PlayerAgent::end_escrow(const Outcome& outcome, std::uint32_t request, std::function<void()> then) {
+void PlayerAgent::end_escrow(const Outcome& outcome, std::uint32_t request, std::function<void()> then,
+                             GameData data) {
     withdraw_ticket();
     const PlayerStore::Ending ending{
         .claim = claim(),
         .outcome = outcome,
         .at = shard_.runtime.wall_time(),
-        .request = request != 0 ? RequestKey{session_.number(), request} : RequestKey{}};
+        .request = request != 0 ? RequestKey{session_.number(), request} : RequestKey{},
+        .data = data};
     start_write(
         {.send = [this, ending](PlayerStore::Done done) { shard_.store.end(ending, std::move(done)); },
          .then =
-             [this, key = ending.request, then = std::move(then)](Verdict verdict) {
+             [this, key = ending.request, data = std::move(data), then = std::move(then)](Verdict verdict) {
                  if (verdict != Verdict::applied) return;
+                 if (data.version != 0) *data_of(data.game) = data;
                  tell_outcome(key.session == session_.number() ? key.id : 0);
                  if (then) then();
              }});

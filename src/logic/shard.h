@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ringside/server.h>
+
 #include "base/config.h"
 #include "base/control.h"
 #include "base/frame.h"
@@ -14,13 +16,12 @@ class PlayerAgent;
 /// What all the players of one logic process share.
 class Shard {
 public:
-    Shard(Runtime& process, const Config& settings, RedisLink& redis)
-        : runtime(process),
-          config(settings),
-          store(redis),
-          lobby(redis),
-          control(process),
-          fan_out(process) {}
+    Shard(Runtime& process, const Config& settings, const Catalog& catalog, RedisLink& redis)
+        : runtime(process), config(settings), store(redis), lobby(redis), control(process), fan_out(process) {
+        for (const auto& [name, game] : catalog.games) {
+            if (game.create_lobby) game_lobbies[name] = game.create_lobby();
+        }
+    }
 
     /// Lets the agent take its next steps. It may be destroyed in this call.
     virtual void advance(PlayerAgent& agent) = 0;
@@ -29,6 +30,7 @@ public:
     const Config& config;
     PlayerStore store;
     LobbyStore lobby;
+    std::map<std::string, std::unique_ptr<Lobby>, std::less<>> game_lobbies;
     ControlSender control;
     FanOut fan_out;
     FrameBuilder frames;

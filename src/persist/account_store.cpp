@@ -10,11 +10,11 @@ namespace ringside {
 struct AccountStore::Login {
     std::string credential_key;
     WallTime at;
-    std::function<void(std::optional<Account>)> done;
+    std::function<void(std::optional<Identity>)> done;
 };
 
 void AccountStore::log_in_device(std::string_view device, WallTime at,
-                                 std::function<void(std::optional<Account>)> done) {
+                                 std::function<void(std::optional<Identity>)> done) {
     auto login = std::make_shared<Login>(Login{layout::device_key(device), at, std::move(done)});
     link_.send({"GET", login->credential_key}, [this, login](const redisReply* reply) {
         if (!succeeded(reply, "a login")) return login->done(std::nullopt);
@@ -48,7 +48,7 @@ void AccountStore::open_session(const std::shared_ptr<Login>& login, std::string
             if (!succeeded(reply, "a login")) return login->done(std::nullopt);
             const auto session = static_cast<std::uint32_t>(reply->integer);
             if (session == 1) note_wallet(player);
-            login->done(Account{player, session});
+            login->done(Identity{player, session});
         });
 }
 

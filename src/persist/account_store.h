@@ -11,7 +11,7 @@
 
 namespace ringside {
 
-struct Account {
+struct Identity {
     PlayerId player = PlayerId::none;
     /// Higher than that of any earlier login.
     std::uint32_t session = 0;
@@ -28,7 +28,7 @@ public:
 
     /// Signs the device up if it is new, and takes the next session number. Only its hash is stored.
     void log_in_device(std::string_view device, WallTime at,
-                       std::function<void(std::optional<Account>)> done);
+                       std::function<void(std::optional<Identity>)> done);
 
     /// The world's key for resume tokens. The first `candidate` ever offered becomes the key.
     void signing_key(const SigningKey& candidate, std::function<void(std::optional<SigningKey>)> done);

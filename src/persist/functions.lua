@@ -137,7 +137,7 @@ local function clamp(value, lowest, highest)
 end
 
 register_step('end', function(keys, player, escrow, attempt, room, ...)
-    local reason, reward, rating_change, at, session, id, seen, max_coins = ...
+    local reason, reward, rating_change, at, session, id, seen, max_coins, game, data = ...
     if player.escrow ~= escrow then
         redis.call('SADD', keys[ENDED], escrow)
         return 'applied'
@@ -162,10 +162,40 @@ register_step('end', function(keys, player, escrow, attempt, room, ...)
         'matches', digits(matches), 'rating_change', digits(rating - old_rating), 'seen', seen, 'escrow', '',
     }
 
+    if data ~= '' then
+        table.insert(changes, 'data:' .. game)
+        table.insert(changes, data)
+    end
+
     -- This write goes first because it alone is harmless to repeat, should a damaged key stop the step.
     redis.call('SADD', keys[ENDED], escrow)
     append_to_ledger(keys, at, reason, change, coins + change, escrow, room, player.mode)
     update(keys, player, changes)
+    return 'applied'
+end)
+
+-- A request to a game's lobby. Only the latest is remembered, with its answer.
+register_step('trade', function(keys, player, session, id, change, at, max_coins, game, data, answer)
+    local last = redis.call('HMGET', keys[RECORD], 'call_session', 'call_id')
+    if last[1] == session and last[2] == id then
+        return 'applied'
+    end
+    if tonumber(session) < tonumber(player.session) then
+        return 'stale_session'
+    end
+    local balance = tonumber(player.coins) + tonumber(change)
+    if balance < 0 then
+        return 'not_enough_coins'
+    end
+    if balance > tonumber(max_coins) or (last[1] == session and tonumber(id) < tonumber(last[2])) then
+        return 'conflict'
+    end
+    if tonumber(change) ~= 0 then
+        append_to_ledger(keys, at, 'traded', tonumber(change), balance, '-', '0', game)
+    end
+    update(keys, player, {
+        'coins', digits(balance), 'data:' .. game, data, 'call_session', session, 'call_id', id, 'answer', answer,
+    })
     return 'applied'
 end)
 

@@ -24,6 +24,7 @@ inline constexpr const char* leaderboard_key = "rs:leaderboard";
 inline constexpr std::string_view created_reason = "created";
 inline constexpr std::string_view charged_reason = "charged";
 inline constexpr std::string_view settled_reason = "settled";
+inline constexpr std::string_view traded_reason = "traded";
 /// The name of a RefundReason follows.
 inline constexpr std::string_view refunded_prefix = "refunded:";
 

@@ -106,6 +106,20 @@ RedisLink::Done answer(PlayerId player, PlayerStore::Done done) {
     return [player, done = std::move(done)](const redisReply* reply) { done(read_step(reply, player)); };
 }
 
+/// A little-endian number, and then the bytes.
+template <class Tag>
+std::string tagged(Tag tag, Bytes bytes) {
+    return std::string{text_of(object_bytes(tag))}.append(text_of(bytes));
+}
+
+template <class Tag>
+void read_tagged(const redisReply& reply, Tag& tag, Buffer& bytes) {
+    const Bytes stored = bytes_of(text_of(reply));
+    if (stored.size() < sizeof tag) return;
+    tag = read_object<Tag>(stored);
+    append(bytes, stored.subspan(sizeof tag));
+}
+
 // Nobody waits for this: an entry that stays behind is found by the next sweep.
 void leave_index(RedisLink& link, PlayerId player, EscrowId escrow) {
     link.send({"ZREM", layout::open_escrows_key, layout::index_member(player, escrow)},
@@ -182,7 +196,9 @@ void PlayerStore::end(const Ending& ending, Done done) {
     link_.send(call("ringside_end", claim.player(), spell(claim.escrow()), to_string(claim.attempt()),
                     to_string(raw(outcome.room)), reason_for(outcome.refund), to_string(outcome.reward),
                     to_string(outcome.rating_change), spell(ending.at), to_string(ending.request.session),
-                    to_string(ending.request.id), ending.unannounced ? "1" : "", to_string(max_coins)),
+                    to_string(ending.request.id), ending.unannounced ? "1" : "", to_string(max_coins),
+                    ending.data.game,
+                    ending.data.version != 0 ? tagged(ending.data.version, ending.data.bytes) : ""),
                [this, claim, done = std::move(done)](const redisReply* reply) {
                    std::optional<Step> step = read_step(reply, claim.player());
                    if (step && step->verdict != Verdict::conflict) {
@@ -190,6 +206,31 @@ void PlayerStore::end(const Ending& ending, Done done) {
                    }
                    done(std::move(step));
                });
+}
+
+void PlayerStore::load_data(PlayerId player, const std::string& game,
+                            std::function<void(std::optional<std::pair<GameData, LastCall>>)> done) {
+    link_.send({"HMGET", layout::record_key(player), "data:" + game, "call_session", "call_id", "answer"},
+               [game, done = std::move(done)](const redisReply* reply) {
+                   if (!succeeded(reply, "to read a player's saved data")) return done(std::nullopt);
+                   const auto fields = elements_of(*reply);
+                   const auto number = [&](std::size_t at) {
+                       return parse_number<std::uint32_t>(text_of(*fields[at])).value_or(0);
+                   };
+                   GameData data{.game = game};
+                   LastCall last{.request = {number(1), number(2)}};
+                   read_tagged(*fields[0], data.version, data.bytes);
+                   read_tagged(*fields[3], last.answer_type, last.answer);
+                   done(std::pair{std::move(data), std::move(last)});
+               });
+}
+
+void PlayerStore::trade(PlayerId player, const LastCall& made, Coins change, const GameData& data,
+                        WallTime at, Done done) {
+    link_.send(call("ringside_trade", player, to_string(made.request.session), to_string(made.request.id),
+                    to_string(change), spell(at), to_string(max_coins), data.game,
+                    tagged(data.version, data.bytes), tagged(made.answer_type, made.answer)),
+               answer(player, std::move(done)));
 }
 
 void PlayerStore::mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done done) {

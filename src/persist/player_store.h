@@ -66,12 +66,21 @@ public:
         RequestKey request;
         /// The client never heard of the charge, so the outcome is stored as seen.
         bool unannounced = false;
+        /// Stored in the same step, unless its version is 0.
+        GameData data;
     };
 
     /// Refunds or settles, updates the leaderboard, and leaves the index. A conflict when the attempt or the
     /// room differs. An escrow that has ended stays as it ended, and an unknown one gets a tombstone: both
     /// count as applied.
     void end(const Ending& ending, Done done);
+
+    void load_data(PlayerId player, const std::string& game,
+                   std::function<void(std::optional<std::pair<GameData, LastCall>>)> done);
+
+    /// Changes the wallet and the game's data together. A conflict when a later call has been stored.
+    void trade(PlayerId player, const LastCall& made, Coins change, const GameData& data, WallTime at,
+               Done done);
 
     void mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done done);
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "base/bytes.h"
 #include "base/time.h"
 
 namespace ringside {
@@ -50,6 +51,21 @@ struct Outcome {
     /// What the wallet got: the reward, or the fee.
     Coins paid = 0;
     std::int32_t rating_change = 0;
+};
+
+/// What one game keeps for one player.
+struct GameData {
+    std::string game;
+    /// The lobby's version of `bytes`. 0: nothing is stored.
+    std::uint32_t version = 0;
+    Buffer bytes;
+};
+
+/// The latest request to a game's lobby that had an effect.
+struct LastCall {
+    RequestKey request;
+    std::uint16_t answer_type = 0;
+    Buffer answer;
 };
 
 struct PlayerRecord {

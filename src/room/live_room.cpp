@@ -7,6 +7,9 @@ namespace ringside {
 LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, RoomState state, const GameType& type)
     : context_(context), handle_(handle), state_(std::move(state)), type_(type) {
     state_.seats.resize(state_.mode.room_size);
+    if (const std::optional<Map> map = context_.maps.find(state_.map)) {
+        world_.emplace(state_.world, *map, state_.mode, context_.pathfinder, static_cast<SightSink&>(*this));
+    }
 }
 
 void LiveRoom::start_game() {
@@ -20,14 +23,20 @@ void LiveRoom::on_input(const InputHeader& header, Bytes payload) {
     SeatState& seat = state_.seats[header.seat()];
     if (header.number() <= seat.last_input) return;
     seat.last_input = header.number();
-    if (header.type() >= first_reserved_type) return reject(header.seat(), "that type of input is reserved");
-    apply([&] { game_->on_input(*this, header.seat(), {header.type(), payload}); });
+    const Message input{header.type(), payload};
+    apply([&] {
+        unless_refused(header.seat(), [&] {
+            if (input.type >= first_reserved_type) return on_engine_input(header.seat(), input);
+            game_->on_input(*this, header.seat(), input);
+        });
+    });
 }
 
 void LiveRoom::tick() {
     state_.now += tick_length;
     if (state_.closed) return;
     apply([&] {
+        tick_world();
         if (game_) game_->on_tick(*this);
         if (state_.next_deadline <= state_.now) expire_seats();
         if (game_ && state_.fill_at <= state_.now) fill_with_bots();

@@ -10,7 +10,7 @@
 namespace ringside {
 
 /// One room and its game. Its state follows from its events alone, in their order.
-class LiveRoom final : private Room {
+class LiveRoom final : private Room, private SightSink {
 public:
     LiveRoom(RoomContext& context, std::uint32_t handle, RoomState state, const GameType& type);
     LiveRoom(const LiveRoom&) = delete;
@@ -40,6 +40,9 @@ public:
     void repeat_endings();
 
     [[nodiscard]] const RoomState& state() const { return state_; }
+    /// Null before the first seat is granted, and after the last has ended.
+    [[nodiscard]] Game* game() const { return game_.get(); }
+    [[nodiscard]] Room& as_room() { return *this; }
     RoomOutput& output() { return output_; }
 
 private:
@@ -53,12 +56,29 @@ private:
     std::uint32_t random(std::uint32_t bound) override;
     [[nodiscard]] SeatSet players() const override { return state_.joined; }
     [[nodiscard]] SeatSet bots() const override { return state_.bots; }
+    [[nodiscard]] SeatSet team(unsigned team) const override;
     [[nodiscard]] const Player& player(Seat seat) const override;
     void send(const SeatSet& seats, Message message) override;
     void reject(Seat seat, std::string_view why) override;
     void settle(Seat seat, Result result) override;
     void finish() override { state_.finishing = true; }
     void require_player(Seat seat) const;
+
+    // live_room_world.cpp
+    World& world() override;
+    void show(const SeatSet& audience, Message message) override;
+    void on_engine_input(Seat seat, Message input);
+    void enter_world(Seat seat);
+    void tick_world();
+    void send_map(Seat seat);
+    template <class Hook>
+    void unless_refused(Seat seat, Hook hook) {
+        try {
+            hook();
+        } catch (const BadInput& refusal) {
+            reject(seat, refusal.what());
+        }
+    }
 
     // live_room.cpp: the life of the room.
     /// A game that throws ends its room.
@@ -126,6 +146,9 @@ private:
     const GameType& type_;
     /// Made when the first seat is granted, so that a game that fails to start has someone to refund.
     std::unique_ptr<Game> game_;
+    std::optional<RoomWorld> world_;
+    /// Those who have been sent the map since they entered.
+    SeatSet given_map_;
     bool seats_changed_ = false;
 };
 

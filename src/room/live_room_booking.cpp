@@ -68,6 +68,7 @@ void LiveRoom::on(const control::SeatRequestT& request) {
     if (held.stage >= Stage::granted) return report_seat(*seat, is_inside ? tick_length : 0ms);
     held.stage = Stage::bound;
     held.player.rating = request.rating;
+    held.player.saved_bytes = request.saved;
     apply([&] { grant_together(held.serial); });
 }
 
@@ -120,6 +121,7 @@ void LiveRoom::fill_with_bots() {
         while (team + 1 < state_.mode.teams && shortfall(team) <= 0) ++team;
         state_.seats[seat] = {.stage = Stage::bot,
                               .player = {PlayerId{first_bot_id + state_.bots_made++}, rating, team, true}};
+        enter_world(seat);
         state_.bots.insert(seat);
         join(seat);
     }

@@ -20,6 +20,14 @@ std::uint32_t LiveRoom::random(std::uint32_t bound) {
     return static_cast<std::uint32_t>((mixed ^ mixed >> 31) % bound);
 }
 
+SeatSet LiveRoom::team(unsigned team) const {
+    SeatSet members;
+    for (const Seat seat : state_.joined) {
+        if (state_.seats[seat].player.team == team) members.insert(seat);
+    }
+    return members;
+}
+
 const Player& LiveRoom::player(Seat seat) const {
     require_player(seat);
     return state_.seats[seat].player;
@@ -29,8 +37,7 @@ void LiveRoom::send(const SeatSet& seats, Message message) {
     if (message.payload.size() > max_message_bytes)
         throw std::length_error{"a message may have 128 KiB at most"};
     if (message.type >= first_reserved_type) throw std::out_of_range{"that type of message is reserved"};
-    const SeatSet audience = seats & state_.connected;
-    if (!audience.empty()) output_.add(audience, state_.next_message++, message);
+    show(seats, message);
 }
 
 void LiveRoom::reject(Seat seat, std::string_view why) {
@@ -43,7 +50,9 @@ void LiveRoom::settle(Seat seat, Result result) {
     if (result.reward < 0 || result.reward > max_coins) {
         throw std::out_of_range{"a reward of " + std::to_string(result.reward) + " is out of range"};
     }
-    end_seat(seat, {.result = result});
+    if (result.changes.size() > max_changes_bytes)
+        throw std::length_error{"a result may carry 16 KiB at most"};
+    end_seat(seat, {.result = std::move(result)});
 }
 
 }  // namespace ringside

@@ -59,6 +59,7 @@ void LiveRoom::on(const control::EnterRoomT& enter) {
         if (state_.connected.contains(*seat)) drop(*seat);
         if (state_.seats[*seat].stage == Stage::free) return on(enter);
         const bool returns = state_.joined.contains(*seat);
+        if (!returns) enter_world(*seat);
         connect(*seat, enter);
         returns ? game_->on_return(*this, *seat) : join(*seat);
         if (state_.connected.contains(*seat)) game_->on_snapshot(*this, *seat);
@@ -77,7 +78,9 @@ void LiveRoom::connect(Seat seat, const control::EnterRoomT& enter) {
     held.deadline = Millis::max();
     state_.played = true;
     state_.connected.insert(seat);
+    given_map_.erase(seat);
     welcome(seat);
+    if (world_) world_->send_view(seat);
     report_seat(seat, tick_length);
 }
 
@@ -96,14 +99,19 @@ void LiveRoom::welcome(Seat seat) {
                                                 .handle = handle_,
                                                 .seat = seat,
                                                 .patience_ms = static_cast<std::uint32_t>(patience.count())});
-    tell(seat,
-         wire::EnteredT{.room = raw(id()),
-                        .game = state_.mode.game,
-                        .seat = seat,
-                        .team = held.player.team,
-                        .last_input = held.last_input,
-                        .time_ms = static_cast<std::uint64_t>(state_.now.count())},
-         held.enter_request);
+    wire::EnteredT entered{.room = raw(id()),
+                           .game = state_.mode.game,
+                           .seat = seat,
+                           .team = held.player.team,
+                           .last_input = held.last_input,
+                           .time_ms = static_cast<std::uint64_t>(state_.now.count())};
+    if (world_) {
+        entered.map_width = world_->map().width();
+        entered.map_height = world_->map().height();
+        entered.map_hash = world_->map().hash();
+        entered.cell = pack(world_->cell_of(seat));
+    }
+    tell(seat, entered, held.enter_request);
 }
 
 void LiveRoom::on(const control::LeaveRoomT& leaving) {
@@ -128,6 +136,7 @@ void LiveRoom::resync(Seat seat) {
     output_.end_gap(seat);
     if (!state_.connected.contains(seat)) return;
     tell(seat, wire::GapT{});
+    if (world_) world_->send_view(seat);
     apply([&] { game_->on_snapshot(*this, seat); });
 }
 
@@ -150,8 +159,8 @@ void LiveRoom::drop(Seat seat) {
 }
 
 void LiveRoom::leave(Seat seat, LeaveReason reason) {
-    const Result result = game_->on_leave(*this, seat, reason);
-    if (state_.joined.contains(seat)) settle(seat, result);
+    Result result = game_->on_leave(*this, seat, reason);
+    if (state_.joined.contains(seat)) settle(seat, std::move(result));
 }
 
 void LiveRoom::end_seat(Seat seat, SeatEnding ending) {
@@ -172,6 +181,7 @@ void LiveRoom::free_seat(Seat seat) {
         plan_fill(state_.mode.bot_fill);
     state_.joined.erase(seat);
     state_.bots.erase(seat);
+    if (world_) world_->exit(seat);
     seats_changed_ = true;
     if (const SeatState held = std::exchange(state_.seats[seat], {}); held.is_booked()) break_up(held.serial);
 }
@@ -196,7 +206,9 @@ control::SeatResultT LiveRoom::describe(const SeatEnding& ending) const {
             .ending = ending.ending,
             .reason = ending.reason,
             .reward = ending.result.reward,
-            .rating_change = ending.result.rating_change};
+            .rating_change = ending.result.rating_change,
+            .changes = ending.result.changes,
+            .game = state_.mode.game};
 }
 
 }  // namespace ringside

@@ -2,18 +2,23 @@
 
 #include "base/control.h"
 #include "base/frame.h"
+#include "room/map_shelf.h"
 #include "shm/fan_out.h"
+#include "world/paths/pathfinder.h"
 
 namespace ringside {
 
-/// The ways out of a room process, shared by its rooms.
+/// What the rooms of a process share: its ways out, and its maps.
 struct RoomContext {
-    explicit RoomContext(Runtime& process) : runtime(process), control(process), fan_out(process) {}
+    RoomContext(Runtime& process, const MapShelf& shelf)
+        : runtime(process), maps(shelf), control(process), fan_out(process) {}
 
     Runtime& runtime;
+    const MapShelf& maps;
     ControlSender control;
     FanOut fan_out;
     FrameBuilder frames;
+    Pathfinder pathfinder;
 };
 
 }  // namespace ringside

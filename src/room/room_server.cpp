@@ -11,8 +11,8 @@ constexpr Duration ending_retry = 2s;
 
 }  // namespace
 
-RoomServer::RoomServer(Runtime& runtime, const Config& config, const Catalog& catalog)
-    : context_(runtime), config_(config), catalog_(catalog) {
+RoomServer::RoomServer(Runtime& runtime, const Config& config, const Catalog& catalog, const MapShelf& maps)
+    : context_(runtime, maps), config_(config), catalog_(catalog) {
     announce();
 }
 
@@ -130,6 +130,7 @@ RoomServer::Hosted* RoomServer::open(const control::ReserveT& reserve) {
     RoomState state{.key = reserve.room,
                     .mode = mode->second,
                     .code = reserve.code,
+                    .map = context_.maps.of_mode(reserve.mode),
                     .enter_timeout = config_.timeouts.enter,
                     .reconnect_timeout = config_.timeouts.reconnect,
                     .random = reserve.seed};

@@ -13,7 +13,7 @@ namespace ringside {
 /// One room process: it opens rooms, routes events to them, and keeps their time.
 class RoomServer final : public Service {
 public:
-    RoomServer(Runtime& runtime, const Config& config, const Catalog& catalog);
+    RoomServer(Runtime& runtime, const Config& config, const Catalog& catalog, const MapShelf& maps);
 
     void on_peer_started(Address peer) override;
     void on_record(Address from, Record record) override;

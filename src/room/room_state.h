@@ -4,6 +4,8 @@
 #include <schema/control_generated.h>
 
 #include "base/time.h"
+#include "room/map_shelf.h"
+#include "world/room_world.h"
 
 namespace ringside {
 
@@ -57,6 +59,7 @@ struct RoomState {
     Mode mode;
     /// Empty unless it is private.
     std::string code;
+    MapId map = MapId::none;
     Millis enter_timeout{};
     Millis reconnect_timeout{};
     std::uint64_t random = 0;
@@ -75,6 +78,7 @@ struct RoomState {
     SeatSet bots;
     /// The seats that are `playing`.
     SeatSet connected;
+    WorldState world;
     std::vector<SeatEnding> endings;
     /// The number of the game's next message.
     std::uint64_t next_message = 1;

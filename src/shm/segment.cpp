@@ -29,10 +29,11 @@ SegmentHeader& header_of(const ipc::mapped_region& region) {
 
 }  // namespace
 
-Segment::Segment(const std::filesystem::path& path) {
+Segment::Segment(const std::filesystem::path& path, Access access) {
+    const ipc::mode_t mode = access == Access::read_only ? ipc::read_only : ipc::read_write;
     try {
-        const ipc::file_mapping file{path.c_str(), ipc::read_write};
-        region_ = std::make_unique<ipc::mapped_region>(file, ipc::read_write);
+        const ipc::file_mapping file{path.c_str(), mode};
+        region_ = std::make_unique<ipc::mapped_region>(file, mode);
     } catch (const ipc::interprocess_exception& error) {
         throw Failure{fmt::format("cannot map {}: {}", path.string(), error.what())};
     }
@@ -46,8 +47,8 @@ Segment::Segment(Segment&&) noexcept = default;
 Segment& Segment::operator=(Segment&&) noexcept = default;
 Segment::~Segment() = default;
 
-Segment Segment::open(const std::filesystem::path& path) {
-    Segment segment{path};
+Segment Segment::open(const std::filesystem::path& path, Access access) {
+    Segment segment{path, access};
     const SegmentHeader& header = header_of(*segment.region_);
     if (header.magic != segment_magic || header.size != segment.bytes_.size()) {
         throw Failure{path.string() + " is not a Ringside segment"};
@@ -75,7 +76,7 @@ Segment Segment::open_or_create(const std::filesystem::path& path, std::size_t s
                                         size / 1024, path.string()));
         }
         const std::string nameless = fmt::format("/proc/self/fd/{}", file.get());
-        Segment segment{nameless};
+        Segment segment{nameless, Access::read_write};
         header_of(*segment.region_) = {segment_magic, layout_version, size};
         if (initialise) initialise(segment.bytes_);
         if (::linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0)

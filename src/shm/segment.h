@@ -20,12 +20,14 @@ class Segment {
 public:
     using Initialise = std::function<void(std::span<std::uint8_t> zeroed)>;
 
+    enum class Access { read_write, read_only };
+
     /// Whoever comes first allocates it in full and initialises it before it gets its name.
     static Segment open_or_create(const std::filesystem::path& path, std::size_t size,
                                   const Initialise& initialise = {});
 
     /// Throws a Failure when it is missing, or was made by a build with another layout.
-    static Segment open(const std::filesystem::path& path);
+    static Segment open(const std::filesystem::path& path, Access access = Access::read_write);
 
     Segment(Segment&&) noexcept;
     Segment& operator=(Segment&&) noexcept;
@@ -40,7 +42,7 @@ public:
     }
 
 private:
-    explicit Segment(const std::filesystem::path& path);
+    Segment(const std::filesystem::path& path, Access access);
 
     std::unique_ptr<boost::interprocess::mapped_region> region_;
     std::span<std::uint8_t> bytes_;

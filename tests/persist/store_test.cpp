@@ -29,7 +29,7 @@ struct Store : testing::Test {
 
 TEST_F(Store, ADeviceKeepsItsPlayerAndWalletWhileItsSessionRises) {
     stores.charge(player, {1, 1}, escrow);
-    const Account again = stores.log_in();
+    const Identity again = stores.log_in();
     EXPECT_EQ(again.player, player);
     EXPECT_EQ(again.session, 2);
     EXPECT_EQ(stores.load(player).coins, 990);
@@ -38,9 +38,9 @@ TEST_F(Store, ADeviceKeepsItsPlayerAndWalletWhileItsSessionRises) {
 }
 
 TEST_F(Store, RacingSignUpsMakeOneAccount) {
-    std::vector<Account> logins;
+    std::vector<Identity> logins;
     for (int i = 0; i < 2; ++i) {
-        stores.accounts.log_in_device("a-phone-in-a-hurry", wall_now(), [&](std::optional<Account> account) {
+        stores.accounts.log_in_device("a-phone-in-a-hurry", wall_now(), [&](std::optional<Identity> account) {
             logins.push_back(must(account));
         });
     }

@@ -77,11 +77,11 @@ struct Stores {
         return await<Step>([&](auto done) { (players.*method)(arguments..., done); });
     }
 
-    std::optional<Account> try_log_in(std::string_view name = device) {
-        return await<Account>([&](auto done) { accounts.log_in_device(name, wall_now(), done); });
+    std::optional<Identity> try_log_in(std::string_view name = device) {
+        return await<Identity>([&](auto done) { accounts.log_in_device(name, wall_now(), done); });
     }
 
-    Account log_in(std::string_view name = device) { return must(try_log_in(name)); }
+    Identity log_in(std::string_view name = device) { return must(try_log_in(name)); }
     PlayerRecord load(PlayerId player) { return must(attempt(&PlayerStore::load, player)).record; }
     Step charge(PlayerId player, RequestKey request, const Escrow& escrow) {
         return must(attempt(&PlayerStore::charge, player, request, escrow));

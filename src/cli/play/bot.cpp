@@ -60,8 +60,13 @@ std::optional<Request> Bot::next_request() const {
 
 bool Bot::play(TimePoint due, TimePoint now) {
     if (!seated_) return false;
-    const Message input = strategy_->next_input(due);
-    if (session_.send(input.type, input.payload, now)) scoreboard_->tally.sent.add();
+    const ClientBot::Action action = strategy_->next_input(due);
+    const auto* input = std::get_if<Message>(&action);
+    const auto* target = std::get_if<Cell>(&action);
+    if ((input != nullptr && session_.send(input->type, input->payload, now)) ||
+        (target != nullptr && session_.move(*target, now))) {
+        scoreboard_->tally.sent.add();
+    }
     return true;
 }
 
@@ -76,6 +81,16 @@ void Bot::finish() {
 void Bot::on(const event::RoomMessage& message, TimePoint now) {
     scoreboard_->tally.received.add();
     if (strategy_) strategy_->on_message({message.type, message.payload}, now);
+}
+
+void Bot::on(const event::Appeared& seen, TimePoint /*now*/) {
+    scoreboard_->tally.received.add();
+    strategy_->on_appeared(seen);
+}
+
+void Bot::on(const event::Moved& seen, TimePoint now) {
+    scoreboard_->tally.received.add();
+    strategy_->on_moved(seen, now);
 }
 
 void Bot::on(const event::LoggedIn& status, TimePoint /*now*/) {
@@ -108,7 +123,7 @@ void Bot::on(const event::Matched& matched, TimePoint /*now*/) {
 void Bot::on(const event::Entered& entered, TimePoint now) {
     if (!entered.again) {
         if (strategy_) strategy_->finish();
-        strategy_ = make_strategy(entered, player_, *scoreboard_);
+        strategy_ = make_strategy(entered, player_, session_.world(), *orders_->catalog, *scoreboard_);
         scoreboard_->tally.entered.add();
     }
     seated_ = true;

@@ -17,6 +17,7 @@ enum class Phase : std::uint8_t {
 /// What the bots of one process are told.
 struct Orders {
     std::string mode;
+    const Catalog* catalog = nullptr;
     /// Secret and new for each run. A bot's device id is this and its number.
     std::string device_prefix;
     ClientSettings settings;
@@ -47,6 +48,8 @@ public:
 private:
     [[nodiscard]] std::optional<Request> next_request() const;
     void on(const event::RoomMessage& message, TimePoint now);
+    void on(const event::Appeared& seen, TimePoint now);
+    void on(const event::Moved& seen, TimePoint now);
     void on(const event::LoggedIn& status, TimePoint now);
     void on(const event::Resumed& status, TimePoint now);
     void on(const event::Profile& profile, TimePoint now);

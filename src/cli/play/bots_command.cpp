@@ -62,7 +62,7 @@ play::Plan make_plan(const BotsOptions& options, std::span<Tally> tallies) {
                     .orders = {.mode = options.mode,
                                .device_prefix = fmt::format("bot-{:08x}{:08x}{:08x}{:08x}-", random(),
                                                             random(), random(), random()),
-                               .settings = {.sent_input_bytes = kept_bytes}},
+                               .settings = {.sent_input_bytes = kept_bytes, .fetch_map = false}},
                     .players = options.players,
                     .run = random(),
                     .start = Clock::now(),
@@ -130,7 +130,7 @@ void print_result(const play::Plan& plan, std::uint64_t lost, bool json) {
 
 }  // namespace
 
-int run_bots(const BotsOptions& options, const Catalog& /*catalog*/) {
+int run_bots(const BotsOptions& options, const Catalog& catalog) {
     check(options);
     log::configure("bots");
     const std::size_t processes = count_processes(options);
@@ -138,8 +138,14 @@ int run_bots(const BotsOptions& options, const Catalog& /*catalog*/) {
     const std::span tallies{static_cast<Tally*>(memory.get_address()), processes};
     std::ranges::uninitialized_default_construct(tallies);
 
-    const play::Plan plan = make_plan(options, tallies);
-    const std::uint64_t lost = play_with_progress(plan).count_lost(plan.period);
+    const std::size_t rows = play::MoveBoard::rows_for(options.players);
+    const auto board = boost::interprocess::anonymous_shared_memory(rows * sizeof(play::MoveBoard::Row));
+
+    play::Plan plan = make_plan(options, tallies);
+    plan.orders.catalog = &catalog;
+    plan.moves = play::MoveBoard{{static_cast<play::MoveBoard::Row*>(board.get_address()), rows}};
+    std::uint64_t lost = play_with_progress(plan).count_lost(plan.period);
+    lost += total(plan, &Tally::lost_moves);
     print_result(plan, lost, options.json);
 
     const std::uint64_t logged_in = total(plan, &Tally::logged_in);

@@ -24,8 +24,9 @@ constexpr Millis quiet_enough = 250ms;
 
 class ScriptedPlayer {
 public:
-    explicit ScriptedPlayer(const ClientOptions& options)
-        : server_(options.connect),
+    ScriptedPlayer(const ClientOptions& options, const Catalog& catalog)
+        : games_(catalog),
+          server_(options.connect),
           client_(options.connect,
                   {.manual_enter = options.manual_enter, .waiting_input_bytes = waiting_input_bytes}) {}
 
@@ -61,11 +62,13 @@ private:
         if (line_.size() > max_line_bytes) {
             print(event::Error{"bad_command", fmt::format("a line may have {} bytes", max_line_bytes)});
         } else if (line_.find_first_not_of(" \t\r") != std::string::npos) {
-            std::visit(
-                play::Overloaded{[&](const Request& request) { client_.request(request); },
-                                 [&](const play::SendText& send) { client_.send(0, bytes_of(send.text)); },
-                                 [&](const event::Error& error) { print(error); }},
-                play::parse_command(line_));
+            std::visit(play::Overloaded{
+                           [&](const Request& request) { client_.request(request); },
+                           [&](const play::SendInput& input) { client_.send(input.type, input.payload); },
+                           [&](Cell target) { client_.move(target); },
+                           [&](play::Locate locate) { print_position(locate.player); },
+                           [&](const event::Error& error) { print(error); }},
+                       play::parse_command(line_, game_, games_));
             print_events();
         }
         line_.clear();
@@ -93,18 +96,29 @@ private:
                                 server_, unreachable->reason)};
             }
             if (const auto* entered = std::get_if<event::Entered>(&*event)) game_ = entered->game;
+            if (const auto* login = std::get_if<event::LoggedIn>(&*event)) player_ = login->player;
             print(*event);
             any = true;
         }
         return any;
     }
 
-    void print(const Event& event) {
-        fmt::print("{}\n", play::format_event(event, game_));
+    void print_position(PlayerId player) {
+        const ClientSession& session = client_.session();
+        print_line(play::format_position(player != PlayerId::none ? player : player_, session.world(),
+                                         session.room_time(Clock::now())));
+    }
+
+    void print(const Event& event) { print_line(play::format_event(event, game_, games_)); }
+
+    void print_line(const std::string& line) {
+        fmt::print("{}\n", line);
         if (std::fflush(stdout) != 0) fail_with_errno("cannot write standard output");
         printed_any_ = true;
     }
 
+    play::GameJson games_;
+    PlayerId player_ = PlayerId::none;
     std::string server_;
     Client client_;
     std::string line_;
@@ -114,8 +128,8 @@ private:
 
 }  // namespace
 
-int run_client(const ClientOptions& options) {
-    ScriptedPlayer{options}.run();
+int run_client(const ClientOptions& options, const Catalog& catalog) {
+    ScriptedPlayer{options, catalog}.run();
     return 0;
 }
 

@@ -27,7 +27,7 @@ struct BotsOptions {
 };
 
 /// `ringside client`: one player, with JSON lines on standard input and output.
-int run_client(const ClientOptions& options);
+int run_client(const ClientOptions& options, const Catalog& catalog);
 
 /// `ringside bots`. It forks, so call it before any thread is started.
 int run_bots(const BotsOptions& options, const Catalog& catalog);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/hex.hpp>
 #include <charconv>
 #include <nlohmann/json.hpp>
 
@@ -63,9 +64,47 @@ request::Queue to_queue(const nlohmann::json& command) {
             .code = code};
 }
 
-Command to_command(const nlohmann::json& command) {
+Cell to_target(const nlohmann::json& command) {
+    if (!command.contains("x") || !command.contains("y")) throw Failure{R"(a move needs "x" and "y")"};
+    const char* kind = "a whole number from 0 to 65535, or the target is off every map";
+    return {optional_field<std::uint16_t>(command, "x", 0, kind),
+            optional_field<std::uint16_t>(command, "y", 0, kind)};
+}
+
+/// From `name` and `fields`, or else from `type` and `hex`.
+GameJson::Encoded to_message(const nlohmann::json& command, std::string_view usual_game,
+                             const GameJson& games) {
+    const std::string game = optional_field(command, "game", std::string{usual_game}, "a string");
+    if (command.contains("name"))
+        return games.encode(game, text_field(command, "name"),
+                            command.value("fields", nlohmann::json::object()));
+    GameJson::Encoded message{game, optional_field<std::uint16_t>(command, "type", 0, "from 0 to 65535")};
+    try {
+        boost::algorithm::unhex(optional_field<std::string>(command, "hex", "", "a string"),
+                                std::back_inserter(message.payload));
+    } catch (const boost::algorithm::hex_decode_error&) {
+        throw Failure{R"("hex" must be pairs of hexadecimal digits)"};
+    }
+    return message;
+}
+
+Command to_command(const nlohmann::json& command, std::string_view game, const GameJson& games) {
     const std::string op = text_field(command, "op");
-    if (op == "send") return SendText{text_field(command, "text")};
+    if (op == "send") {
+        const std::string text = text_field(command, "text");
+        return SendInput{0, {text.begin(), text.end()}};
+    }
+    if (op == "move") return to_target(command);
+    if (op == "where")
+        return Locate{PlayerId{optional_field<std::uint64_t>(command, "player", 0, "a player's id")}};
+    if (op == "input") {
+        GameJson::Encoded input = to_message(command, game, games);
+        return SendInput{input.type, std::move(input.payload)};
+    }
+    if (op == "call") {
+        GameJson::Encoded call = to_message(command, {}, games);
+        return request::Call{call.game, call.type, std::move(call.payload)};
+    }
     if (op == "login") return request::Login{text_field(command, "device")};
     if (op == "profile") return request::Profile{};
     if (op == "queue") return to_queue(command);
@@ -90,20 +129,55 @@ Command to_command(const nlohmann::json& command) {
         return enter;
     }
     throw Failure{
-        fmt::format("unknown op \"{}\"; use login, profile, queue, cancel, enter, send, leave, party_create, "
+        fmt::format("unknown op \"{}\"; use login, profile, queue, cancel, enter, send, move, where, input, "
+                    "call, leave, party_create, "
                     "party_join, party_leave, party_kick or leaderboard",
                     op)};
 }
 
-Json describe(const event::RoomMessage& message, std::string_view game) {
+Json describe(const event::RoomMessage& message, std::string_view game, const GameJson& games) {
     if (game == "relay" && message.type == 0 && message.payload.size() >= sizeof(PlayerId)) {
         return {{"event", "message"},
                 {"player", read_object<std::uint64_t>(message.payload)},
                 {"text", text_of(message.payload.subspan(sizeof(PlayerId)))}};
     }
-    return {{"event", "message"},
-            {"type", message.type},
-            {"hex", fmt::format("{:02x}", fmt::join(message.payload, ""))}};
+    Json line{{"event", "message"}};
+    games.describe(game, {message.type, message.payload}, line);
+    return line;
+}
+
+Json describe(const event::Answer& answer, const GameJson& games) {
+    Json line{{"event", "answer"}, {"coins", answer.coins}};
+    games.describe(answer.game, {answer.type, answer.payload}, line);
+    return line;
+}
+
+Json describe(const event::Appeared& seen) {
+    return {{"event", "appeared"}, {"player", seen.player}, {"x", seen.cell.x},
+            {"y", seen.cell.y},    {"seat", seen.seat},     {"team", seen.team}};
+}
+
+Json describe(const event::Moved& seen) {
+    return {{"event", "moved"},
+            {"player", seen.player},
+            {"x", seen.stop.x},
+            {"y", seen.stop.y},
+            {"arrive_ms", seen.arrives_at.count()},
+            {"speed", seen.speed}};
+}
+
+Json describe(const event::Disappeared& gone) { return {{"event", "disappeared"}, {"player", gone.player}}; }
+
+Json describe(const event::ThingAppeared& thing) {
+    return {{"event", "thing_appeared"},
+            {"thing", thing.id},
+            {"kind", thing.kind},
+            {"x", thing.cell.x},
+            {"y", thing.cell.y}};
+}
+
+Json describe(const event::ThingDisappeared& thing) {
+    return {{"event", "thing_disappeared"}, {"thing", thing.id}};
 }
 
 template <class Status>
@@ -150,11 +224,11 @@ Json describe(const event::Matched& matched) {
 }
 
 Json describe(const event::Entered& entered) {
-    return {{"event", "entered"},
-            {"room", to_text(entered.room)},
-            {"game", entered.game},
-            {"seat", entered.seat},
-            {"team", entered.team}};
+    Json line{{"event", "entered"},   {"room", to_text(entered.room)},
+              {"game", entered.game}, {"seat", entered.seat},
+              {"team", entered.team}, {"time_ms", entered.room_time.count()}};
+    if (entered.cell) line.update({{"x", entered.cell->x}, {"y", entered.cell->y}});
+    return line;
 }
 
 Json describe(const event::Settled& settled) {
@@ -181,23 +255,39 @@ Json describe(const event::Unreachable& lost) { return describe(event::Disconnec
 
 }  // namespace
 
-Command parse_command(std::string_view line) {
+Command parse_command(std::string_view line, std::string_view game, const GameJson& games) {
     const auto command = nlohmann::json::parse(line, nullptr, false);
     if (!command.is_object())
         return event::Error{"bad_command", "each line must be one JSON object, in UTF-8"};
     try {
-        return to_command(command);
+        return to_command(command, game, games);
     } catch (const Failure& failure) {
         return event::Error{"bad_command", failure.what()};
     }
 }
 
-std::string format_event(const Event& event, std::string_view game) {
-    const Json line =
-        std::visit(Overloaded{[&](const event::RoomMessage& message) { return describe(message, game); },
-                              [](const auto& other) { return describe(other); }},
-                   event);
+std::string format_event(const Event& event, std::string_view game, const GameJson& games) {
+    const Json line = std::visit(
+        Overloaded{[&](const event::RoomMessage& message) { return describe(message, game, games); },
+                   [&](const event::Answer& answer) { return describe(answer, games); },
+                   [](const auto& other) { return describe(other); }},
+        event);
     return line.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string format_position(PlayerId player, const WorldView* world, std::chrono::milliseconds room_time) {
+    const std::optional<Position> position =
+        world != nullptr ? world->position(player, room_time) : std::nullopt;
+    if (!position)
+        return describe(event::Error{"not_in_sight",
+                                     "the player is out of sight, or walks on a map that this client lacks"})
+            .dump();
+    Json route = Json::array();
+    for (const Cell corner : world->route(player)) route.push_back({corner.x, corner.y});
+    return Json{{"event", "position"},          {"player", player},
+                {"x", position->cell.x},        {"y", position->cell.y},
+                {"time_ms", room_time.count()}, {"route", route}}
+        .dump();
 }
 
 }  // namespace ringside::play

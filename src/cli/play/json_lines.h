@@ -2,20 +2,31 @@
 
 #include <ringside/client_messages.h>
 
+#include "cli/play/game_json.h"
+
 /// The lines of `ringside client`.
 namespace ringside::play {
 
-/// An input of type 0.
-struct SendText {
-    std::string text;
+struct SendInput {
+    std::uint16_t type = 0;
+    std::vector<std::uint8_t> payload;
 };
 
-/// An Error says why the line cannot be sent.
-using Command = std::variant<Request, SendText, event::Error>;
+/// Asks where the client draws a player now; with no id, its own.
+struct Locate {
+    PlayerId player = PlayerId::none;
+};
 
-Command parse_command(std::string_view line);
+/// A Cell is a move. An Error says why the line cannot be sent.
+using Command = std::variant<Request, SendInput, Cell, Locate, event::Error>;
 
-/// One line of JSON, without its newline. `game` says how to read a room message.
-std::string format_event(const Event& event, std::string_view game);
+/// `game` is that of the latest room, if any.
+Command parse_command(std::string_view line, std::string_view game, const GameJson& games);
+
+/// One line of JSON, without its newline.
+std::string format_event(const Event& event, std::string_view game, const GameJson& games);
+
+/// The answer to Locate. `world` may be null.
+std::string format_position(PlayerId player, const WorldView* world, std::chrono::milliseconds room_time);
 
 }  // namespace ringside::play

@@ -16,11 +16,6 @@ struct Probe {
     std::uint32_t due_us;
 };
 
-/// Wraps after 71 minutes, which differences survive.
-std::uint32_t short_micros(TimePoint time) {
-    return static_cast<std::uint32_t>(time.time_since_epoch() / 1us);
-}
-
 class RelayStrategy final : public Strategy {
 public:
     RelayStrategy(RoomId room, PlayerId player, Scoreboard& scoreboard)
@@ -28,10 +23,10 @@ public:
         scoreboard.next_seat += scoreboard.seat_step;
     }
 
-    Message next_input(TimePoint due) override {
+    ClientBot::Action next_input(TimePoint due) override {
         if (sent_ == 0) sender_.first_due = due;
         input_ = {seal_of(player_), sender_.seat, sent_++, short_micros(due)};
-        return {.payload = object_bytes(input_)};
+        return Message{.payload = object_bytes(input_)};
     }
 
     void on_message(Message message, TimePoint now) override {

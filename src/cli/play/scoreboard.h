@@ -4,13 +4,20 @@
 #include <atomic>
 #include <cstdint>
 #include <optional>
+#include <random>
 #include <set>
 #include <string>
 
 #include "cli/play/delivery_log.h"
 #include "cli/play/histogram.h"
+#include "cli/play/move_board.h"
 
 namespace ringside::play {
+
+/// Wraps after 71 minutes, which differences survive.
+inline std::uint32_t short_micros(TimePoint time) {
+    return static_cast<std::uint32_t>(time.time_since_epoch() / 1us);
+}
 
 /// Written by one process, read by any.
 class Count {
@@ -25,6 +32,8 @@ private:
 /// The figures of one process of bots, in memory that the others and their parent share.
 struct alignas(64) Tally {
     Count logged_in, entered, settled, refunded, errors, disconnects, sent, received;
+    /// Moves of players in sight that never arrived.
+    Count lost_moves;
     /// Its bots have stopped sending, and have seen the effect of all that they sent.
     std::atomic<bool> drained{false};
     /// In microseconds. This and `failure` are read once the process has ended.
@@ -40,6 +49,8 @@ struct Scoreboard {
     /// Seats are numbered from here in steps of the number of processes.
     std::uint32_t next_seat = 0;
     std::uint32_t seat_step = 1;
+    MoveBoard moves;
+    std::mt19937_64 random{run + next_seat};
     std::optional<Coins> fee;
     DeliveryLog deliveries;
     std::set<std::string, std::less<>> kinds_of_error;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ringside/client_messages.h>
-#include <ringside/game.h>
+#include <ringside/client_session.h>
+#include <ringside/server.h>
 
 #include <memory>
 
@@ -15,8 +15,10 @@ public:
     virtual ~Strategy() = default;
 
     /// The input that was due at `due`, valid until the next call. Calls are one period apart.
-    virtual Message next_input(TimePoint due) = 0;
+    virtual ClientBot::Action next_input(TimePoint due) = 0;
     virtual void on_message(Message /*message*/, TimePoint /*now*/) {}
+    virtual void on_appeared(const SeenPlayer& /*seen*/) {}
+    virtual void on_moved(const SeenPlayer& /*seen*/, TimePoint /*now*/) {}
     /// The first time, and after each lost connection.
     virtual void on_enter(TimePoint /*now*/) {}
     /// Messages may still follow, unless the connection was lost.
@@ -28,8 +30,10 @@ public:
     virtual void finish() {}
 };
 
-/// For the game that `seat` names. Without one of its own, a game gets 16-byte inputs and no checks.
-std::unique_ptr<Strategy> make_strategy(const event::Entered& seat, PlayerId player, Scoreboard& scoreboard);
+/// For the game that `seat` names. One with no ClientBot gets walks at random, or with no world 16 zero
+/// bytes.
+std::unique_ptr<Strategy> make_strategy(const event::Entered& seat, PlayerId player, const WorldView* world,
+                                        const Catalog& catalog, Scoreboard& scoreboard);
 
 std::unique_ptr<Strategy> make_relay_strategy(RoomId room, PlayerId player, Scoreboard& scoreboard);
 

@@ -20,6 +20,7 @@ struct Plan {
     TimePoint stop;
     /// One for each process.
     std::span<Tally> tallies;
+    MoveBoard moves;
 };
 
 /// Plays one process's share of `plan` to the end. Throws a Failure when no bot could succeed.

@@ -1,0 +1,22 @@
+# ringside_messages(my_game messages.fbs) lets the target include "messages.h", which has the schema's C++
+# types, and its text as the string `messages_schema`.
+function(ringside_messages target schema)
+    find_program(FLATC flatc REQUIRED)
+    cmake_path(ABSOLUTE_PATH schema)
+    cmake_path(GET schema STEM name)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_messages)
+
+    add_custom_command(OUTPUT ${folder}/${name}_generated.h
+        COMMAND ${FLATC} --cpp --cpp-std c++17 --scoped-enums --gen-object-api -o ${folder} ${schema}
+        DEPENDS ${schema})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${schema})
+    file(READ ${schema} text)
+    file(CONFIGURE OUTPUT ${folder}/${name}.h @ONLY CONTENT [[
+#pragma once
+#include <string_view>
+#include "@name@_generated.h"
+inline constexpr std::string_view @name@_schema = R"fbs(@text@)fbs";
+]])
+    target_sources(${target} PRIVATE ${folder}/${name}_generated.h)
+    target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${folder}>)
+endfunction()

@@ -1,0 +1,167 @@
+#include "big_challenge.h"
+
+namespace big_challenge {
+namespace {
+
+using namespace ringside;
+using namespace std::chrono_literals;
+
+constexpr int pickup_reach = 3;
+constexpr int pickup_scatter = 24;
+constexpr unsigned speed_per_boots = 2;
+constexpr std::int64_t rating_at_stake = 32;
+
+void drop_pickup(Room& room) {
+    const Map& map = room.world().map();
+    const Cell spawn = map.spawns()[room.random(static_cast<std::uint32_t>(map.spawns().size()))];
+    const Cell wanted =
+        random_cell_near(spawn, pickup_scatter, map.width(), map.height(), room.random(UINT32_MAX));
+    room.world().add_thing(room.random(8) == 0 ? 5 : 1, map.nearest_reachable(spawn, wanted));
+}
+
+bool are_rivals(const Room& room, Seat one, Seat other) {
+    return one != other && (room.mode().teams == 1 || room.player(one).team != room.player(other).team);
+}
+
+}  // namespace
+
+void BigChallenge::on_start(Room& room) {
+    state.contestants.resize(room.mode().room_size);
+    state.team_points.resize(room.mode().teams);
+    for (auto left = room.mode().setting<std::int64_t>("pickups"); left > 0; --left) drop_pickup(room);
+}
+
+void BigChallenge::on_join(Room& room, Seat seat) {
+    const Mode& mode = room.mode();
+    const unsigned speed = mode.world.speed + speed_per_boots * room.player(seat).saved<Saved>().boots;
+    state.contestants[seat] = {.speed = std::min(speed, max_speed),
+                               .ends_at = mode.duration + (mode.rules.endless ? room.now() : 0ms)};
+    room.world().set_speed(seat, state.contestants[seat].speed);
+    state.most_humans =
+        std::max(state.most_humans, static_cast<std::uint32_t>((room.players() - room.bots()).size()));
+    state.standings_changed = true;
+}
+
+void BigChallenge::on_snapshot(Room& room, Seat seat) {
+    room.send(seat, Wire::pack(ClockT{.ends_at_ms = state.contestants[seat].ends_at.count()}));
+    room.send(seat, standings(room));
+}
+
+void BigChallenge::on_move(Room& room, Seat seat, Cell target) {
+    if (state.contestants[seat].stunned_until <= room.now()) room.world().walk(seat, target);
+}
+
+void BigChallenge::on_input(Room& room, Seat seat, ringside::Message input) {
+    const char* failure = nullptr;
+    Wire::dispatch(
+        input, [&](const Hit& hit) { failure = strike(room, seat, hit.seat(), false); },
+        [&](const Stun& stun) { failure = strike(room, seat, stun.seat(), true); });
+    if (failure != nullptr) room.reject(seat, failure);
+}
+
+const char* BigChallenge::strike(Room& room, Seat by, Seat victim, bool stuns) {
+    World& world = room.world();
+    Contestant& striker = state.contestants[by];
+    Millis& ready_at = stuns ? striker.may_stun_at : striker.may_hit_at;
+    if (std::max(ready_at, striker.stunned_until) > room.now()) return "not ready yet";
+    if (!world.viewers(by).contains(victim) || !are_rivals(room, by, victim) ||
+        !is_within(world.cell_of(by), world.cell_of(victim), strike_range)) {
+        return "no such rival within reach";
+    }
+
+    Contestant& struck = state.contestants[victim];
+    const Millis until = room.now() + (stuns ? 1s : 2s);
+    ready_at = room.now() + (stuns ? 6s : 2s);
+    if (stuns) {
+        struck.stunned_until = until;
+        world.stop(victim);
+    } else {
+        struck.slowed_until = until;
+        state.slowed.insert(victim);
+        world.set_speed(victim, (struck.speed + 1) / 2);
+    }
+    room.send_in_sight(
+        victim, Wire::pack(StruckT{.by = by, .seat = victim, .stunned = stuns, .until_ms = until.count()}));
+    return nullptr;
+}
+
+void BigChallenge::on_tick(Room& room) {
+    for (const Seat seat : room.world().moved()) collect(room, seat);
+    for (const Seat seat : SeatSet{state.slowed}) {
+        if (state.contestants[seat].slowed_until > room.now()) continue;
+        state.slowed.erase(seat);
+        room.world().set_speed(seat, state.contestants[seat].speed);
+    }
+    for (const Seat seat : room.bots()) play_bot(room, seat);
+    // A message to everyone is the dearest kind, so these wait.
+    if (room.now() % 5s == 0ms && std::exchange(state.standings_changed, false))
+        room.send_all(standings(room));
+}
+
+void BigChallenge::collect(Room& room, Seat seat) {
+    World& world = room.world();
+    const Cell here = world.cell_of(seat);
+    const std::span<const Thing> pickups = world.things();
+    const auto found = std::ranges::find_if(
+        pickups, [&](const Thing& thing) { return is_within(here, thing.cell, pickup_reach); });
+    if (found == pickups.end()) return;
+
+    state.contestants[seat].points += found->kind;
+    state.team_points[room.player(seat).team] += found->kind;
+    state.standings_changed = true;
+    world.remove_thing(found->id);
+    drop_pickup(room);
+    room.send(seat, Wire::pack(ScoredT{.points = state.contestants[seat].points}));
+}
+
+/// Each pair of rivals is rated when the first of them goes. One who gives up loses to all who stay.
+Result BigChallenge::on_leave(Room& room, Seat seat, LeaveReason reason) {
+    const auto points_of = [&](Seat who) {
+        return room.mode().teams > 1 ? state.team_points[room.player(who).team]
+                                     : state.contestants[who].points;
+    };
+    Contestant& leaver = state.contestants[seat];
+    const bool is_rated = !room.is_private() && !room.player(seat).is_bot;
+    for (const Seat other : is_rated ? room.players() - room.bots() : SeatSet{}) {
+        if (!are_rivals(room, seat, other)) continue;
+        const std::int64_t lead = std::int64_t{points_of(seat)} - points_of(other);
+        const std::int64_t won =
+            reason == LeaveReason::finished ? 500 + 500 * std::clamp<std::int64_t>(lead, -1, 1) : 0;
+        const std::int64_t expected =
+            500 + std::clamp<std::int64_t>(std::int64_t{room.player(seat).rating} - room.player(other).rating,
+                                           -450, 450);
+        const std::int64_t change = rating_at_stake * (won - expected) / (state.most_humans - 1);
+        leaver.rating_change += change;
+        state.contestants[other].rating_change -= change;
+    }
+    state.slowed.erase(seat);
+    state.standings_changed = true;
+    return {.reward = leaver.points * room.mode().setting<std::int64_t>("coins_per_point"),
+            .rating_change = static_cast<std::int32_t>(leaver.rating_change / 1000),
+            .changes = to_bytes(leaver.points)};
+}
+
+ringside::Message BigChallenge::standings(const Room& room) const {
+    StandingsT standings;
+    for (const Seat seat : room.players()) {
+        const Player& player = room.player(seat);
+        standings.rows.emplace_back(raw(player.id), state.contestants[seat].points, seat, player.team,
+                                    player.is_bot);
+    }
+    return Wire::pack(standings);
+}
+
+void add_to(Catalog& catalog) {
+    constexpr std::string_view arena =
+#include "arena.map.inc"
+        ;
+    catalog.add_game<BigChallenge>("big_challenge")
+        .with_map(arena, 4)
+        .with_setting("pickups", {20, 0, max_things})
+        .with_setting("coins_per_point", {1, 0, 1'000'000})
+        .with_lobby<Shop>()
+        .with_bot<Collector>()
+        .with_schema(challenge_schema);
+}
+
+}  // namespace big_challenge

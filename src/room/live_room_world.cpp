@@ -1,0 +1,56 @@
+// Joins a room to its world, if it has one.
+
+#include "room/live_room.h"
+
+namespace ringside {
+namespace {
+
+// A map of 1,024 by 1,024 tiles with its spawn points, which still fits a frame.
+constexpr std::size_t max_sent_map_bytes = std::size_t{160} * 1024;
+
+}  // namespace
+
+World& LiveRoom::world() {
+    if (!world_) throw std::logic_error{"the mode " + state_.mode.name + " has no map"};
+    return *world_;
+}
+
+void LiveRoom::show(const SeatSet& audience, Message message) {
+    const SeatSet reached = audience & state_.connected;
+    if (!reached.empty()) output_.add(reached, state_.next_message++, message);
+}
+
+void LiveRoom::on_engine_input(Seat seat, Message input) {
+    const wire::EngineInput type{input.type};
+    if (type > wire::EngineInput::MAX) throw BadInput{"that type of input is reserved"};
+    if (!world_) throw BadInput{"this game has no world"};
+    if (type == wire::EngineInput::want_map) return send_map(seat);
+
+    if (input.payload.size() != sizeof(std::uint32_t)) throw BadInput{"a move has 4 bytes"};
+    const Cell target = unpack_cell(read_object<std::uint32_t>(input.payload));
+    if (!world_->map().contains(target)) throw BadInput{"the target is off the map"};
+    if (world_->admit_move(seat, target)) game_->on_move(*this, seat, target);
+}
+
+void LiveRoom::send_map(Seat seat) {
+    if (!world_ || given_map_.contains(seat)) return;
+    given_map_.insert(seat);
+    const Bytes packed = world_->map().packed();
+    tell(seat, packed.size() <= max_sent_map_bytes ? wire::PackedMapT{.bytes = {packed.begin(), packed.end()}}
+                                                   : wire::PackedMapT{});
+}
+
+void LiveRoom::enter_world(Seat seat) {
+    const Player& player = state_.seats[seat].player;
+    if (world_) world_->enter(seat, player, game_->choose_spawn(*this, player));
+}
+
+void LiveRoom::tick_world() {
+    if (!world_) return;
+    world_->tick(state_.now);
+    while (const auto move = world_->take_due_move()) {
+        unless_refused(move->first, [&] { game_->on_move(*this, move->first, move->second); });
+    }
+}
+
+}  // namespace ringside

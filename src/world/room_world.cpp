@@ -1,0 +1,184 @@
+#include "world/room_world.h"
+
+#include <string>
+
+namespace ringside {
+namespace {
+
+// A client earns this much search a tick, so the dearest target delays its next move by 400 ms.
+constexpr std::uint32_t work_per_tick = Pathfinder::move_budget / 4;
+// Half of what a signed difference of the 32-bit clock holds.
+constexpr std::uint64_t longest_walk_ms = std::uint64_t{1} << 30;
+
+std::int64_t squared(std::int64_t value) { return value * value; }
+
+void require(bool holds, const char* otherwise) {
+    if (!holds) throw std::out_of_range{otherwise};
+}
+
+}  // namespace
+
+RoomWorld::RoomWorld(WorldState& state, Map map, const Mode& mode, Pathfinder& pathfinder, SightSink& sink)
+    : state_(state),
+      map_(map),
+      mode_(mode),
+      pathfinder_(pathfinder),
+      sink_(sink),
+      sight_squared_(squared(mode.world.sight)),
+      keep_squared_(squared(mode.world.sight + (mode.world.sight + 7) / 8)),
+      walks_(mode.room_size) {
+    state_.bodies.resize(mode.room_size);
+    for (const Seat seat : state_.walking)
+        walks_[seat].plan(pathfinder_, map_, body(seat).from, body(seat).asked);
+}
+
+RoomWorld::Body& RoomWorld::body(Seat seat) const {
+    if (!state_.present.contains(seat)) throw std::out_of_range{"no player has seat " + std::to_string(seat)};
+    return state_.bodies[seat];
+}
+
+void RoomWorld::enter(Seat seat, const Player& player, std::optional<Cell> cell) {
+    if (!cell) cell = map_.spawns()[state_.spawned++ % map_.spawns().size()];
+    require(map_.fits(*cell), "a player does not fit on the cell that choose_spawn gave");
+    state_.present.insert(seat);
+    body(seat) = {.viewers = {seat}, .speed = mode_.world.speed, .team = player.team, .player = player.id};
+    stand(seat, *cell);
+    refresh_sight({seat});
+}
+
+std::uint64_t RoomWorld::cost_left(const Body& walker) const {
+    return cost_covered(time_between(shorten(state_.now), walker.arrives_at), walker.speed);
+}
+
+void RoomWorld::tick(Millis now) {
+    state_.now = now;
+    state_.moved = state_.walking;
+    for (const Seat seat : state_.moved) {
+        Body& walker = state_.bodies[seat];
+        const std::uint64_t left = cost_left(walker);
+        walker.cell = walks_[seat].locate(left).cell;
+        if (left != 0) continue;
+        state_.walking.erase(seat);
+        if (walks_[seat].route().is_partial) set_off(seat, walker.asked, 0);
+    }
+    if (!state_.moved.empty()) refresh_sight(state_.moved);
+}
+
+bool RoomWorld::admit_move(Seat seat, Cell target) {
+    Body& mover = body(seat);
+    if (mover.may_move_at > state_.now) {
+        mover.wanted = target;
+        state_.wanting.insert(seat);
+        return false;
+    }
+    state_.wanting.erase(seat);
+    mover.may_move_at = state_.now + tick_length;
+    return true;
+}
+
+std::optional<std::pair<Seat, Cell>> RoomWorld::take_due_move() {
+    for (const Seat seat : state_.wanting) {
+        if (const Cell target = body(seat).wanted; admit_move(seat, target)) return {{seat, target}};
+    }
+    return std::nullopt;
+}
+
+void RoomWorld::walk(Seat seat, Cell target) {
+    require(map_.contains(target), "the target is off the map");
+    const Body& walker = body(seat);
+    if (!state_.walking.contains(seat)) return set_off(seat, target, 0);
+    if (walker.asked == target) return show({seat}, sighting(seat, wire::Change::moved));
+    // One who steers all the time must not lose the part of a step that is done.
+    set_off(seat, target, walks_[seat].locate(cost_left(walker)).done);
+}
+
+void RoomWorld::set_off(Seat seat, Cell target, std::uint32_t head_start) {
+    Body& walker = body(seat);
+    Walk& walk = walks_[seat];
+    walk.plan(pathfinder_, map_, walker.cell, target);
+    const Route& route = walk.route();
+    walker.may_move_at = std::max(walker.may_move_at, state_.now + route.work / work_per_tick * tick_length);
+    if (route.cost == 0) {
+        stand(seat, walker.cell);
+        return announce(seat);
+    }
+    const std::uint64_t cost = route.cost - std::min(head_start, walk.locate(route.cost).step - 1);
+    const std::uint64_t per_second = cost_covered(1000, walker.speed);
+    walker.from = walker.cell;
+    walker.asked = target;
+    walker.stop = route.waypoints.back();
+    walker.arrives_at =
+        shorten(state_.now) +
+        static_cast<ShortTime>(std::min((cost * 1000 + per_second - 1) / per_second, longest_walk_ms));
+    state_.walking.insert(seat);
+    announce(seat);
+}
+
+void RoomWorld::stand(Seat seat, Cell cell) {
+    Body& stander = body(seat);
+    stander.cell = stander.from = stander.asked = stander.stop = cell;
+    stander.arrives_at = shorten(state_.now);
+    state_.walking.erase(seat);
+}
+
+void RoomWorld::announce(Seat seat) {
+    ++body(seat).serial;
+    show(body(seat).viewers, sighting(seat, wire::Change::moved));
+}
+
+void RoomWorld::stop(Seat seat) {
+    const Cell cell = cell_of(seat);
+    state_.wanting.erase(seat);
+    if (!state_.walking.contains(seat)) return;
+    stand(seat, cell);
+    announce(seat);
+}
+
+void RoomWorld::place(Seat seat, Cell cell) {
+    require(map_.fits(cell), "a player does not fit on that cell");
+    const SeatSet earlier = viewers(seat);
+    state_.wanting.erase(seat);
+    state_.moved.insert(seat);
+    stand(seat, cell);
+    ++body(seat).serial;
+    // Sight goes first, so that those who lose the player are not told where it went.
+    refresh_sight({seat});
+    show(earlier & viewers(seat), sighting(seat, wire::Change::moved));
+}
+
+void RoomWorld::set_speed(Seat seat, unsigned speed) {
+    require(speed >= 1 && speed <= max_speed, "a speed must be from 1 to 10,000 cells a second");
+    Body& walker = body(seat);
+    const std::uint64_t old_speed = std::exchange(walker.speed, static_cast<std::uint16_t>(speed));
+    if (old_speed == speed || !state_.walking.contains(seat)) return;
+    // Rounded down, so that nobody steps back.
+    const std::uint64_t left_ms = time_between(shorten(state_.now), walker.arrives_at) * old_speed / speed;
+    walker.arrives_at = shorten(state_.now) + static_cast<ShortTime>(std::min(left_ms, longest_walk_ms));
+    walker.cell = walks_[seat].locate(cost_left(walker)).cell;
+    announce(seat);
+}
+
+ThingId RoomWorld::add_thing(std::uint16_t kind, Cell cell) {
+    require(map_.contains(cell), "a thing must lie on the map");
+    require(state_.things.size() < max_things, "a room holds 2,048 things at most");
+    const Thing& thing = state_.things.emplace_back(Thing{ThingId{++state_.things_made}, kind, cell});
+    SeatSet& viewers = state_.thing_viewers.emplace_back();
+    for (const Seat seat : state_.present) {
+        if (sees(state_.bodies[seat].cell, cell, false)) viewers.insert(seat);
+    }
+    show(viewers, sighting(thing, wire::Change::appeared));
+    return thing.id;
+}
+
+void RoomWorld::remove_thing(ThingId thing) {
+    const auto found = std::ranges::find(state_.things, thing, &Thing::id);
+    if (found == state_.things.end()) return;
+    SeatSet& viewers = state_.thing_viewers[found - state_.things.begin()];
+    show(viewers, sighting(*found, wire::Change::disappeared));
+    *found = state_.things.back();
+    viewers = state_.thing_viewers.back();
+    state_.things.pop_back();
+    state_.thing_viewers.pop_back();
+}
+
+}  // namespace ringside
