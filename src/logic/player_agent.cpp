@@ -107,6 +107,7 @@ void PlayerAgent::adopt(PlayerRecord record) {
     const bool is_same_ticket = claim().escrow() == before.escrow();
     attempt_ = {.leaving = attempt_.leaving && is_same_ticket};
     if (escrow() != nullptr && !is_same_ticket) {
+        enter_by_ = never;
         queued_at_ = now() - std::clamp<Millis>(shard_.runtime.wall_time() - escrow()->opened_at, 0ms, 24h);
     }
 }

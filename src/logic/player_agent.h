@@ -217,6 +217,8 @@ private:
     std::vector<News> news_;
     bool swept_ = false;
     TimePoint queued_at_;
+    /// Counted from the ticket's first token, however many rooms close before it is used.
+    TimePoint enter_by_ = never;
     Attempt attempt_;
 
     /// A copy of the party in Redis, which is read again while it is stale.

@@ -60,6 +60,7 @@ void PlayerAgent::on(const control::SeatStatusT& status) {
 
     const bool has_token = status.token != wire::Token{} && status.token_holder == connection_;
     if (is_online() && has_token && status.token != std::exchange(attempt_.told_token, status.token)) {
+        enter_by_ = std::min(enter_by_, now() + shard_.config.timeouts.enter);
         tell(wire::MatchedT{.ticket = record_.ticket,
                             .room = raw(status.room.id()),
                             .server = status.server,
@@ -89,7 +90,14 @@ void PlayerAgent::on(const control::SeatResultT& result) {
                 confirm);
         case control::Ending::refunded:
             return end_escrow({.refund = result.reason, .room = result.room.id()}, 0, confirm);
-        case control::Ending::rematch: return unbind(confirm);
+        case control::Ending::rematch:
+        case control::Ending::missed: break;
+    }
+    const bool lost_its_party = result.ending == control::Ending::missed && party_.members.size() > 1;
+    if (lost_its_party || enter_by_ <= now()) {
+        end_escrow({.refund = RefundReason::not_entered, .room = result.room.id()}, 0, confirm);
+    } else {
+        unbind(confirm);
     }
 }
 

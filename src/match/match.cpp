@@ -51,7 +51,9 @@ void Match::on_turn() {
     expire_reservations();
     if (server_check_.is_due(now)) {
         check_servers();
-        std::erase_if(private_queues_, [](const auto& entry) { return entry.second.users == 0; });
+        std::erase_if(private_queues_, [](const auto& entry) {
+            return entry.second.users == 0 && !entry.second.awaited_server;
+        });
     }
     if (groups_.size() != 0 && tick_.is_due(now)) {
         submit_parked();
@@ -75,8 +77,8 @@ ModeQueue* Match::find_queue(const std::string& mode, const std::string& code) {
 }
 
 void Match::submit(TicketId id) {
-    if (awaited_.any()) return park(id);
     Group& group = groups_[id];
+    if (awaited_.any() || group.queue->awaited_server) return park(id);
     group.state = Group::State::matching;
     std::int64_t ratings = 0;
     for (const Member& member : group.members) ratings += member.ticket.rating;

@@ -88,6 +88,9 @@ void Match::finish_reserving(std::uint64_t serial, bool accepted) {
 void Match::on(Address from, const control::ServerReadyT& ready) {
     directory_.server(from.index).capacity = ready.capacity;
     awaited_.reset(from.index);
+    for (auto& [code, queue] : private_queues_) {
+        if (queue.awaited_server == from.index) queue.awaited_server.reset();
+    }
     submit_parked();
 }
 
@@ -140,7 +143,10 @@ void Match::forget_server(std::uint8_t server) {
     }
     for (const std::uint64_t serial : serials) finish_reserving(serial, false);
     directory_.rooms().for_each([&](RoomHandle handle, const Directory::Room& room) {
-        if (room.server == server) forget_room(handle);
+        if (room.server != server) return;
+        // A second room under the same code would part friends.
+        if (!room.queue->code.empty() && !room.players.empty()) room.queue->awaited_server = server;
+        forget_room(handle);
     });
 }
 
@@ -158,6 +164,10 @@ void Match::check_servers() {
     for (std::uint8_t server = 0; server < max_room_servers; ++server) {
         if (directory_.server(server).capacity != 0 && runtime_.is_gone(Address::room(server)))
             forget_server(server);
+    }
+    for (auto& [code, queue] : private_queues_) {
+        if (queue.awaited_server && runtime_.is_gone(Address::room(*queue.awaited_server)))
+            queue.awaited_server.reset();
     }
     directory_.rooms().for_each([&](RoomHandle, Directory::Room& room) {
         if (runtime_.now() - room.heard_at < room_check_interval) return;

@@ -3,6 +3,7 @@
 #include <ringside/matcher.h>
 
 #include <memory>
+#include <optional>
 
 namespace ringside {
 
@@ -24,6 +25,8 @@ struct ModeQueue final : MatchResults {
     std::unique_ptr<Matcher> matcher;
     /// The groups and rooms that point to it.
     std::size_t users = 0;
+    /// The room process that had its private room, and has yet to say whether it still does.
+    std::optional<std::uint8_t> awaited_server;
 };
 
 }  // namespace ringside

@@ -59,8 +59,11 @@ void LiveRoom::finish_game() {
     for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
         if (state_.joined.contains(seat)) {
             leave(seat, LeaveReason::finished);
+        } else if (is_private() && state_.played) {
+            end_seat(seat, {.ending = control::Ending::refunded, .reason = wire::RefundReason::room_full});
         } else {
-            end_seat(seat, {.ending = control::Ending::rematch});
+            end_seat(seat, {.ending = state_.seats[seat].others_entered ? control::Ending::missed
+                                                                        : control::Ending::rematch});
         }
     }
     seats_changed_ = true;

@@ -76,6 +76,7 @@ void LiveRoom::connect(Seat seat, const control::EnterRoomT& enter) {
     held.token_expires = {};
     held.deadline = Millis::max();
     state_.played = true;
+    for (SeatState& other : state_.seats) other.others_entered |= other.serial == held.serial;
     state_.connected.insert(seat);
     welcome(seat);
     report_seat(seat, tick_length);

@@ -30,6 +30,8 @@ struct SeatState {
     Player player;
     /// The Reserve that made it.
     std::uint64_t serial = 0;
+    /// Somebody has entered who came by the same Reserve.
+    bool others_entered = false;
     /// When the stage lapses.
     Millis deadline = Millis::max();
     /// In an endless room, when the player has lasted long enough.

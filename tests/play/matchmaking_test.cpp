@@ -34,6 +34,25 @@ TEST(Free, PlayersOfDistantRanksGetDifferentRooms) {
     EXPECT_EQ(cat.play("game")["room"], room);
 }
 
+TEST(Free, OneWhoIsMatchedToARoomAsItClosesIsMatchedAgainForTheSameFee) {
+    const TestHost host{scoring_host()};
+    TestPlayer ann{host, "ann"};
+    TestPlayer bob{host, "bob", {"--manual-enter"}};
+    const Json room = ann.play("paid")["room"];
+    queue(bob, "paid");
+    bob.expect("matched", {{"room", room}});
+    say(ann, "finish");
+    EXPECT_NE(bob.expect("matched")["room"], room);
+    EXPECT_EQ(profile(bob)["coins"], 990);
+}
+
+TEST(Free, TheTimeToEnterRunsOnAcrossRoomsThatClose) {
+    const TestHost host{host_with_mode("duration_s = 0.3", "timeouts.enter_s = 1")};
+    TestPlayer ann{host, "ann", {"--manual-enter"}};
+    queue(ann, "game");
+    ann.expect("refunded", {{"reason", "not_entered"}, {"coins", 1000}});
+}
+
 TEST(Survival, AFreedSeatIsOfferedAgainAndAnEmptyRoomCloses) {
     const TestHost host{host_with_mode(R"(kind = "survival", room_size = 2)")};
     TestPlayer ann{host, "ann"};

@@ -114,6 +114,45 @@ TEST(Party, ANewLoginIsStillAMemberButOneWhoStaysAwayIsNot) {
     ann.expect("party", {{"members", {ann.id}}});
 }
 
+TEST(Party, AMemberWhoMissesItsMatchIsRefunded) {
+    const TestHost host{scoring_host()};
+    TestPlayer ann{host, "ann"};
+    TestPlayer bob{host, "bob", {"--manual-enter"}};
+    form_party(ann, bob);
+    queue(bob, "paid");
+    ann.play("paid");
+    say(ann, "finish");
+    bob.expect("refunded", {{"reason", "not_entered"}, {"coins", 1000}});
+}
+
+TEST(PrivateRoom, OneWhoIsMatchedAsItClosesIsRefunded) {
+    const TestHost host{scoring_host()};
+    TestPlayer ann{host, "ann"};
+    TestPlayer bob{host, "bob", {"--manual-enter"}};
+    queue_with_code(bob, open_private_room(ann, "paid"));
+    ann.expect("entered");
+    bob.expect("matched");
+    say(ann, "finish");
+    bob.expect("refunded", {{"reason", "room_full"}, {"coins", 1000}});
+}
+
+TEST(PrivateRoom, IsNotOpenedTwiceWhileItsProcessStalls) {
+    TestHost host{scoring_host("timeouts.watchdog_s = 60", {"--rooms", "2"})};
+    TestPlayer ann{host, "ann"};
+    TestPlayer bob{host, "bob"};
+    const Json code = open_private_room(ann, "paid");
+    const Json room = ann.expect("entered")["room"];
+    ASSERT_TRUE(eventually([&] { return host.status()["rooms"] == 1; }));
+    const Address owner = Address::room(host.process(Address::room(0))["rooms"] == 1 ? 0 : 1);
+
+    host.freeze(owner);
+    queue_with_code(bob, code);
+    EXPECT_TRUE(eventually([&] { return host.log().find("does not answer") != std::string::npos; }));
+    EXPECT_TRUE(bob.take("matched", Json::object(), 500ms).is_null());
+    host.thaw(owner);
+    EXPECT_EQ(bob.expect("entered")["room"], room);
+}
+
 TEST(PrivateRoom, IsJoinedByItsCodeAlone) {
     const TestHost host{host_with_mode("room_size = 2", {}, {"--logics", "2"})};
     TestPlayer ann{host, "ann"};
