@@ -233,6 +233,8 @@ private:
     std::vector<News> news_;
     bool swept_ = false;
     TimePoint queued_at_;
+    /// Counted from the ticket's first token, however many rooms close before it is used.
+    TimePoint enter_by_ = never;
     Attempt attempt_;
 
     /// Copies of what Redis has, for the games that have been needed.
