@@ -1,0 +1,4 @@
+# Clients compile these files too, so they use nothing but the standard library.
+ringside_library(paths SOURCES areas.cpp grid.cpp map.cpp pathfinder.cpp prepare.cpp tile_map.cpp)
+# Unoptimised, a large map would take too long to load.
+target_compile_options(ringside_paths PRIVATE -O2 -fno-exceptions)
