@@ -14,7 +14,7 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(schema)
-foreach(folder base io shm process persist gate logic match room client cli)
+foreach(folder base io shm process persist maps gate logic match room client cli)
     add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(games)
