@@ -1,3 +1,4 @@
 ringside_library(maps
-    SOURCES map_file.cpp moving_ai.cpp reading.cpp scenario.cpp
-    LINKS ringside_base)
+    SOURCES json_outline.cpp map_file.cpp moving_ai.cpp reading.cpp scenario.cpp tile_data.cpp tiled.cpp tmj.cpp
+            tmx.cpp
+    LINKS ringside_base nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB PkgConfig::zstd)

@@ -6,20 +6,25 @@
 
 namespace ringside::maps {
 
+void require_file_size(std::size_t bytes) {
+    if (bytes > max_file_bytes) refuse("the file is too large: the limit is {} MiB", max_file_bytes >> 20);
+}
+
 std::string read_file(const std::filesystem::path& file) {
     std::ifstream stream{file, std::ios::binary};
     std::string text;
     // A pipe has no size, so the size is only a hint.
     std::error_code no_size;
     const std::uintmax_t size = std::filesystem::file_size(file, no_size);
-    if (!no_size) text.reserve(std::min<std::uintmax_t>(size, max_file_bytes));
+    if (!no_size) {
+        require_file_size(size);
+        text.reserve(size);
+    }
 
     std::array<char, 1 << 16> block{};
     while (stream) {
         stream.read(block.data(), block.size());
-        if (text.size() + stream.gcount() > max_file_bytes) {
-            refuse("the file is too large: the limit is {} MiB", max_file_bytes >> 20);
-        }
+        require_file_size(text.size() + stream.gcount());
         text.append(block.data(), stream.gcount());
     }
     if (!stream.eof()) fail_with_errno("cannot read the file");

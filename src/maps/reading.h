@@ -30,6 +30,7 @@ auto reading(std::string_view subject, Read read) {
     }
 }
 
+void require_file_size(std::size_t bytes);
 std::string read_file(const std::filesystem::path& file);
 
 /// A map with no walls. Refuses a size that breaks a limit.
