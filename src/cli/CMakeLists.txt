@@ -5,10 +5,10 @@ ringside_library(config
     LINKS ringside_base ringside_matchers nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
 ringside_library(cli
-    SOURCES child.cpp command_line.cpp host_state.cpp inspect.cpp listeners.cpp preflight.cpp
+    SOURCES child.cpp command_line.cpp host_state.cpp inspect.cpp listeners.cpp map_commands.cpp preflight.cpp
             private_redis.cpp roles.cpp supervisor.cpp up.cpp
     LINKS ringside_config ringside_gate ringside_logic ringside_match ringside_room ringside_persist ringside_play
-          CLI11::CLI11 PkgConfig::systemd)
+          ringside_maps ringside_paths CLI11::CLI11 PkgConfig::systemd)
 # These run once at start-up, and optimising their libraries' templates only slows the build.
 set_source_files_properties(command_line.cpp config_file.cpp inspect.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(command_line.cpp PROPERTIES

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/config_file.h"
+#include "cli/map_commands.h"
 #include "cli/play/commands.h"
 
 namespace ringside {
@@ -28,6 +29,8 @@ public:
         add_inspection();
         add_bots();
         add_client();
+        add_path();
+        add_map_info();
     }
 
     int run(int argc, char** argv) {
@@ -135,6 +138,38 @@ private:
         client.add_flag("--manual-enter", client_.manual_enter, "Enter a matched room only when told to");
     }
 
+    void add_map_flags(CLI::App& command) {
+        command.add_option("--layer", maps_.map.collision_layer,
+                           "The Tiled layer of walls (collision_layer)");
+        command.add_option("--spawn-layer", maps_.map.spawn_layer,
+                           "The Tiled layer of spawn points (spawn_layer)");
+        command
+            .add_option("--cells-per-tile", maps_.map.cells_per_tile,
+                        "A tile's side in cells (cells_per_tile)")
+            ->check(CLI::Range(1U, max_map_side))
+            ->capture_default_str();
+        command.add_flag("--json", maps_.json, "Print JSON");
+    }
+
+    void add_path() {
+        CLI::App& path = add_command("path", "Find the route for each query of a scenario",
+                                     [this] { return run_path(maps_); });
+        path.add_option("--map", maps_.file, "A Moving AI or Tiled map")->required();
+        path.add_option("--scen", maps_.scenario, "A Moving AI scenario")->required();
+        path.add_option("--unit", maps_.unit, "The footprint's side in cells")
+            ->check(CLI::Range(1U, 2U))
+            ->capture_default_str();
+        add_map_flags(path);
+    }
+
+    void add_map_info() {
+        CLI::App& info = add_command("map-info", "Check a map, and print its size, walls and hash",
+                                     [this] { return run_map_info(maps_); });
+        info.add_option("file", maps_.file, "A Moving AI or Tiled map")->required();
+        info.add_option("--pack", maps_.pack, "Also write the map to this file, to ship with a client");
+        add_map_flags(info);
+    }
+
     const Catalog& catalog_;
     CLI::App app_{"Ringside: a server for room-based mobile games"};
     std::function<int()> chosen_;
@@ -143,6 +178,7 @@ private:
     bool json_ = false;
     BotsOptions bots_;
     ClientOptions client_;
+    MapCommandOptions maps_;
 };
 
 }  // namespace

@@ -53,7 +53,8 @@ Buffer decode_base64(std::string_view text, std::size_t tiles) {
     constexpr const char* ignored = " \t\r\n\\";
     if (sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.size(), ignored, &size, nullptr,
                           sodium_base64_VARIANT_ORIGINAL) != 0) {
-        if (size == max_bytes) refuse_surplus(tiles);
+        const std::size_t letters = text.size() - std::ranges::count_if(text, is_space);
+        if (letters / 4 * 3 > max_bytes) refuse_surplus(tiles);
         refuse("the base64 data is truncated or damaged");
     }
     bytes.resize(size);
