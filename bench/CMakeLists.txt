@@ -19,6 +19,7 @@ ringside_benchmark(relay_bench ringside_bench_servers CLI11::CLI11)
 ringside_benchmark(idle_bench ringside_bench_servers)
 ringside_benchmark(matcher_bench ringside_matchers benchmark::benchmark)
 ringside_benchmark(queue_bench ringside_bench_servers PkgConfig::hiredis)
+ringside_benchmark(world_bench ringside_games ringside_room benchmark::benchmark)
 add_dependencies(relay_bench relay_floor)
 # It only reads flags, and optimising their parser would slow the build.
 target_compile_options(relay_bench PRIVATE -O0)

@@ -17,6 +17,7 @@ function(ringside_messages target schema)
 #include "@name@_generated.h"
 inline constexpr std::string_view @name@_schema = R"fbs(@text@)fbs";
 ]])
-    target_sources(${target} PRIVATE ${folder}/${name}_generated.h)
+    add_custom_target(${target}_${name}_header DEPENDS ${folder}/${name}_generated.h)
+    add_dependencies(${target} ${target}_${name}_header)
     target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${folder}>)
 endfunction()

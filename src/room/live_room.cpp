@@ -12,6 +12,19 @@ LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, RoomState state, 
     }
 }
 
+LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, SavedRoom saved, const GameType& type)
+    : LiveRoom(context, handle, std::move(saved.state), type) {
+    if (!saved.game) return;
+    game_ = type_.create();
+    game_->load(*saved.game);
+}
+
+void LiveRoom::save(Buffer& out) const {
+    std::optional<Buffer> game;
+    if (game_) game_->save(game.emplace());
+    append_bytes(std::tie(state_, game), out);
+}
+
 void LiveRoom::start_game() {
     game_ = type_.create();
     game_->on_start(*this);

@@ -13,6 +13,8 @@ namespace ringside {
 class LiveRoom final : private Room, private SightSink {
 public:
     LiveRoom(RoomContext& context, std::uint32_t handle, RoomState state, const GameType& type);
+    /// A room that `save` wrote. Throws if its game cannot load.
+    LiveRoom(RoomContext& context, std::uint32_t handle, SavedRoom saved, const GameType& type);
     LiveRoom(const LiveRoom&) = delete;
     LiveRoom& operator=(const LiveRoom&) = delete;
     ~LiveRoom() = default;
@@ -36,6 +38,8 @@ public:
     void abort(wire::RefundReason reason);
 
     // These change nothing in the room.
+    /// Appends the bytes of a SavedRoom.
+    void save(Buffer& out) const;
     void report_status(std::uint64_t serial = 0, bool accepted = false);
     void repeat_endings();
 

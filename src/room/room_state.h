@@ -86,4 +86,10 @@ struct RoomState {
     std::uint64_t next_message = 1;
 };
 
+struct SavedRoom {
+    RoomState state;
+    /// Empty while there is no game.
+    std::optional<Buffer> game;
+};
+
 }  // namespace ringside

@@ -28,8 +28,7 @@ protected:
     RelayRoom() {
         for (std::uint32_t index = 0; index < seats; ++index) {
             Member& member = *members.emplace_back(std::make_unique<Member>(index));
-            member.strategy =
-                make_strategy({.room = RoomId{7}, .game = "relay"}, PlayerId{index + 1}, member.scoreboard);
+            member.strategy = make_relay_strategy(RoomId{7}, PlayerId{index + 1}, member.scoreboard);
         }
         bot(0).on_enter(now);
         bot(1).on_enter(now);
@@ -42,7 +41,7 @@ protected:
         now += period;
         Buffer message;
         append(message, object_bytes(PlayerId{1}));
-        append(message, bot(0).next_input(now).payload);
+        append(message, std::get<Message>(bot(0).next_input(now)).payload);
         return message;
     }
 

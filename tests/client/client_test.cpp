@@ -112,13 +112,13 @@ TEST_F(ClientOverTcp, AKickIsHeardEvenWhenWritingFailsFirst) {
 TEST(PlayCommands, AServerThatIsNotThereIsAClearFailure) {
     const Port closed;
     const auto names_the_cause = ThrowsMessage<Failure>(HasSubstr("cannot reach " + closed.name()));
-    EXPECT_THAT([&] { run_client({.connect = closed.name()}); }, names_the_cause);
+    EXPECT_THAT([&] { run_client({.connect = closed.name()}, {}); }, names_the_cause);
     EXPECT_THAT([&] { run_bots({.connect = closed.name(), .processes = 2}, {}); }, names_the_cause);
 }
 
 TEST(PlayCommands, BadOptionsAreRefusedByName) {
     for (const char* address : {"localhost", "127.0.0.1:", "127.0.0.1:70000", ":7100"}) {
-        EXPECT_THAT([&] { run_client({.connect = address}); },
+        EXPECT_THAT([&] { run_client({.connect = address}, {}); },
                     ThrowsMessage<Failure>(HasSubstr("HOST:PORT")));
     }
     const Port closed;
@@ -128,20 +128,27 @@ TEST(PlayCommands, BadOptionsAreRefusedByName) {
                 ThrowsMessage<Failure>(HasSubstr("--rate")));
 }
 
+play::Command parse(std::string_view line) {
+    return play::parse_command(line, {}, play::GameJson{Catalog{}});
+}
+
+std::string format(const Event& event, std::string_view game) {
+    return play::format_event(event, game, play::GameJson{Catalog{}});
+}
+
 TEST(JsonLines, ALineThatIsNoCommandIsAnError) {
     for (const char* line : {"{", "[]", "{}", R"({"op":3})", R"({"op":"fly"})", R"({"op":"send"})",
                              "{\"op\":\"send\",\"text\":\"\xff\"}"}) {
-        EXPECT_TRUE(std::holds_alternative<event::Error>(play::parse_command(line))) << line;
+        EXPECT_TRUE(std::holds_alternative<event::Error>(parse(line))) << line;
     }
-    EXPECT_TRUE(std::holds_alternative<Request>(play::parse_command("\xef\xbb\xbf{\"op\":\"leave\"}\r")));
+    EXPECT_TRUE(std::holds_alternative<Request>(parse("\xef\xbb\xbf{\"op\":\"leave\"}\r")));
 }
 
 TEST(JsonLines, TheRoomAndTokenOfMatchedCanBeGivenToEnter) {
     const event::Matched match{1, RoomId{0xab}, {3, UINT64_MAX, 9}};
-    std::string line = play::format_event(match, "");
+    std::string line = format(match, "");
     EXPECT_THAT(line, HasSubstr(R"("room":"00000000000000ab")"));
-    const auto enter =
-        std::get<request::Enter>(std::get<Request>(play::parse_command(line.insert(1, R"("op":"enter",)"))));
+    const auto enter = std::get<request::Enter>(std::get<Request>(parse(line.insert(1, R"("op":"enter",)"))));
     EXPECT_EQ(enter.room, match.room);
     EXPECT_EQ(enter.token, match.token);
 }
@@ -150,7 +157,7 @@ TEST(JsonLines, AnotherPlayersBytesStayOneLineOfValidText) {
     Buffer payload;
     append(payload, object_bytes(PlayerId{12}));
     append(payload, bytes_of("\"\n\xff"));
-    EXPECT_EQ(play::format_event(event::RoomMessage{0, payload}, "relay"),
+    EXPECT_EQ(format(event::RoomMessage{0, payload}, "relay"),
               "{\"event\":\"message\",\"player\":12,\"text\":\"\\\"\\n\xef\xbf\xbd\"}");
 }
 

@@ -37,6 +37,20 @@ private:
     std::vector<ringside::Seating> waiting_;
 };
 
+/// Counts a player's calls, and pays a coin for each. The count was once a single byte.
+class Counter final : public ringside::LobbyOf<std::uint16_t> {
+public:
+    [[nodiscard]] std::uint32_t version() const override { return 2; }
+    std::uint16_t migrate(std::uint32_t /*old_version*/, ringside::Bytes old) override {
+        return ringside::from_bytes<std::uint8_t>(old);
+    }
+    void on_request(ringside::Account& account, std::uint16_t& calls,
+                    ringside::Message /*request*/) override {
+        account.grant(1);
+        account.reply({++calls});
+    }
+};
+
 }  // namespace
 
 // Under AddressSanitizer its own operators stay, since they catch more.
@@ -54,6 +68,7 @@ int main(int argc, char** argv) {
     std::signal(SIGUSR1, report_allocations);
     ringside::Catalog catalog = ringside::standard_catalog();
     catalog.add_game<ringside::test::ScoringGame>("scoring");
+    catalog.add_game<ringside::test::ScoringGame>("counter").with_lobby<Counter>();
     catalog.add_kind<PairMatcher>("pairs", {.exclusive = true});
     return ringside::run(argc, argv, catalog);
 }

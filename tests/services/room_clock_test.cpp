@@ -1,32 +1,10 @@
 #include <gtest/gtest.h>
 
 #include "room/room_server.h"
+#include "room/still_runtime.h"
 
 namespace ringside {
 namespace {
-
-/// A clock that the test moves, and rings that lead nowhere.
-class StillRuntime final : public Runtime {
-public:
-    [[nodiscard]] Address self() const override { return Address::room(0); }
-    [[nodiscard]] TimePoint now() const override { return time; }
-    [[nodiscard]] WallTime wall_time() const override { return {}; }
-    std::uint64_t random() override { return 1; }
-    bool try_send(Address, RecordKind, RecordParts, Duration) override { return true; }
-    void send(Address, RecordKind, RecordParts, Duration) override {}
-    [[nodiscard]] std::size_t backlog(Address) const override { return 0; }
-    [[nodiscard]] bool has_ever_run(Address) const override { return true; }
-    [[nodiscard]] bool is_gone(Address) const override { return false; }
-    [[nodiscard]] std::uint64_t boot() const override { return 1; }
-    [[nodiscard]] unsigned logics() const override { return 1; }
-    [[nodiscard]] TimePoint drain_deadline() const override { return never; }
-    Gauges& gauges() override { return gauges_; }
-
-    TimePoint time{1h};
-
-private:
-    Gauges gauges_;
-};
 
 struct TickCounter final : Game {
     explicit TickCounter(int& count) : ticks(count) {}
@@ -43,7 +21,8 @@ TEST(RoomClock, SixHundredTicksTakeAMinuteHoweverLateEachRuns) {
     catalog.games["counter"].create = [&] { return std::make_unique<TickCounter>(ticks); };
     const Config config{.timeouts = {.enter = 1h}, .modes = {{"mode", {.name = "mode", .game = "counter"}}}};
     StillRuntime runtime;
-    RoomServer server{runtime, config, catalog};
+    const MapShelf maps;
+    RoomServer server{runtime, config, catalog, maps};
     ControlEncoder encoder;
     const RoomKey room{RoomId{1}, 1};
     const Claim claim{PlayerId{1}, {}, 0};

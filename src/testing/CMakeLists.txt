@@ -1,0 +1,3 @@
+ringside_library(testing
+    SOURCES test_room.cpp
+    LINKS ringside_matchers ringside_room)

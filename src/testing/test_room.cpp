@@ -1,0 +1,170 @@
+#include <ringside/testing.h>
+
+#include <deque>
+
+#include "room/still_runtime.h"
+#include "testing/seating.h"
+
+namespace ringside {
+
+class TestRoom::Parts {
+public:
+    Parts(GameType game, Mode mode, std::uint64_t seed, Millis age) {
+        for (const auto& [name, setting] : game.settings) mode.settings.try_emplace(name, setting.initial);
+        const Config config{.modes = {{mode.name, mode}}};
+        catalog.games[mode.game] = std::move(game);
+        maps = MapShelf::load(config, catalog);
+        runtime.on_send = [this](Record record) { take(record); };
+        RoomState state{.key = {RoomId{1}, 1},
+                        .mode = mode,
+                        .map = maps.of_mode(mode.name),
+                        .enter_timeout = config.timeouts.enter,
+                        .reconnect_timeout = config.timeouts.reconnect,
+                        .random = seed,
+                        .now = age,
+                        .world = {.now = age}};
+        room = std::make_unique<LiveRoom>(context, 0, std::move(state), catalog.games.at(mode.game));
+    }
+
+    /// With all that was sent so far delivered.
+    LiveRoom& flushed() {
+        room->output().flush();
+        return *room;
+    }
+
+    const SeatState& connected(Seat seat) {
+        if (!room->state().connected.contains(seat))
+            throw std::runtime_error{"that seat has no connected player"};
+        return room->state().seats[seat];
+    }
+
+    Seat connect(const Player& player, Client& client) {
+        connections.push_back(&client);
+        const auto seat =
+            testing::seat_player(*room, player, ConnectionId{static_cast<std::uint32_t>(connections.size())});
+        if (!seat) throw std::runtime_error{"the room is full, or has closed"};
+        by_seat[*seat] = &client;
+        flushed();
+        return *seat;
+    }
+
+    Catalog catalog;
+    MapShelf maps;
+    StillRuntime runtime;
+    RoomContext context{runtime, maps};
+    std::unique_ptr<LiveRoom> room;
+    std::deque<Client> clients;
+    std::vector<Client*> connections;
+    std::map<Seat, Client*> by_seat;
+
+private:
+    void take(Record record) {
+        if (record.kind == RecordKind::control) {
+            dispatch_control<control::SeatResult>(record.bytes, [&](const control::SeatResultT& ended) {
+                Client& client = *std::ranges::find(clients.rbegin(), clients.rend(), ended.claim.player(),
+                                                    &Client::player);
+                client.is_refunded = ended.ending != control::Ending::settled;
+                if (!client.is_refunded) client.result = {ended.reward, ended.rating_change, ended.changes};
+            });
+        } else if (const std::optional<Delivery> delivery = Delivery::parse(record.bytes)) {
+            const auto* frame =
+                verifier_.verify<wire::ServerFrame>(delivery->frames().subspan(frame_prefix_bytes));
+            for (std::size_t index = 0; index < delivery->recipient_count(); ++index) {
+                hear(*connections.at(raw(delivery->recipient(index)) - 1), *frame);
+            }
+        }
+    }
+
+    void hear(Client& client, const wire::ServerFrame& frame) {
+        if (const wire::Error* error = frame.message_as_Error())
+            client.errors.push_back(error->message()->str());
+        if (const wire::RoomMessages* messages = frame.message_as_RoomMessages()) hear(client, *messages);
+        const wire::Entered* entered = frame.message_as_Entered();
+        const std::optional<Map> map = maps.find(room->state().map);
+        if (entered == nullptr || !map || client.world) return;
+        if (!client_map_) client_map_ = ClientMap::unpack(map->packed());
+        client.world = std::make_unique<WorldView>(client.player, entered->map_width(), entered->map_height(),
+                                                   entered->map_hash(), Millis{entered->time_ms()});
+        client.world->use_map(client_map_);
+    }
+
+    static void hear(Client& client, const wire::RoomMessages& messages) {
+        std::size_t offset = 0;
+        for (const wire::MessageHeader* header : *messages.headers()) {
+            const Bytes payload = bytes_of(messages.data()).subspan(offset, header->size());
+            offset += round_up_to_8(header->size());
+            if (header->type() < first_reserved_type) {
+                client.messages.push_back({header->type(), {payload.begin(), payload.end()}});
+            } else {
+                client.world->apply({header->type(), payload},
+                                    [&](const auto& change) { client.sightings.push_back(change); });
+            }
+        }
+    }
+
+    FrameVerifier verifier_;
+    std::shared_ptr<const ClientMap> client_map_;
+};
+
+TestRoom::TestRoom(GameType game, Mode mode, std::uint64_t seed, Millis age)
+    : parts_(std::make_unique<Parts>(std::move(game), std::move(mode), seed, age)) {}
+
+TestRoom::~TestRoom() = default;
+
+Seat TestRoom::join(Player player) {
+    if (player.id == PlayerId::none) player.id = PlayerId{parts_->clients.size() + 1};
+    return parts_->connect(player, parts_->clients.emplace_back(Client{.player = player.id}));
+}
+
+void TestRoom::input(Seat seat, Message input) {
+    parts_->connected(seat);
+    // A copy, since the game may pack messages where this one is.
+    const Buffer payload{input.payload.begin(), input.payload.end()};
+    testing::give_input(*parts_->room, seat, {input.type, payload});
+    parts_->flushed();
+}
+
+void TestRoom::move(Seat seat, Cell target) {
+    parts_->connected(seat);
+    testing::give_move(*parts_->room, seat, target);
+    parts_->flushed();
+}
+
+void TestRoom::drop(Seat seat) {
+    parts_->room->on(control::DroppedT{.connection = parts_->connected(seat).connection});
+    parts_->flushed();
+}
+
+void TestRoom::come_back(Seat seat) { parts_->connect(Player{room().player(seat)}, client(seat)); }
+
+void TestRoom::leave(Seat seat) {
+    parts_->room->on(control::LeaveRoomT{.connection = parts_->connected(seat).connection});
+    parts_->flushed();
+}
+
+void TestRoom::pass(Millis time) {
+    for (; time >= tick_length; time -= tick_length) parts_->room->tick();
+    parts_->flushed();
+}
+
+void TestRoom::reload() {
+    Buffer saved;
+    parts_->flushed().save(saved);
+    parts_->room = std::make_unique<LiveRoom>(parts_->context, 0, from_bytes<SavedRoom>(saved),
+                                              parts_->catalog.games.begin()->second);
+}
+
+TestRoom::Client& TestRoom::client(Seat seat) {
+    parts_->flushed();
+    return *parts_->by_seat.at(seat);
+}
+
+Room& TestRoom::room() { return parts_->room->as_room(); }
+
+Game& TestRoom::running_game() {
+    if (parts_->room->game() == nullptr)
+        throw std::runtime_error{"the room has no game before its first player or after its last"};
+    return *parts_->room->game();
+}
+
+}  // namespace ringside
