@@ -1,0 +1,117 @@
+#include "sim/checks.h"
+
+#include <algorithm>
+
+#include "persist/audit.h"
+#include "persist/layout.h"
+#include "persist/reply.h"
+
+namespace ringside::sim {
+namespace {
+
+using Stage = SeatState::Stage;
+using NamedGauges = std::initializer_list<std::pair<Gauge, const char*>>;
+
+std::string raised_gauge(const Host& host, NamedGauges gauges) {
+    for (const auto& [address, process] : host.processes()) {
+        for (const auto& [gauge, name] : gauges) {
+            if (const std::uint64_t value = process.node->gauges().get(gauge); value != 0)
+                return fmt::format("{} shows {} {}", address.name(), value, name);
+        }
+    }
+    return {};
+}
+
+void check_size(World& world, const RoomState& room) {
+    std::array<unsigned, 256> team_sizes{};
+    for (const SeatState& seat : room.seats) {
+        if (seat.stage == Stage::free) continue;
+        // A room without teams has one, of the room's size.
+        const std::uint8_t team = seat.player.team;
+        if (team >= room.mode.teams || ++team_sizes.at(team) > room.mode.team_size(team))
+            world.fail(fmt::format("team {} of room {} is overfull", team, raw(room.key.id())));
+    }
+    if (room.joined.size() > room.mode.room_size)
+        world.fail(fmt::format("the game of room {} has too many players", raw(room.key.id())));
+}
+
+}  // namespace
+
+void check_seats(World& world, const Host& host) {
+    std::vector<PlayerId> seated;
+    host.for_each_room([&](const RoomState& room) {
+        check_size(world, room);
+        for (const SeatState& seat : room.seats) {
+            // A booking is only an offer to logic, which turns down all but one.
+            if (!seat.is_human() || seat.is_booked()) continue;
+            if (std::ranges::count(seated, seat.player.id) != 0)
+                world.fail(fmt::format("player {} has two seats", raw(seat.player.id)));
+            seated.push_back(seat.player.id);
+        }
+    });
+}
+
+void check_store(World& world, Database& database, const std::deque<Player>& players) {
+    Coins total = 0;
+    for (const Player& player : players) {
+        const AccountBook& book = player.book();
+        const auto reply =
+            database.run({"HMGET", layout::record_key(player.id()), "coins", "ticket", "matches"});
+        const auto fields = elements_of(*reply);
+        const auto show = [](const auto& coins, const auto& tickets, const auto& matches) {
+            return fmt::format("{} coins, {} tickets and {} matches", coins, tickets, matches);
+        };
+        const std::string stored = show(text_of(*fields[0]), text_of(*fields[1]), text_of(*fields[2]));
+        const std::string counted = show(book.coins(), book.tickets_ended(), book.matches());
+        if (stored != counted)
+            world.fail(fmt::format("{} counts {}, but Redis has {}", player.name(), counted, stored));
+        total += book.coins();
+    }
+    if (database.run({"ZCARD", layout::open_escrows_key})->integer != 0)
+        world.fail("the index of open escrows is not empty");
+
+    const AuditReport report = audit(database.endpoint());
+    if (report.mismatches != 0) world.fail("the audit says: " + report.findings.front());
+    if (report.open_escrows != 0 || report.players != players.size() || report.coins != total) {
+        world.fail(fmt::format("the audit counts {} open escrows, {} players and {} coins",
+                               report.open_escrows, report.players, report.coins));
+    }
+}
+
+std::string unfinished_work(const Host& host) {
+    std::string left = raised_gauge(host, {{Gauge::tickets, "tickets"},
+                                           {Gauge::open_escrows, "open escrows"},
+                                           {Gauge::rooms, "rooms"},
+                                           {Gauge::unconfirmed_results, "unconfirmed results"}});
+    if (!left.empty()) return left;
+    host.for_each_room(
+        [&](const RoomState& room) { left = fmt::format("room {} exists", raw(room.key.id())); });
+    for (const auto& [address, process] : host.processes()) {
+        if (!process.node->is_quiet() || (process.redis && !process.redis->is_quiet()))
+            left = address.name() + " has messages under way";
+    }
+    return left;
+}
+
+std::string party_dispute(const std::deque<Player>& players) {
+    for (const Player& player : players) {
+        const event::Party& party = player.party();
+        for (const Player& other : players) {
+            const bool is_listed = std::ranges::count(party.members, other.id()) != 0;
+            const bool agrees = other.party().code == party.code && other.party().members == party.members;
+            if (is_listed && !agrees)
+                return fmt::format("{} and {} disagree on party {}", player.name(), other.name(), party.code);
+        }
+    }
+    return {};
+}
+
+std::string remaining_presence(const Host& host, Database& database) {
+    std::string left =
+        raised_gauge(host, {{Gauge::connections, "connections"}, {Gauge::players_online, "players online"}});
+    if (left.empty() && database.run({"KEYS", layout::party_key("*")})->elements != 0)
+        left = "a party exists";
+    return left;
+}
+
+}  // namespace ringside::sim

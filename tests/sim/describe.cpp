@@ -1,0 +1,52 @@
+#include "sim/describe.h"
+
+#include <flatbuffers/idl.h>
+#include <flatbuffers/util.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+
+namespace ringside::sim {
+namespace {
+
+std::unique_ptr<flatbuffers::Parser> read_control_schema() {
+    const char* path = RINGSIDE_SCHEMA_DIRECTORY "/control.fbs";
+    std::array<const char*, 2> includes{RINGSIDE_SCHEMA_DIRECTORY, nullptr};
+    auto parser = std::make_unique<flatbuffers::Parser>();
+    parser->opts.indent_step = -1;
+    std::string source;
+    if (!flatbuffers::LoadFile(path, false, &source) ||
+        !parser->Parse(source.c_str(), includes.data(), path) ||
+        !parser->SetRootType("ringside.control.Envelope")) {
+        throw Failure{std::string{"a trace needs the schema, but cannot read "} + path + ' ' +
+                      parser->error_};
+    }
+    return parser;
+}
+
+}  // namespace
+
+std::string describe(Record record) {
+    switch (record.kind) {
+        case RecordKind::started: return "started";
+        case RecordKind::input: return "input";
+        case RecordKind::request: return "request";
+        case RecordKind::delivery: return "delivery";
+        case RecordKind::control: break;
+        default: return "a record of kind " + std::to_string(raw(record.kind));
+    }
+    static const auto schema = read_control_schema();
+    std::string text;
+    flatbuffers::GenerateText(*schema, record.bytes.data(), &text);
+    return text;
+}
+
+std::string printable(std::string_view bytes) {
+    std::string text{bytes};
+    std::ranges::replace_if(text, [](char letter) { return letter < ' ' || letter > '~'; }, '.');
+    return text;
+}
+
+}  // namespace ringside::sim

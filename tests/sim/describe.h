@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "base/record.h"
+
+namespace ringside::sim {
+
+/// One line for the trace. A control message is shown with all its fields.
+std::string describe(Record record);
+
+/// With a dot for each byte that is not plain text.
+std::string printable(std::string_view bytes);
+
+}  // namespace ringside::sim

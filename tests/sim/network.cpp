@@ -1,0 +1,106 @@
+#include "sim/network.h"
+
+#include <utility>
+
+namespace ringside::sim {
+
+void GateNetwork::to_gate(Socket& socket, World::Step arrival) {
+    socket.reaches_gate_at = std::max(socket.reaches_gate_at, world_.now() + world_.draw(latency_));
+    world_.at(socket.reaches_gate_at, [this, arrival = std::move(arrival)] { node_.post(arrival); });
+}
+
+void GateNetwork::to_client(Socket& socket, World::Step arrival) {
+    socket.reaches_client_at = std::max(socket.reaches_client_at, world_.now() + world_.draw(latency_));
+    world_.at(socket.reaches_client_at, std::move(arrival));
+}
+
+std::size_t GateNetwork::next_piece(Bytes bytes) {
+    Dice& dice = world_.dice();
+    return dice.one_in(8) ? dice.between(1, static_cast<unsigned>(bytes.size())) : bytes.size();
+}
+
+GateNetwork::SocketPtr GateNetwork::connect() {
+    auto socket = std::make_shared<Socket>();
+    to_gate(*socket, [this, socket] { accept(socket); });
+    return socket;
+}
+
+void GateNetwork::accept(const SocketPtr& socket) {
+    socket->id = listener_->on_connected();
+    if (socket->id == ConnectionId::none) return shut(socket, listener_->refusal());
+    sockets_[socket->id] = socket;
+}
+
+void GateNetwork::send(const SocketPtr& socket, Bytes bytes) {
+    while (!bytes.empty()) {
+        const Bytes piece = bytes.first(next_piece(bytes));
+        bytes = bytes.subspan(piece.size());
+        to_gate(*socket, [this, socket, copy = Buffer{piece.begin(), piece.end()}] {
+            append(socket->unread, copy);
+            read(*socket);
+        });
+    }
+}
+
+void GateNetwork::read(Socket& socket) {
+    if (socket.is_closed_by_gate || !socket.is_read || socket.unread.empty()) return;
+    const Buffer bytes = std::exchange(socket.unread, {});
+    world_.witness(bytes);
+    listener_->on_bytes(socket.id, bytes);
+}
+
+void GateNetwork::hang_up(const SocketPtr& socket, Duration unnoticed_for) {
+    socket->on_bytes = nullptr;
+    socket->on_closed = nullptr;
+    socket->reaches_gate_at = std::max(socket->reaches_gate_at, world_.now() + unnoticed_for);
+    to_gate(*socket, [this, socket] { shut(socket, {}); });
+}
+
+bool GateNetwork::write(ConnectionId connection, Bytes bytes) {
+    Socket& socket = *sockets_.at(connection);
+    if (!socket.is_closed_by_gate) append(socket.gathered, bytes);
+    return true;
+}
+
+void GateNetwork::set_reading(ConnectionId connection, bool reading) {
+    const SocketPtr socket = sockets_.at(connection);
+    socket->is_read = reading;
+    if (reading) node_.post([this, socket] { read(*socket); });
+}
+
+void GateNetwork::close(ConnectionId connection, Bytes last_words) {
+    shut(sockets_.at(connection), last_words);
+}
+
+void GateNetwork::shut(const SocketPtr& socket, Bytes last_words) {
+    if (std::exchange(socket->is_closed_by_gate, true)) return;
+    append(socket->gathered, last_words);
+    send_gathered(socket);
+    to_client(*socket, [socket] {
+        // A copy, since the client may hang up inside it.
+        if (const auto on_closed = socket->on_closed) on_closed();
+    });
+    if (socket->id == ConnectionId::none) return;
+    node_.post([this, id = socket->id] {
+        listener_->on_closed(id);
+        sockets_.erase(id);
+    });
+}
+
+void GateNetwork::flush() {
+    for (const auto& [id, socket] : sockets_) send_gathered(socket);
+}
+
+void GateNetwork::send_gathered(const SocketPtr& socket) {
+    for (Bytes rest = socket->gathered; !rest.empty();) {
+        const Bytes piece = rest.first(next_piece(rest));
+        rest = rest.subspan(piece.size());
+        world_.witness(piece);
+        to_client(*socket, [socket, copy = Buffer{piece.begin(), piece.end()}] {
+            if (const auto on_bytes = socket->on_bytes) on_bytes(copy);
+        });
+    }
+    socket->gathered.clear();
+}
+
+}  // namespace ringside::sim

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "gate/transport.h"
+#include "sim/node.h"
+
+namespace ringside::sim {
+
+/// One TCP connection: ordered, late, and cut into pieces anywhere.
+struct Socket {
+    /// The client's end. Both are empty once it has closed.
+    std::function<void(Bytes)> on_bytes;
+    std::function<void()> on_closed;
+
+    ConnectionId id = ConnectionId::none;
+    /// Nothing may arrive before these, in each direction.
+    TimePoint reaches_gate_at;
+    TimePoint reaches_client_at;
+    /// The gate's bytes of this turn.
+    Buffer gathered;
+    /// The client's bytes, while the gate does not read.
+    Buffer unread;
+    bool is_read = true;
+    bool is_closed_by_gate = false;
+};
+
+/// The network between players and one gate.
+class GateNetwork final : public Transport {
+public:
+    using SocketPtr = std::shared_ptr<Socket>;
+
+    GateNetwork(World& world, const Latency& latency, Node& node)
+        : world_(world), latency_(latency), node_(node) {}
+    ~GateNetwork() = default;
+
+    void start(TransportListener& listener) { listener_ = &listener; }
+    /// Ends the gate's turn.
+    void flush();
+
+    // The client's end.
+    SocketPtr connect();
+    void send(const SocketPtr& socket, Bytes bytes);
+    /// The connection stays half open for `unnoticed_for`.
+    void hang_up(const SocketPtr& socket, Duration unnoticed_for);
+
+    // The gate's end.
+    bool write(ConnectionId connection, Bytes bytes) override;
+    void set_reading(ConnectionId connection, bool reading) override;
+    void close(ConnectionId connection, Bytes last_words) override;
+
+private:
+    void to_gate(Socket& socket, World::Step arrival);
+    void to_client(Socket& socket, World::Step arrival);
+    std::size_t next_piece(Bytes bytes);
+    void accept(const SocketPtr& socket);
+    void read(Socket& socket);
+    void send_gathered(const SocketPtr& socket);
+    void shut(const SocketPtr& socket, Bytes last_words);
+
+    World& world_;
+    const Latency& latency_;
+    Node& node_;
+    TransportListener* listener_ = nullptr;
+    std::map<ConnectionId, SocketPtr> sockets_;
+};
+
+}  // namespace ringside::sim

@@ -1,0 +1,206 @@
+#include "sim/player.h"
+
+#include <utility>
+
+#include "sim/host.h"
+
+namespace ringside::sim {
+
+Player::Player(World& world, const Scenario& scenario, Host& host, Gossip& gossip, unsigned number)
+    : world_(world),
+      scenario_(scenario),
+      host_(host),
+      gossip_(gossip),
+      name_(fmt::format("phone-{}", number)),
+      book_(world, name_, scenario.config.economy) {}
+
+void Player::open_app() {
+    session_.emplace(ClientSettings{.manual_enter = true});
+    starting_ = ask(request::Login{"the secret device of " + name_});
+    think();
+    drive();
+}
+
+void Player::close_app() {
+    world_.trace("{} closes the app", name_);
+    hang_up();
+    session_.reset();
+    ++launches_;
+    connection_ = 0;
+    is_ready_ = is_online_ = is_inside_ = knows_ticket_ = false;
+    party_ = {};
+    book_.on_login_lost();
+}
+
+void Player::restart_soon() {
+    is_ready_ = false;
+    soon(300ms, [this] {
+        close_app();
+        open_app();
+    });
+}
+
+RequestId Player::ask(const Request& request) {
+    static constexpr std::array names{"Login",      "Profile",       "Queue",      "Cancel",
+                                      "Enter",      "Leave",         "NewParty",   "JoinParty",
+                                      "LeaveParty", "KickFromParty", "Leaderboard"};
+    static_assert(names.size() == std::variant_size_v<Request>);
+    const RequestId id = session_->request(request, world_.now());
+    world_.trace("{} asks {} #{}", name_, names.at(request.index()), raw(id));
+    return id;
+}
+
+void Player::soon(Millis within, std::function<void()> act) {
+    world_.after(dice().between(1ms, within), [this, launch = launches_, act = std::move(act)] {
+        if (launch != launches_) return;
+        act();
+        drive();
+    });
+}
+
+void Player::drive() {
+    if (!session_) return;
+    sync_connection();
+    while (const std::optional<Event> event = session_->next_event()) {
+        std::visit([this](const auto& happened) { on(happened); }, *event);
+        sync_connection();
+    }
+    sync_connection();
+    const TimePoint due = std::max(session_->deadline(), world_.now());
+    if (due >= wake_at_) return;
+    world_.at(wake_at_ = due, [this, due] {
+        if (wake_at_ != due) return;
+        wake_at_ = never;
+        if (session_) session_->advance(world_.now());
+        drive();
+    });
+}
+
+void Player::sync_connection() {
+    while (connection_ != session_->wanted_connection()) {
+        hang_up();
+        connection_ = session_->wanted_connection();
+        if (connection_ == 0) break;
+        if (world_.now() < signal_at_) {
+            session_->closed("no signal", world_.now());
+            continue;
+        }
+        gate_ = &host_.any_gate();
+        socket_ = gate_->connect();
+        socket_->on_bytes = [this](Bytes bytes) {
+            session_->receive(bytes, world_.now());
+            drive();
+        };
+        socket_->on_closed = [this] {
+            session_->closed("closed by the server", world_.now());
+            drive();
+        };
+    }
+    if (!socket_) return;
+    gate_->send(socket_, session_->output());
+    session_->written(session_->output().size());
+}
+
+void Player::hang_up() {
+    if (socket_) gate_->hang_up(std::exchange(socket_, {}), dice().one_in(3) ? dice().between(0ms, 3s) : 0ms);
+}
+
+void Player::lose_signal() {
+    world_.trace("{} loses the signal", name_);
+    signal_at_ = world_.now() + dice().between(0ms, dice().pick({0ms, 500ms, 4000ms}));
+    session_->closed("no signal", world_.now());
+}
+
+void Player::on(const event::LoggedIn& status) {
+    world_.trace("{} is player {}, with open ticket {}", name_, raw(status.player), status.open_ticket);
+    if (id_ != PlayerId::none && id_ != status.player) world_.fail(name_ + " was given another account");
+    id_ = status.player;
+    is_online_ = true;
+    book_.on(status);
+    starting_ = ask(request::Profile{});
+}
+
+void Player::on(const event::Resumed& status) {
+    world_.trace("{} has resumed, with open ticket {}", name_, status.open_ticket);
+    world_.count("resumed");
+    is_online_ = true;
+    book_.on(status);
+}
+
+void Player::on(const event::Profile& profile) {
+    book_.on(profile);
+    is_ready_ = true;
+}
+
+void Player::on(const event::Queued& queued) {
+    world_.trace("{} has ticket {} and {} coins", name_, queued.ticket, queued.coins);
+    book_.on(queued);
+    knows_ticket_ = true;
+    // With two Queues under way, the mode may be the other's.
+    if (!queued.code.empty() && !is_hasty_) gossip_.rooms.push_back({queued_mode_, queued.code});
+    if (!queued.code.empty()) world_.count("queued_in_private");
+}
+
+void Player::on(const event::Matched& matched) {
+    world_.trace("{} is matched to room {}", name_, raw(matched.room));
+    if (!world_.is_healed() && dice().one_in(10)) return;
+    soon(!world_.is_healed() && dice().one_in(8) ? 2500ms : 20ms, [this] { ask(request::Enter{}); });
+}
+
+void Player::on(const event::Entered& entered) {
+    world_.trace("{} is in seat {} of room {}", name_, entered.seat, raw(entered.room));
+    world_.count(entered.again               ? "entered_again"
+                 : party_.members.size() > 1 ? "entered_in_party"
+                                             : "entered");
+    book_.on(entered);
+    is_inside_ = true;
+}
+
+void Player::on(const event::Settled& settled) {
+    world_.trace("{} is settled: ticket {}, reward {}, {} coins", name_, settled.ticket, settled.reward,
+                 settled.coins);
+    world_.count("settled");
+    book_.on(settled);
+    is_inside_ = knows_ticket_ = false;
+}
+
+void Player::on(const event::Refunded& refunded) {
+    world_.trace("{} is refunded: ticket {}, {}", name_, refunded.ticket, refunded.reason);
+    world_.count(fmt::format("refunded:{}", refunded.reason));
+    book_.on(refunded);
+    is_inside_ = knows_ticket_ = false;
+}
+
+void Player::on(const event::Party& party) {
+    world_.trace("{} is in party '{}' of {}", name_, party.code, party.members.size());
+    if (!party.code.empty() && party.code != party_.code) gossip_.parties.push_back(party.code);
+    party_ = party;
+}
+
+void Player::on(const event::PartyQueued& call) {
+    if (dice().one_in(8)) return;
+    soon(100ms, [this, call] {
+        if (!world_.is_healed() && is_ready_ && book_.is_square())
+            queue({.mode = call.mode, .code = call.code});
+    });
+}
+
+void Player::on(const event::Error& error) {
+    world_.trace("{} is refused #{}: {}", name_, raw(error.request), error.code);
+    world_.count(fmt::format("error:{}", error.code));
+    book_.on(error);
+    if (error.request == starting_) restart_soon();
+}
+
+void Player::on(const event::Disconnected& disconnected) {
+    world_.trace("{} is disconnected: {}", name_, disconnected.reason);
+    is_online_ = is_inside_ = false;
+    if (!disconnected.reconnecting) restart_soon();
+}
+
+void Player::on(const event::Kicked& kicked) {
+    world_.trace("{} is kicked: {}", name_, kicked.reason);
+    world_.count("kicked");
+}
+
+}  // namespace ringside::sim

@@ -1,0 +1,116 @@
+// What a player does next. Some of it is out of turn, as people's taps are.
+
+#include "sim/player.h"
+
+namespace ringside::sim {
+namespace {
+
+template <class Item>
+const Item& pick_recent(Dice& dice, const std::vector<Item>& items) {
+    return dice.pick(std::span{items}.last(std::min<std::size_t>(items.size(), 3)));
+}
+
+}  // namespace
+
+void Player::think() {
+    soon(scenario_.think, [this] {
+        if (world_.is_healed()) return;
+        think();
+        choose();
+    });
+}
+
+void Player::choose() {
+    if (book_.is_square()) is_hasty_ = false;
+    if (dice().one_in(scenario_.drop_odds)) return choose_drop();
+    if (!is_ready_) return;
+    if (dice().one_in(scenario_.party_odds)) return choose_party();
+    if (dice().one_in(40)) {
+        ask(dice().pick<Request>({request::Profile{}, request::Leaderboard{}, request::Cancel{},
+                                  request::Leave{}, request::Enter{}}));
+    } else if (book_.is_square()) {
+        queue_at_random();
+        if (dice().one_in(12)) queue_at_random();
+    } else if (knows_ticket_ && dice().one_in(30)) {
+        // For a ticket whose Queued it missed, the client library may report the outcome after the next
+        // Queued.
+        queue_at_random();
+    } else {
+        is_inside_ ? choose_in_room() : choose_in_queue();
+    }
+}
+
+void Player::choose_in_room() {
+    if (dice().one_in(12)) {
+        ask(request::Leave{});
+    } else if (dice().one_in(12)) {
+        send_input(dice().pick({"finish", "finish", "out", "out", "refuse", "throw"}));
+    } else {
+        const unsigned points = dice().between(1, 9);
+        book_.on_points_sent(points);
+        send_input(std::to_string(points));
+    }
+}
+
+void Player::choose_in_queue() {
+    if (dice().one_in(8)) ask(dice().pick<Request>({request::Cancel{}, request::Cancel{}, request::Leave{}}));
+}
+
+void Player::choose_party() {
+    if (party_.code.empty() && (gossip_.parties.empty() || dice().one_in(4))) {
+        ask(request::NewParty{});
+    } else if (party_.code.empty() || dice().one_in(8)) {
+        ask(request::JoinParty{pick_recent(dice(), gossip_.parties)});
+    } else if (dice().one_in(3)) {
+        ask(request::LeaveParty{});
+    } else if (dice().one_in(3)) {
+        ask(request::KickFromParty{dice().pick(party_.members)});
+    }
+}
+
+void Player::choose_drop() {
+    // The server keeps only the latest outcome. One who queues again before hearing it, and then loses the
+    // connection, never hears it, and could not count its own coins.
+    if (is_hasty_) return;
+    if (dice().one_in(2)) return lose_signal();
+    close_app();
+    world_.after(dice().between(0ms, dice().pick({10ms, 1000ms, 5000ms})), [this] { open_app(); });
+}
+
+void Player::queue_at_random() {
+    request::Queue wanted{.mode = dice().pick(scenario_.config.modes).first};
+    if (dice().one_in(scenario_.private_odds)) {
+        wanted.make_private = gossip_.rooms.empty() || dice().one_in(3);
+        if (!wanted.make_private) {
+            const Gossip::Room& room = pick_recent(dice(), gossip_.rooms);
+            wanted = {.mode = room.mode, .code = room.code};
+        }
+    }
+    queue(wanted);
+    // These aim at the moment when the match forms.
+    if (dice().one_in(8)) {
+        soon(dice().pick({2ms, 20ms, 200ms}), [this] {
+            if (dice().one_in(3)) return choose_drop();
+            ask(request::Cancel{});
+        });
+    }
+}
+
+void Player::queue(const request::Queue& wanted) {
+    is_hasty_ = !book_.is_square();
+    queued_mode_ = wanted.mode;
+    book_.on_offer(ask(wanted), scenario_.config.modes.at(wanted.mode).fee);
+    world_.count("queued_for:" + scenario_.config.modes.at(wanted.mode).kind);
+}
+
+void Player::play(const std::string& mode) {
+    queue({.mode = mode});
+    drive();
+}
+
+void Player::send_input(const std::string& word) {
+    world_.trace("{} sends {}", name_, word);
+    session_->send(1, bytes_of(word), world_.now());
+}
+
+}  // namespace ringside::sim

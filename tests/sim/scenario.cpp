@@ -1,0 +1,66 @@
+#include "sim/scenario.h"
+
+#include <ringside/server.h>
+
+namespace ringside::sim {
+namespace {
+
+Mode draw_mode(Dice& dice, const std::string& name, const std::string& kind) {
+    Mode mode{.name = name, .kind = kind, .rules = standard_kinds().at(kind).rules, .game = "scoring"};
+    mode.room_size = static_cast<std::uint16_t>(kind == "novice" ? 1 : dice.between(2, 5));
+    if (mode.rules.starts_full) mode.teams = static_cast<std::uint8_t>(dice.between(1, 2));
+    mode.fee = dice.between(0, 30);
+    mode.rank_band = dice.pick({5, 100});
+    mode.widen = dice.between(100ms, 1s);
+    mode.duration = dice.between(300ms, 3s);
+    mode.join_until = dice.between(1ms, mode.duration);
+    mode.bot_fill = dice.one_in(2) ? dice.between(100ms, 1500ms) : 0ms;
+    mode.max_wait = dice.one_in(4) ? 15s : dice.between(1s, 4s);
+    mode.flush = dice.pick({0ms, 50ms, 100ms});
+    return mode;
+}
+
+Config draw_config(Dice& dice) {
+    Config config;
+    config.processes = {
+        .gates = dice.between(1, 3), .logics = dice.between(1, 3), .rooms = dice.between(1, 3)};
+    config.economy.starting_coins = dice.pick({60, 1000, 1000});
+    config.timeouts.enter = dice.between(500ms, 2s);
+    config.timeouts.reconnect = dice.between(500ms, 3s);
+    config.limits.connections_per_gate = 128;
+    config.limits.rooms_per_process = dice.pick({1, 2, 100, 100});
+
+    config.modes[open_mode] = draw_mode(dice, open_mode, dice.pick({"free", "survival"}));
+    for (unsigned left = dice.between(0, 3); left > 0; --left) {
+        const std::string kind = dice.pick({"novice", "free", "survival", "team", "team"});
+        const std::string name = kind + std::to_string(left);
+        Mode& mode = config.modes[name] = draw_mode(dice, name, kind);
+        if (dice.one_in(10)) mode.min_rating = config.economy.starting_rating + 1;
+    }
+    return config;
+}
+
+/// The longest stalls outlast the services' own deadlines, of 1 to 10 seconds.
+Latency draw_latency(Dice& dice) {
+    return {.usual = dice.pick<Duration>({100us, 2ms, 30ms}),
+            .stall_odds = dice.pick({0U, 20U, 100U, 400U}),
+            .longest_stall = dice.pick({200ms, 1500ms, 4000ms, 13000ms})};
+}
+
+}  // namespace
+
+Scenario draw_scenario(Dice& dice) {
+    return {.config = draw_config(dice),
+            .players = dice.between(3, 10),
+            .length = dice.between(4s, 14s),
+            .ring_capacity = dice.pick({2048U, 16384U}),
+            .rings = draw_latency(dice),
+            .redis = draw_latency(dice),
+            .network = draw_latency(dice),
+            .think = dice.pick({250ms, 500ms, 1000ms}),
+            .party_odds = dice.pick({0U, 4U, 12U}),
+            .drop_odds = dice.pick({0U, 10U, 40U}),
+            .private_odds = dice.pick({0U, 2U, 6U})};
+}
+
+}  // namespace ringside::sim

@@ -1,0 +1,51 @@
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "sim/simulator.h"
+
+namespace ringside::sim {
+namespace {
+
+#ifdef __SANITIZE_ADDRESS__
+constexpr std::uint64_t seeds = 50;
+#else
+constexpr std::uint64_t seeds = 300;
+#endif
+
+TEST(Simulator, EveryTicketEndsOnceAndTheHostDrains) {
+    Simulator simulator;
+    Tally tally;
+    for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+        const Report report = simulator.run(seed);
+        ASSERT_EQ(report.violation, "") << "replay it with: ringside_sim --trace --seed " << seed;
+        for (const auto& [what, times] : report.tally) tally[what] += times;
+    }
+    // Players who had stopped doing these would pass every check.
+    for (const char* what : {"queued_for:novice", "queued_for:free", "queued_for:survival", "queued_for:team",
+                             "queued_in_private", "entered_in_party", "entered_again", "resumed", "settled",
+                             "refunded:cancelled", "refunded:not_entered", "refunded:waited_too_long",
+                             "refunded:no_capacity", "refunded:room_aborted", "error:already_matched"}) {
+        EXPECT_GT(tally[what], 0U) << what;
+    }
+}
+
+TEST(Simulator, ASeedReplaysExactlyWhateverRanBefore) {
+    constexpr std::uint64_t count = 10;
+    std::map<std::uint64_t, Report> reports;
+    Simulator first;
+    for (std::uint64_t seed = 1; seed <= count; ++seed) reports[seed] = first.run(seed);
+
+    Simulator second;
+    std::set<std::uint64_t> hashes;
+    for (std::uint64_t seed = count; seed >= 1; --seed) {
+        const Report again = second.run(seed);
+        EXPECT_EQ(again.trace_hash, reports[seed].trace_hash) << "seed " << seed;
+        EXPECT_EQ(again.tally, reports[seed].tally) << "seed " << seed;
+        hashes.insert(again.trace_hash);
+    }
+    EXPECT_EQ(hashes.size(), count);
+}
+
+}  // namespace
+}  // namespace ringside::sim

@@ -1,0 +1,115 @@
+#include "sim/simulator.h"
+
+#include <unistd.h>
+
+#include <csignal>
+
+#include "base/log.h"
+#include "sim/checks.h"
+
+namespace ringside::sim {
+namespace {
+
+// Longer than the longest stall and all the deadlines that can follow it.
+constexpr Duration time_to_finish = 3min;
+constexpr Duration look_every = 250ms;
+
+std::string crash_note;
+
+void note_crash(int signal) {
+    std::ignore = ::write(STDERR_FILENO, crash_note.data(), crash_note.size());
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+}
+
+/// One seed: chaos, healing, a newcomer's match, and everyone's departure.
+class Run {
+public:
+    Run(World& world, Database& database) : world_(world), database_(database) {}
+
+    void play() {
+        for (unsigned count = 0; count < scenario_.players; ++count) {
+            world_.after(world_.dice().between(0ms, 500ms), [&player = add_player()] { player.open_app(); });
+        }
+        world_.run_for(scenario_.length);
+        world_.trace("the world heals");
+        world_.heal();
+        await_rest();
+        if (!world_.has_failed()) serve_newcomer();
+        if (world_.has_failed()) return;
+
+        for (Player& player : players_) player.close_app();
+        await([this] { return unfinished_work(host_) + remaining_presence(host_, database_); });
+        if (!world_.has_failed()) check_store(world_, database_, players_);
+    }
+
+private:
+    Player& add_player() {
+        return players_.emplace_back(world_, scenario_, host_, gossip_,
+                                     static_cast<unsigned>(players_.size()));
+    }
+
+    /// `obstacle` names what is still in the way, if anything is.
+    void await(const std::function<std::string()>& obstacle) {
+        const TimePoint deadline = world_.now() + time_to_finish;
+        while (!world_.has_failed()) {
+            world_.run_for(look_every);
+            const std::string left = obstacle();
+            if (left.empty()) return;
+            if (world_.now() >= deadline) world_.fail("it never finishes: " + left);
+        }
+    }
+
+    void await_rest() {
+        await([this] {
+            for (const Player& player : players_) {
+                if (!player.is_idle()) return player.name() + " still waits";
+            }
+            const std::string left = unfinished_work(host_);
+            return left.empty() ? party_dispute(players_) : left;
+        });
+    }
+
+    /// Match shows no gauges, so a room or a seat that it has leaked shows only as a refusal to serve.
+    void serve_newcomer() {
+        Player& newcomer = add_player();
+        newcomer.open_app();
+        await_rest();
+        newcomer.play(open_mode);
+        await_rest();
+        if (newcomer.book().matches() != 1) world_.fail("the healed host did not seat a newcomer");
+    }
+
+    World& world_;
+    Database& database_;
+    Scenario scenario_ = draw_scenario(world_.dice());
+    Host host_{world_, scenario_, database_};
+    Gossip gossip_;
+    std::deque<Player> players_;
+};
+
+}  // namespace
+
+Simulator::Simulator() : database_(std::make_unique<Database>()) {
+    std::signal(SIGABRT, note_crash);
+#ifndef __SANITIZE_ADDRESS__
+    std::signal(SIGSEGV, note_crash);
+#endif
+}
+
+Simulator::~Simulator() = default;
+
+Report Simulator::run(std::uint64_t seed, bool prints_trace) {
+    crash_note = fmt::format("seed {} crashed\n", seed);
+    log::configure("sim", prints_trace ? log::Level::info : log::Level::off);
+    database_->reset();
+    World world{seed, prints_trace};
+    try {
+        Run{world, *database_}.play();
+    } catch (const std::exception& exception) {
+        world.fail(std::string{"an exception escaped: "} + exception.what());
+    }
+    return world.report();
+}
+
+}  // namespace ringside::sim

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+
+#include "sim/report.h"
+
+namespace ringside::sim {
+
+class Database;
+
+/// Runs a whole host and its players from a seed. It starts one Redis, and empties it for each run.
+///
+/// If a service crashes the process, the seed is written to standard error first.
+class Simulator {
+public:
+    Simulator();
+    Simulator(const Simulator&) = delete;
+    Simulator& operator=(const Simulator&) = delete;
+    ~Simulator();
+
+    /// The same seed gives the same report, with or without the trace on standard output.
+    Report run(std::uint64_t seed, bool prints_trace = false);
+
+private:
+    std::unique_ptr<Database> database_;
+};
+
+}  // namespace ringside::sim
