@@ -83,6 +83,11 @@ private:
         TimePoint deadline;
     };
 
+    struct Refusal {
+        std::uint32_t request = 0;
+        wire::ErrorCode code = wire::ErrorCode::internal;
+    };
+
     /// What is known of the current attempt beyond the record. All of it can be learnt again.
     struct Attempt {
         /// When to ask the matcher or the room again.
@@ -213,6 +218,8 @@ private:
     bool accepted_ = false;
     TimePoint offline_since_;
     std::vector<Request> requests_;
+    /// The latest on this connection. A copy that was sent meanwhile must not succeed after all.
+    std::vector<Refusal> refusals_;
 
     std::vector<News> news_;
     bool swept_ = false;

@@ -44,6 +44,11 @@ bool PlayerAgent::handle_next_request() {
 
     const Request request = std::move(requests_.front());
     requests_.erase(requests_.begin());
+    if (const auto refused = std::ranges::find(refusals_, request.id, &Refusal::request);
+        refused != refusals_.end()) {
+        refuse(request.id, refused->code);
+        return true;
+    }
     const Asked asked{{session_.number(), request.id}, request.deadline};
     switch (request.message.type) {
         case GetProfile:

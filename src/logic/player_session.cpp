@@ -8,6 +8,8 @@
 namespace ringside {
 namespace {
 
+constexpr std::size_t remembered_refusals = 64;
+
 auto rank(SessionKey key) { return std::tuple{key.number(), key.resume()}; }
 
 void send_kick(Shard& shard, ConnectionId connection, SessionKey session) {
@@ -32,6 +34,7 @@ void PlayerAgent::on_session_closed(ConnectionId connection) {
     connection_ = ConnectionId::none;
     offline_since_ = now();
     requests_.clear();
+    refusals_.clear();
 }
 
 void PlayerAgent::accept_session() {
@@ -81,6 +84,11 @@ void PlayerAgent::tell_outcome(std::uint32_t request) {
 
 void PlayerAgent::refuse(std::uint32_t request, wire::ErrorCode code) {
     if (connection_ == ConnectionId::none) return;
+    const bool is_final = request != 0 && code != wire::ErrorCode::try_again;
+    if (is_final && std::ranges::count(refusals_, request, &Refusal::request) == 0) {
+        if (refusals_.size() == remembered_refusals) refusals_.erase(refusals_.begin());
+        refusals_.push_back({request, code});
+    }
     shard_.fan_out.deliver_to(connection_, shard_.frames.build(client_error(code), request));
 }
 
