@@ -78,7 +78,10 @@ void PlayerAgent::queue(Asked asked, const wire::QueueT& wanted) {
     if (asked.key.id == 0) return refuse(asked, ErrorCode::malformed_frame);
     if (escrow() != nullptr && asked.key != record_.last_request)
         return refuse(asked, ErrorCode::already_queued);
-    if (asked.key <= record_.last_request) return repeat_queued(asked.key.id);
+    if (asked.key <= record_.last_request) {
+        const bool was_overtaken = queued_by_ && asked.key != *queued_by_;
+        return was_overtaken ? refuse(asked, ErrorCode::already_queued) : repeat_queued(asked.key.id);
+    }
     if (shard_.runtime.is_draining()) return refuse(asked, ErrorCode::shutting_down);
     if (!shard_.store.available() || !is_party_known()) return refuse(asked, ErrorCode::try_again);
 
@@ -136,6 +139,7 @@ void PlayerAgent::charge(Asked asked, const Mode& mode, const std::string& code)
                          .due = runtime.wall_time() + escrow_lease,
                          .code = code};
     const auto answer = [this, asked](Verdict verdict) {
+        if (verdict == Verdict::applied) queued_by_ = asked.key;
         // A later login learns of the ticket when it is accepted.
         if (!is_current(asked)) return;
         switch (verdict) {
