@@ -39,8 +39,11 @@ void PlayerAgent::call_party(Asked asked, PartyStep step, PlayerId target) {
     party_is_stale_ = false;
     start_call<LobbyStore::PartyReply>(
         [this, step, target](auto done) { shard_.lobby.party(step, record_.party, id_, target, done); },
-        [this, asked](LobbyStore::PartyReply reply) {
+        [this, asked, target](LobbyStore::PartyReply reply) {
             if (reply.refusal) refuse(asked, *reply.refusal);
+            // One who is kicked just after joining is in neither the old copy of the roster nor the new.
+            if (!reply.refusal && target != PlayerId::none && std::ranges::count(party_.members, target) == 0)
+                tell_members({target}, {.party = reply.party.code, .version = reply.party.version});
             adopt_party(std::move(reply.party), is_current(asked) && !reply.refusal ? asked.key.id : 0);
         },
         [this, asked] {
