@@ -168,6 +168,9 @@ private:
     void tend_party();
     void tell_party(std::uint32_t request = 0);
     void tell_members(const std::vector<PlayerId>& members, control::PartyNewsT news);
+    [[nodiscard]] bool is_party_step_done(Asked asked) const {
+        return asked.key.id != 0 && asked.key <= last_party_step_;
+    }
     [[nodiscard]] bool is_in_party() const { return !party_.members.empty(); }
     [[nodiscard]] bool is_party_known() const { return !party_is_stale_ || record_.party.empty(); }
 
@@ -235,6 +238,8 @@ private:
     bool party_is_stale_ = true;
     bool owes_party_ = false;
     TimePoint tend_party_at_;
+    /// A late copy of this request, or of an earlier one, must not undo what has happened since.
+    RequestKey last_party_step_;
 };
 
 }  // namespace ringside

@@ -15,6 +15,7 @@ constexpr Duration party_retry = 1s;
 void PlayerAgent::enter_party(Asked asked, PartyStep step, const std::optional<std::string>& code) {
     if (!code) return refuse(asked, ErrorCode::bad_code);
     if (!is_party_known()) return refuse(asked, ErrorCode::try_again);
+    if (is_party_step_done(asked)) return tell_party(asked.key.id);
     if (is_in_party()) {
         const bool is_repeat =
             step == PartyStep::create ? party_.members.front() == id_ : party_.code == *code;
@@ -30,6 +31,7 @@ void PlayerAgent::enter_party(Asked asked, PartyStep step, const std::optional<s
 
 void PlayerAgent::remove_from_party(Asked asked, PlayerId target) {
     if (!is_party_known()) return refuse(asked, ErrorCode::try_again);
+    if (is_party_step_done(asked)) return tell_party(asked.key.id);
     if (is_in_party()) return call_party(asked, PartyStep::remove, target);
     target == id_ ? tell_party(asked.key.id) : refuse(asked, ErrorCode::not_party_leader);
 }
@@ -41,6 +43,7 @@ void PlayerAgent::call_party(Asked asked, PartyStep step, PlayerId target) {
         [this, step, target](auto done) { shard_.lobby.party(step, record_.party, id_, target, done); },
         [this, asked, target](LobbyStore::PartyReply reply) {
             if (reply.refusal) refuse(asked, *reply.refusal);
+            if (!reply.refusal) last_party_step_ = std::max(last_party_step_, asked.key);
             // One who is kicked just after joining is in neither the old copy of the roster nor the new.
             if (!reply.refusal && target != PlayerId::none && std::ranges::count(party_.members, target) == 0)
                 tell_members({target}, {.party = reply.party.code, .version = reply.party.version});
