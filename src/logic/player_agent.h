@@ -83,6 +83,11 @@ private:
         TimePoint deadline;
     };
 
+    struct Refusal {
+        std::uint32_t request = 0;
+        wire::ErrorCode code = wire::ErrorCode::internal;
+    };
+
     /// What is known of the current attempt beyond the record. All of it can be learnt again.
     struct Attempt {
         /// When to ask the matcher or the room again.
@@ -178,6 +183,9 @@ private:
     void tend_party();
     void tell_party(std::uint32_t request = 0);
     void tell_members(const std::vector<PlayerId>& members, control::PartyNewsT news);
+    [[nodiscard]] bool is_party_step_done(Asked asked) const {
+        return asked.key.id != 0 && asked.key <= last_party_step_;
+    }
     [[nodiscard]] bool is_in_party() const { return !party_.members.empty(); }
     [[nodiscard]] bool is_party_known() const { return !party_is_stale_ || record_.party.empty(); }
 
@@ -229,12 +237,16 @@ private:
     bool accepted_ = false;
     TimePoint offline_since_;
     std::vector<Request> requests_;
+    /// The latest on this connection. A copy that was sent meanwhile must not succeed after all.
+    std::vector<Refusal> refusals_;
 
     std::vector<News> news_;
     bool swept_ = false;
     TimePoint queued_at_;
     /// Counted from the ticket's first token, however many rooms close before it is used.
     TimePoint enter_by_ = never;
+    /// The Queue behind the latest ticket, if this agent charged it. In the record, a Cancel replaces it.
+    std::optional<RequestKey> queued_by_;
     Attempt attempt_;
 
     /// Copies of what Redis has, for the games that have been needed.
@@ -246,6 +258,8 @@ private:
     bool party_is_stale_ = true;
     bool owes_party_ = false;
     TimePoint tend_party_at_;
+    /// A late copy of this request, or of an earlier one, must not undo what has happened since.
+    RequestKey last_party_step_;
 };
 
 }  // namespace ringside
