@@ -1,4 +1,6 @@
 # Clients compile these files too, so they use nothing but the standard library.
-ringside_library(paths SOURCES areas.cpp grid.cpp map.cpp pathfinder.cpp prepare.cpp tile_map.cpp)
+ringside_library(paths
+    SOURCES areas.cpp corner_graph.cpp corner_search.cpp grid.cpp map.cpp pathfinder.cpp prepare.cpp
+        region_walk.cpp regions.cpp tile_map.cpp)
 # Unoptimised, a large map would take too long to load.
 target_compile_options(ringside_paths PRIVATE -O2 -fno-exceptions)

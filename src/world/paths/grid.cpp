@@ -60,4 +60,19 @@ Grid::Grid(const GridShape& shape, std::span<const std::uint64_t> walls)
     for (unsigned turn = 0; turn < 4; ++turn) first_line_[turn] = &walls[first[turn]];
 }
 
+unsigned Grid::walls_around_in_tiles(Point cell) const {
+    const std::int32_t left = tile_of(cell.x - 1);
+    const auto covered = [&](std::int32_t x) {
+        return 1U << (tile_of(x) - left) | 1U << (tile_of(x + shape_.overhang) - left);
+    };
+    const std::array columns{covered(cell.x - 1), covered(cell.x), covered(cell.x + 1)};
+    unsigned walls = 0;
+    for (std::int32_t y = cell.y + 1; y >= cell.y - 1; --y) {
+        const std::uint64_t row = window(0, tile_of(y), left) | window(0, tile_of(y + shape_.overhang), left);
+        walls = walls << 3 | ((row & columns[0]) != 0) | ((row & columns[1]) != 0) << 1 |
+                ((row & columns[2]) != 0) << 2;
+    }
+    return walls;
+}
+
 }  // namespace ringside::paths

@@ -50,13 +50,32 @@ public:
         return first == last || !(is_wall(last) || is_wall({first.x, last.y}) || is_wall({last.x, first.y}));
     }
 
-    /// The tiles of a row (`turn` 0 for east, 2 for west) or a column (1 for south, 3 for north) in the order
-    /// met, after one bit of border. `index` may be one off the map.
+    /// A bit for each of the 3 by 3 cells around `cell`, row by row, set where no player fits. One fits at
+    /// `cell`.
+    [[nodiscard]] unsigned walls_around(Point cell) const {
+        if (shape_.cells_per_tile > 1) return walls_around_in_tiles(cell);
+        const auto row = [&](std::int32_t y) { return static_cast<unsigned>(window(0, y, cell.x - 1) & 7); };
+        return row(cell.y - 1) | row(cell.y) << 3 | row(cell.y + 1) << 6;
+    }
+
+    /// A bit for each of the `window_tiles` from `first` on, counted in the direction of `turn`: 0 is east, 1
+    /// south, 2 west, 3 north. `index` picks the row or column. Both may be one off the map.
+    [[nodiscard]] std::uint64_t window(unsigned turn, std::int32_t index, std::int32_t first) const {
+        const auto bit = static_cast<std::uint32_t>(first + 1);
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, reinterpret_cast<const std::uint8_t*>(line(turn, index)) + bit / 8, sizeof bits);
+        return bits >> bit % 8;
+    }
+    static constexpr std::int32_t window_tiles = 57;
+
+private:
+    [[nodiscard]] unsigned walls_around_in_tiles(Point cell) const;
+
+    /// It starts with one bit of border.
     [[nodiscard]] const std::uint64_t* line(unsigned turn, std::int32_t index) const {
         return first_line_[turn] + static_cast<std::ptrdiff_t>(index) * words_in_line_[turn % 2];
     }
 
-private:
     GridShape shape_;
     std::array<const std::uint64_t*, 4> first_line_{};
     std::array<std::int32_t, 2> words_in_line_{};

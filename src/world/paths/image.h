@@ -1,15 +1,33 @@
 #pragma once
 
 #include "world/paths/areas.h"
+#include "world/paths/corner_graph.h"
+#include "world/paths/regions.h"
 
 namespace ringside::paths {
 
 /// Raise it with any change to the image's layout, or to the route that any query gets.
-inline constexpr std::uint64_t algorithm_version = 1;
+inline constexpr std::uint64_t algorithm_version = 2;
 inline constexpr std::uint64_t image_magic = 0x50414d474e4952 | algorithm_version << 56;  // "RINGMAP"
 
 /// The arrays that follow the header of an image.
-enum class Part { packed, spawns, walls, area_of_tile, areas, row_starts, runs, count };
+enum class Part {
+    packed,
+    spawns,
+    walls,
+    area_of_tile,
+    areas,
+    row_starts,
+    runs,
+    corners,
+    first_corner_in_row,
+    edges,
+    landmark_costs,
+    region_of_tile,
+    regions,
+    borders,
+    count
+};
 
 }  // namespace ringside::paths
 
@@ -42,6 +60,18 @@ struct Map::Image {
         using namespace paths;
         return {part<std::uint32_t>(Part::area_of_tile), part<Area>(Part::areas),
                 part<std::uint32_t>(Part::row_starts), part<Run>(Part::runs)};
+    }
+
+    [[nodiscard]] paths::CornerGraph graph() const {
+        using namespace paths;
+        return {part<Corner>(Part::corners), part<std::uint32_t>(Part::first_corner_in_row),
+                part<Edge>(Part::edges), part<LandmarkCosts>(Part::landmark_costs)};
+    }
+
+    [[nodiscard]] paths::Regions regions() const {
+        using namespace paths;
+        return {part<TreeLink>(Part::region_of_tile), part<Region>(Part::regions),
+                part<Border>(Part::borders)};
     }
 };
 

@@ -28,7 +28,7 @@ struct Route {
 class Pathfinder {
 public:
     /// What a player's move gets.
-    static constexpr std::uint32_t move_budget = 20'000;
+    static constexpr std::uint32_t move_budget = 100'000;
 
     Pathfinder();
     Pathfinder(const Pathfinder&) = delete;

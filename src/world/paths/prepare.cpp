@@ -97,6 +97,8 @@ Buffer prepare_map(const TileMap& tiles, unsigned unit) {
     const Grid grid(Grid::shape_of(tiles, unit), walls);
     const AreaTables areas(grid);
     const std::vector<Cell> spawns = place_spawns(grid, areas, tiles.spawns);
+    const CornerTables graph(grid, areas);
+    const RegionTables regions(grid);
 
     ImageWriter writer;
     writer.add(Part::packed, packed);
@@ -106,6 +108,13 @@ Buffer prepare_map(const TileMap& tiles, unsigned unit) {
     writer.add(Part::areas, areas.areas);
     writer.add(Part::row_starts, areas.row_starts);
     writer.add(Part::runs, areas.runs);
+    writer.add(Part::corners, graph.corners);
+    writer.add(Part::first_corner_in_row, graph.first_in_row);
+    writer.add(Part::edges, graph.edges);
+    writer.add(Part::landmark_costs, graph.landmark_costs);
+    writer.add(Part::region_of_tile, regions.of_tile);
+    writer.add(Part::regions, regions.regions);
+    writer.add(Part::borders, regions.borders);
     return writer.finish({.hash = hash_of(tiles, unit, packed), .shape = grid.shape()});
 }
 
