@@ -22,3 +22,9 @@ ringside_benchmark(queue_bench ringside_bench_servers PkgConfig::hiredis)
 add_dependencies(relay_bench relay_floor)
 # It only reads flags, and optimising their parser would slow the build.
 target_compile_options(relay_bench PRIVATE -O0)
+
+ringside_benchmark(path_bench ringside_maps ringside_paths Boost::headers)
+target_include_directories(path_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+# The pathfinder is always optimised, so its rival must be too.
+target_compile_options(path_bench PRIVATE -O2)
+target_compile_definitions(path_bench PRIVATE NDEBUG)
