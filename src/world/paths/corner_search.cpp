@@ -127,13 +127,16 @@ public:
             const Headings headings = std::exchange(visit.onward, 0);
             budget_.spent += work_to_expand;
             if (headings == 0) continue;
+            memory_.expanded.push_back(corner);
             corners_.for_each_edge(corner, headings,
                                    [&](std::uint32_t to, std::uint32_t length, Headings onward) {
                                        relax(corner, to, cost + length, onward);
                                    });
         }
         if (budget_.is_spent() || best_last_ == Visit::none) return false;
-        trace(route);
+        extend_to_corner(memory_, best_last_, route);
+        // The scanner checked this leg from the goal's end.
+        extend_straight_first(route, goal_);
         return true;
     }
 
@@ -178,18 +181,6 @@ private:
         memory_.open.push(static_cast<std::uint32_t>(cost + visit.estimate), corner);
     }
 
-    /// Each leg takes its steps in the order in which the scanner checked them.
-    void trace(Route& route) {
-        memory_.trail.clear();
-        for (std::uint32_t corner = best_last_; corner != Visit::none;
-             corner = memory_.visits[corner].parent) {
-            memory_.trail.push_back(point_of(memory_.visits[corner].cell));
-        }
-        for (auto next = memory_.trail.rbegin(); next != memory_.trail.rend(); ++next)
-            extend_diagonal_first(route, *next);
-        extend_straight_first(route, goal_);
-    }
-
     Corners corners_;
     Scanner& scanner_;
     Point goal_;
@@ -215,10 +206,19 @@ bool search_corners(const Grid& grid, const CornerGraph& graph, Point goal, Aim 
 
     if (++memory.search == 0) memory = {.search = 1};
     memory.open.clear();
+    memory.expanded.clear();
     if (graph.corners.empty()) {
         return Search(ScannedCorners(scanner, memory), scanner, goal, aim, budget, memory).run(route);
     }
     return Search(PreparedCorners(graph, memory), scanner, goal, aim, budget, memory).run(route);
+}
+
+void extend_to_corner(SearchMemory& memory, std::uint32_t corner, Route& route) {
+    memory.trail.clear();
+    for (; corner != Visit::none; corner = memory.visits[corner].parent) {
+        memory.trail.push_back(point_of(memory.visits[corner].cell));
+    }
+    for (; !memory.trail.empty(); memory.trail.pop_back()) extend_diagonal_first(route, memory.trail.back());
 }
 
 }  // namespace ringside::paths

@@ -35,6 +35,8 @@ struct SearchMemory {
     std::vector<Visit> visits;
     std::vector<Slot> slots;
     OpenList open;
+    /// By the last search.
+    std::vector<std::uint32_t> expanded;
     std::vector<Point> trail;
 };
 
@@ -48,5 +50,8 @@ enum class Aim {
 /// alone.
 bool search_corners(const Grid& grid, const CornerGraph& graph, Point goal, Aim aim, Budget& budget,
                     SearchMemory& memory, Route& route);
+
+/// Extends `route`, from which the last search started, to a corner that it reached.
+void extend_to_corner(SearchMemory& memory, std::uint32_t corner, Route& route);
 
 }  // namespace ringside::paths

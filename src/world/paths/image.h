@@ -7,7 +7,7 @@
 namespace ringside::paths {
 
 /// Raise it with any change to the image's layout, or to the route that any query gets.
-inline constexpr std::uint64_t algorithm_version = 2;
+inline constexpr std::uint64_t algorithm_version = 3;
 inline constexpr std::uint64_t image_magic = 0x50414d474e4952 | algorithm_version << 56;  // "RINGMAP"
 
 /// The arrays that follow the header of an image.

@@ -10,22 +10,30 @@ using namespace paths;
 
 namespace {
 
-/// A try at part of the way.
-struct Leg {
-    std::uint32_t regions_ahead;
-    /// How much of the budget may be gone when it ends.
-    std::uint32_t percent;
-};
+// How much of the budget may be gone after each try.
+constexpr std::uint32_t percent_for_shortest = 55;
+constexpr std::uint32_t percent_for_quick = 80;
+constexpr std::uint32_t regions_in_short_leg = 2;
 
-constexpr std::uint32_t percent_for_shortest = 60;
-/// Long legs make the straighter walk, and short ones are surer to be found.
-constexpr std::array<Leg, 2> legs{{{8, 85}, {2, 100}}};
+/// Of the corners that a failed search expanded, the first of those furthest along `walk`, if any is further
+/// than the start.
+std::optional<std::uint32_t> furthest_corner(const SearchMemory& memory, const RegionWalk& walk,
+                                             Point start) {
+    std::optional<std::uint32_t> furthest;
+    std::uint32_t least = walk.cost_left(start);
+    for (const std::uint32_t corner : memory.expanded) {
+        const std::uint32_t left = walk.cost_left(point_of(memory.visits[corner].cell));
+        if (left >= least) continue;
+        least = left;
+        furthest = corner;
+    }
+    return furthest;
+}
 
 }  // namespace
 
 struct Pathfinder::Scratch {
     SearchMemory memory;
-    RegionWalk walk;
 };
 
 Pathfinder::Pathfinder() : scratch_(std::make_unique<Scratch>()) {}
@@ -51,13 +59,14 @@ void Pathfinder::find(const Map& map, Cell from, Cell target, Route& route, std:
     if (search(goal, Aim::shortest, percent_for_shortest)) return;
 
     route.is_partial = true;
-    const Regions regions = map.image().regions();
-    RegionWalk& walk = scratch_->walk;
-    walk.plan(grid, regions, point_of(from), goal);
-    for (const Leg leg : legs) {
-        if (search(walk.ahead(grid, regions, leg.regions_ahead), Aim::quick, leg.percent)) return;
+    if (search(goal, Aim::quick, percent_for_quick)) return;
+
+    const RegionWalk walk(grid, map.image().regions(), point_of(from), goal);
+    if (const auto corner = furthest_corner(scratch_->memory, walk, point_of(from))) {
+        extend_to_corner(scratch_->memory, *corner, route);
+    } else if (!search(walk.ahead(regions_in_short_leg), Aim::quick, 100)) {
+        walk.follow_tree(route);
     }
-    walk.follow_tree(grid, regions, route);
 }
 
 }  // namespace ringside

@@ -16,7 +16,8 @@ struct Route {
     std::vector<Cell> waypoints;
     /// The sum of its steps' costs.
     std::uint64_t cost = 0;
-    /// The budget ran out. A search from its end, for the same target, goes on from there.
+    /// The budget ran out, so it may stop short or not be the shortest. A search from its end, for the same
+    /// target, goes on from there, and never in circles.
     bool is_partial = false;
     /// How much of the budget it took.
     std::uint32_t work = 0;
@@ -27,8 +28,8 @@ struct Route {
 /// It keeps only scratch memory, so one serves all the maps and rooms of a thread.
 class Pathfinder {
 public:
-    /// What a player's move gets.
-    static constexpr std::uint32_t move_budget = 100'000;
+    /// What a player's move gets: under 2 ms.
+    static constexpr std::uint32_t move_budget = 110'000;
 
     Pathfinder();
     Pathfinder(const Pathfinder&) = delete;

@@ -1,70 +1,62 @@
 #include "world/paths/region_walk.h"
 
+#include "world/paths/open_list.h"
+
 namespace ringside::paths {
-namespace {
 
-/// A player fits on the first cell of every free tile, and can walk straight to that of the next.
-Point first_cell(const Grid& grid, Point tile) { return tile * grid.shape().cells_per_tile; }
-
-void climb_to_root(const Grid& grid, const Regions& regions, Point tile, std::vector<Point>& tiles) {
-    tiles.assign(1, tile);
-    for (TreeLink link; !(link = regions.of_tile[grid.index_of(tile)]).is_root();) {
-        tile = tile + link.to_parent();
-        tiles.push_back(tile);
-    }
-}
-
-}  // namespace
-
-void RegionWalk::plan(const Grid& grid, const Regions& regions, Point start, Point goal) {
-    goal_ = goal;
-    start_region_ = regions.of_tile[grid.index_of(grid.tile_of(start))].region();
-    goal_region_ = regions.of_tile[grid.index_of(grid.tile_of(goal))].region();
-    const auto estimate = [&](std::uint32_t region) {
-        return steps_[region].cost +
-               rough_cost(regions.regions[region].root, regions.regions[start_region_].root);
-    };
-
-    steps_.assign(regions.regions.size(), {});
+RegionWalk::RegionWalk(const Grid& grid, const Regions& regions, Point start, Point goal)
+    : grid_(grid),
+      regions_(regions),
+      goal_(goal),
+      start_region_(region_at(start)),
+      goal_region_(region_at(goal)),
+      steps_(regions.regions.size()) {
     steps_[goal_region_].cost = 0;
-    open_.clear();
-    for (OpenList::Entry at{estimate(goal_region_), goal_region_}; at.node != start_region_;
-         at = open_.pop()) {
-        if (at.cost != estimate(at.node)) continue;
+    OpenList open;
+    for (OpenList::Entry at{0, goal_region_}; at.node != start_region_; at = open.pop()) {
+        if (at.cost != steps_[at.node].cost) continue;
         for (const Border& border : regions.borders_of(at.node)) {
-            const std::uint32_t cost = steps_[at.node].cost + border.cost;
-            if (cost >= steps_[border.to].cost) continue;
-            steps_[border.to] = {cost, at.node};
-            open_.push(estimate(border.to), border.to);
+            if (at.cost + border.cost >= steps_[border.to].cost) continue;
+            steps_[border.to] = {at.cost + border.cost, at.node};
+            open.push(at.cost + border.cost, border.to);
         }
     }
 }
 
-Point RegionWalk::ahead(const Grid& grid, const Regions& regions, std::uint32_t count) const {
+Point RegionWalk::ahead(std::uint32_t count) const {
     std::uint32_t region = start_region_;
     for (; count > 0 && region != goal_region_; --count) region = steps_[region].next;
-    return region == goal_region_ ? goal_ : first_cell(grid, regions.regions[region].root);
+    return region == goal_region_ ? goal_ : first_cell(regions_.regions[region].root);
 }
 
-void RegionWalk::follow_tree(const Grid& grid, const Regions& regions, Route& route) {
-    Point last_tile = grid.tile_of(goal_);
+void RegionWalk::follow_tree(Route& route) const {
+    Point last_tile = grid_.tile_of(goal_);
     Point end = goal_;
     if (start_region_ != goal_region_) {
-        const Border& border =
-            *std::ranges::find(regions.borders_of(start_region_), steps_[start_region_].next, &Border::to);
-        last_tile = border.inside;
-        end = first_cell(grid, border.outside);
+        const auto border =
+            std::ranges::find(regions_.borders_of(start_region_), steps_[start_region_].next, &Border::to);
+        last_tile = border->inside;
+        end = first_cell(border->outside);
     }
 
-    climb_to_root(grid, regions, grid.tile_of(point_of(route.waypoints.back())), up_);
-    climb_to_root(grid, regions, last_tile, down_);
-    while (up_.size() > 1 && down_.size() > 1 && up_.end()[-2] == down_.end()[-2]) {
-        up_.pop_back();
-        down_.pop_back();
+    std::vector<Point> up = tiles_to_root(grid_.tile_of(point_of(route.waypoints.back())));
+    std::vector<Point> down = tiles_to_root(last_tile);
+    while (up.size() > 1 && down.size() > 1 && up.end()[-2] == down.end()[-2]) {
+        up.pop_back();
+        down.pop_back();
     }
-    up_.insert(up_.end(), down_.rbegin(), down_.rend());
-    for (const Point tile : up_) extend_diagonal_first(route, first_cell(grid, tile));
+    up.insert(up.end(), down.rbegin(), down.rend());
+    for (const Point tile : up) extend_diagonal_first(route, first_cell(tile));
     extend_diagonal_first(route, end);
+}
+
+std::vector<Point> RegionWalk::tiles_to_root(Point tile) const {
+    for (std::vector<Point> tiles;;) {
+        tiles.push_back(tile);
+        const TreeLink link = regions_.of_tile[grid_.index_of(tile)];
+        if (link.is_root()) return tiles;
+        tile = tile + link.to_parent();
+    }
 }
 
 }  // namespace ringside::paths
