@@ -136,6 +136,23 @@ TEST(Route, DoesNotDependOnEarlierSearches) {
     }
 }
 
+// Clients must get the server's routes. If this fails on one platform, that is a fault; if it fails on all
+// after a change, raise `algorithm_version` and record the new digest.
+TEST(Route, StaysTheSameWithinAVersionOfTheAlgorithm) {
+    std::mt19937 random(5);
+    World world(with_walls(open_map(120, 120, 3), 20, 6, random));
+    std::uint64_t digest = paths::algorithm_version;
+    for (int query = 0; query < 400; ++query) {
+        if (query == 200) world.drop_graph();
+        const Cell from = world.map.nearest_reachable(world.map.spawns()[0], any_cell(world.map, random));
+        const Cell target = any_cell(world.map, random);
+        for (const Cell cell : world.find(from, target, 10U << query % 12).waypoints) {
+            digest = digest * 1'000'003 + (std::uint64_t{cell.x} << 16 | cell.y);
+        }
+    }
+    EXPECT_EQ(digest, 0x9d2d7059e19ec52eU);
+}
+
 TEST(PartialRoute, LegsLeadThroughALargeMaze) {
     std::mt19937 random(3);
     World world(maze(1024, 1, random), 1);

@@ -178,7 +178,8 @@ private:
                 std::max(open_cost(point_of(visit.cell), goal_), corners_.least_cost_to_goal(corner));
             if (aim_ == Aim::quick) visit.estimate += visit.estimate / 4;
         }
-        memory_.open.push(static_cast<std::uint32_t>(cost + visit.estimate), corner);
+        if (cost + visit.estimate < best_cost_)
+            memory_.open.push(static_cast<std::uint32_t>(cost + visit.estimate), corner);
     }
 
     Corners corners_;

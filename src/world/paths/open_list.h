@@ -24,10 +24,11 @@ public:
 
     [[nodiscard]] bool empty() const { return ties_.empty() && heap_.empty(); }
 
-    void push(std::uint32_t cost, std::uint32_t node) {
+    [[gnu::always_inline]] void push(std::uint32_t cost, std::uint32_t node) {
         if (cost == last_cost_) return ties_.push_back(node);
-        heap_.push_back(0);
-        lift(heap_.size() - 1, std::uint64_t{cost} << 32 | node);
+        const std::uint64_t key = std::uint64_t{cost} << 32 | node;
+        heap_.push_back(key);
+        lift(heap_.size() - 1, key);
     }
 
     Entry pop() {

@@ -28,8 +28,8 @@ struct Route {
 /// It keeps only scratch memory, so one serves all the maps and rooms of a thread.
 class Pathfinder {
 public:
-    /// What a player's move gets: under 2 ms.
-    static constexpr std::uint32_t move_budget = 110'000;
+    /// What a player's move gets: about 2 ms at worst.
+    static constexpr std::uint32_t move_budget = 100'000;
 
     Pathfinder();
     Pathfinder(const Pathfinder&) = delete;

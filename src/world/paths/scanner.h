@@ -78,34 +78,39 @@ private:
         bool is_corner = false;
     };
 
-    /// Along a line, a corner shows as a change in one of the two lines beside it.
     [[gnu::always_inline]] Sighting look(Point from, unsigned turn, std::int32_t limit) {
+        // With constants, tiles of one cell need much less arithmetic.
+        return side_ == 1 ? look(from, turn, limit, 1, 0) : look(from, turn, limit, side_, overhang_);
+    }
+
+    /// Along a line, a corner shows as a change in one of the two lines beside it.
+    [[gnu::always_inline]] Sighting look(Point from, unsigned turn, std::int32_t limit, std::int32_t side,
+                                         std::int32_t overhang) {
+        const auto tile_of = [&](std::int32_t cell) { return side == 1 ? cell : grid_.tile_of(cell); };
         const std::int32_t across = turn % 2 == 0 ? from.y : from.x;
         const std::int32_t along = std::array{from.x, from.y, last_.x - from.x, last_.y - from.y}[turn];
         // From the last cell on which a player is within a tile, to the first on the next tile.
-        const std::int32_t gap = 1 + overhang_;
-        for (std::int32_t tile = grid_.tile_of(along);; tile += Grid::window_tiles - 1) {
+        const std::int32_t gap = 1 + overhang;
+        for (std::int32_t tile = tile_of(along);; tile += Grid::window_tiles - 1) {
             ++budget_.spent;
-            const auto window = [&](std::int32_t cell) {
-                return grid_.window(turn, grid_.tile_of(cell), tile);
-            };
+            const auto window = [&](std::int32_t cell) { return grid_.window(turn, tile_of(cell), tile); };
             const std::uint64_t left = window(across - 1);
             const std::uint64_t right = window(across + gap);
             // Bit 0 of these three is the next tile.
-            const std::uint64_t walls = (window(across) | window(across + overhang_)) >> 1;
+            const std::uint64_t walls = (window(across) | window(across + overhang)) >> 1;
             const std::uint64_t ending = (left & ~(left >> 1)) | (right & ~(right >> 1));
             std::uint64_t starting = (~left & left >> 1) | (~right & right >> 1);
-            if ((tile + 1) * side_ - gap <= along) starting &= ~std::uint64_t{1};
+            if ((tile + 1) * side - gap <= along) starting &= ~std::uint64_t{1};
 
             const int bit =
                 std::countr_zero(walls | ending | starting | std::uint64_t{1} << (Grid::window_tiles - 1));
-            const std::int32_t before = (tile + 1 + bit) * side_ - gap - along;
+            const std::int32_t before = (tile + 1 + bit) * side - gap - along;
             if (bit == Grid::window_tiles - 1) {
                 if (before > limit) return {limit, false};
                 continue;
             }
             const bool is_wall = (walls >> bit & 1) != 0;
-            const std::int32_t clear = before + (is_wall ? 0 : (starting >> bit & 1) != 0 ? -1 : overhang_);
+            const std::int32_t clear = before + (is_wall ? 0 : (starting >> bit & 1) != 0 ? -1 : overhang);
             return {std::min(clear, limit), !is_wall && clear < limit};
         }
     }
@@ -120,6 +125,7 @@ private:
             at = at + step * stride(at, step);
             const Surroundings here = around(at);
             if (here.corners != 0) return visit(at, diagonal);
+#pragma GCC unroll 2
             for (unsigned side = 0; side < 2; ++side) {
                 const unsigned line = (turn + side) % 4;
                 if (limits[side] == 0 || !is_near_tile_edge(line % 2 == 0 ? at.y : at.x)) continue;
