@@ -3,6 +3,7 @@ project(ringside VERSION 0.1.0 DESCRIPTION "A server for room-based mobile games
 
 option(RINGSIDE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(RINGSIDE_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(RINGSIDE_EXAMPLES "Build the example inside the tree, for linters" OFF)
 option(RINGSIDE_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -19,10 +20,14 @@ foreach(folder base world/paths world maps io shm process persist gate logic mat
     add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(games)
+include(cmake/package.cmake)
 
 if(RINGSIDE_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+if(RINGSIDE_EXAMPLES)
+    add_subdirectory(examples/four_in_a_row)
 endif()
 if(RINGSIDE_BENCHMARKS)
     add_subdirectory(bench)

@@ -48,6 +48,9 @@ install_packages() {
     fi
 }
 
+# The first whole number that the JSON on standard input gives for a field.
+field() { grep -oE "\"$1\": ?[0-9]+" | grep -m 1 -oE '[0-9]+$'; }
+
 # The folder that a CMake preset builds in.
 folder_of() {
     if [[ $1 == release ]]; then echo build; else echo "build-$1"; fi

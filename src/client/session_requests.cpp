@@ -150,6 +150,7 @@ void ClientSession::State::on_refusal(wire::ErrorCode code, event::Error error) 
 void ClientSession::State::on_queued(const wire::Queued& queued, std::uint32_t request) {
     if (!take_pending(request)) return;
     account_.last_queued_ticket = queued.ticket();
+    if (early_outcome_ && early_outcome_->first < queued.ticket()) release_early_outcome();
     events_.emplace_back(
         event::Queued{queued.ticket(), queued.coins(), flatbuffers::GetString(queued.code())});
     release_early_outcome();

@@ -8,7 +8,7 @@
 namespace ringside {
 
 /// Where a seated client's inputs go.
-struct Route {
+struct RoomRoute {
     RoomId room = RoomId::none;
     std::uint32_t handle = 0;
     std::uint16_t seat = 0;
@@ -41,7 +41,7 @@ struct Connection {
     /// The ring that its next frame needs is full.
     bool blocked = false;
     bool reading = true;
-    Route route;
+    RoomRoute route;
     /// For logging in, and after that for the next whole frame.
     TimePoint deadline;
     Allowance inputs;

@@ -68,7 +68,7 @@ private:
     void forward_input(Connection& connection, const wire::Input& input);
     void leave(Connection& connection);
     void block(Connection& connection);
-    void set_route(Connection& connection, Route route);
+    void set_route(Connection& connection, RoomRoute route);
     void on(Address from, const control::RouteOpenedT& opened);
     void on(Address from, const control::EnterRefusedT& refused);
     void on(Address from, const control::RouteClosedT& closed);

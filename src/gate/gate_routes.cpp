@@ -7,7 +7,7 @@ namespace {
 
 using wire::ErrorCode;
 
-bool is_impatient(const Route& route) { return route && route.patience_ms < 20; }
+bool is_impatient(const RoomRoute& route) { return route && route.patience_ms < 20; }
 
 }  // namespace
 
@@ -28,7 +28,7 @@ void Gate::enter(Connection& connection, std::uint32_t request, const wire::Ente
 }
 
 void Gate::forward_input(Connection& connection, const wire::Input& input) {
-    const Route& route = connection.route;
+    const RoomRoute& route = connection.route;
     if (!route) {
         return refuse(connection, 0,
                       connection.is_logged_in() ? ErrorCode::not_in_room : ErrorCode::not_logged_in);
@@ -59,7 +59,7 @@ void Gate::leave(Connection& connection) {
                       tick_length);
 }
 
-void Gate::set_route(Connection& connection, Route route) {
+void Gate::set_route(Connection& connection, RoomRoute route) {
     impatient_routes_ -= is_impatient(connection.route) ? 1 : 0;
     impatient_routes_ += is_impatient(route) ? 1 : 0;
     connection.route = route;

@@ -34,6 +34,7 @@ void LiveRoom::start_game() {
 
 void LiveRoom::on_input(const InputHeader& header, Bytes payload) {
     SeatState& seat = state_.seats[header.seat()];
+    if (header.type() == raw(wire::EngineInput::want_map)) return send_map(header.seat());
     if (header.number() <= seat.last_input) return;
     seat.last_input = header.number();
     const Message input{header.type(), payload};

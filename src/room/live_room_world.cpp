@@ -21,11 +21,8 @@ void LiveRoom::show(const SeatSet& audience, Message message) {
 }
 
 void LiveRoom::on_engine_input(Seat seat, Message input) {
-    const wire::EngineInput type{input.type};
-    if (type > wire::EngineInput::MAX) throw BadInput{"that type of input is reserved"};
+    if (input.type != raw(wire::EngineInput::move)) throw BadInput{"that type of input is reserved"};
     if (!world_) throw BadInput{"this game has no world"};
-    if (type == wire::EngineInput::want_map) return send_map(seat);
-
     if (input.payload.size() != sizeof(std::uint32_t)) throw BadInput{"a move has 4 bytes"};
     const Cell target = unpack_cell(read_object<std::uint32_t>(input.payload));
     if (!world_->map().contains(target)) throw BadInput{"the target is off the map"};

@@ -30,7 +30,7 @@ protected:
     }
 
     TempDirectory folder;
-    Catalog catalog{.games = {{"relay", {}}, {"Tag", {}}}};
+    Catalog catalog{.games = {{"big_challenge", {}}, {"relay", {}}, {"Tag", {}}}};
 };
 
 TEST_F(Configuration, WithNoFileTheHostIsOnLoopbackWithAnHourLongRelay) {
@@ -56,7 +56,7 @@ TEST_F(Configuration, ModesAreAddedOrChangedKeyByKey) {
 }
 
 TEST_F(Configuration, AServerWithoutTheRelayGameHasNoModesOfIt) {
-    catalog.games.erase("relay");
+    catalog.games.erase("big_challenge");
     EXPECT_TRUE(read("").modes.empty());
     EXPECT_THAT(fault("[modes.duel]\nfee = 1"), HasSubstr("modes.duel: needs the key \"game\""));
 }
@@ -108,7 +108,7 @@ TEST_F(Configuration, AFaultNamesItsFileLineKeyAndFix) {
         {"\n[modes.Relay]", "modes.Relay: differs from the built-in mode only in letter case"},
         {"[listen]\nwebsocket_port = 1", "listen.websocket_port: is not supported"},
         {"[listen]\ntls_key = 'k'", "listen.tls_key: is not supported"},
-        {"[modes.a]\nmap = 'm'", "modes.a.map: is not supported"},
+        {"[modes.a]\ncells_per_tile = 2", "modes.a.cells_per_tile: needs the key"},
         {"[modes.a]\nteams = 2", "modes.a.teams: needs a kind that has teams"},
         {"[listen]\nport = = 1", "Error while parsing"},
     };

@@ -7,7 +7,7 @@
 namespace ringside {
 namespace {
 
-ConnectionId client(unsigned gate, unsigned slot) { return make_connection_id(gate, slot, 1); }
+ConnectionId client(unsigned agent, unsigned slot) { return make_connection_id(agent, slot, 1); }
 
 class FanOutToThreeGates : public testing::Test {
 protected:
@@ -20,10 +20,10 @@ protected:
     };
     using Records = std::vector<Heard>;
 
-    Records heard_by(unsigned gate) {
+    Records heard_by(unsigned agent) {
         Records records;
         rings.publish();
-        rings.read(gate, [&](Bytes record) {
+        rings.read(agent, [&](Bytes record) {
             const auto delivery = Delivery::parse(record);
             if (!delivery) throw Failure{"a malformed delivery"};
             Heard heard{std::string{text_of(delivery->frames())}, {}, delivery->is_for_everyone()};
@@ -57,7 +57,7 @@ TEST_F(FanOutToThreeGates, RecipientsDoNotCarryOverToTheNextDelivery) {
 
 TEST_F(FanOutToThreeGates, EveryoneIsAFlagForEachGateThatHasRun) {
     EXPECT_TRUE(fan_out.deliver_to_everyone(bytes_of("notice")).none());
-    for (unsigned gate = 0; gate < 3; ++gate) EXPECT_EQ(heard_by(gate), (Records{{"notice", {}, true}}));
+    for (unsigned agent = 0; agent < 3; ++agent) EXPECT_EQ(heard_by(agent), (Records{{"notice", {}, true}}));
 }
 
 TEST_F(FanOutToThreeGates, StalledGateLosesWhatExceedsItsBacklogAndOthersLoseNothing) {

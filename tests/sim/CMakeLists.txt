@@ -1,10 +1,8 @@
-find_library(FLATBUFFERS_LIBRARY flatbuffers REQUIRED)
-
 ringside_library(simulator
     SOURCES account_book.cpp checks.cpp database.cpp describe.cpp host.cpp network.cpp node.cpp player.cpp
         player_choices.cpp scenario.cpp simulator.cpp world.cpp
     LINKS ringside_client ringside_gate ringside_logic ringside_match ringside_room ringside_test_redis
-        ${FLATBUFFERS_LIBRARY})
+        flatbuffers::flatbuffers)
 target_compile_definitions(ringside_simulator PRIVATE RINGSIDE_SCHEMA_DIRECTORY="${PROJECT_SOURCE_DIR}/schema")
 
 add_executable(ringside_sim main.cpp)

@@ -45,11 +45,11 @@ void Host::start(Address address, Process& process) {
         process.service = std::move(gate);
         flush = [&process] { process.network->flush(); };
     } else if (address.role == Role::logic) {
-        process.service = std::make_unique<Logic>(node, config, *process.redis);
+        process.service = std::make_unique<Logic>(node, config, catalog_, *process.redis);
     } else if (address.role == Role::match) {
         process.service = std::make_unique<Match>(node, config, catalog_);
     } else {
-        process.service = std::make_unique<RoomServer>(node, config, catalog_);
+        process.service = std::make_unique<RoomServer>(node, config, catalog_, maps_);
         flush = [this] { check_seats(world_, *this); };
     }
     node.start(*process.service, std::move(flush));

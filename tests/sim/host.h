@@ -34,6 +34,7 @@ private:
     const Scenario& scenario_;
     Database& database_;
     Catalog catalog_;
+    MapShelf maps_;
     std::map<std::pair<Address, Address>, Channel> channels_;
     std::map<Address, SlotCounters> counters_;
     std::map<Address, Process> processes_;

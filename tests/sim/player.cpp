@@ -27,7 +27,7 @@ void Player::close_app() {
     session_.reset();
     ++launches_;
     connection_ = 0;
-    is_ready_ = is_online_ = is_inside_ = knows_ticket_ = false;
+    is_ready_ = is_online_ = is_inside_ = false;
     party_ = {};
     book_.on_login_lost();
 }
@@ -41,9 +41,9 @@ void Player::restart_soon() {
 }
 
 RequestId Player::ask(const Request& request) {
-    static constexpr std::array names{"Login",      "Profile",       "Queue",      "Cancel",
-                                      "Enter",      "Leave",         "NewParty",   "JoinParty",
-                                      "LeaveParty", "KickFromParty", "Leaderboard"};
+    static constexpr std::array names{"Login",      "Profile",       "Queue",       "Cancel",
+                                      "Enter",      "Leave",         "NewParty",    "JoinParty",
+                                      "LeaveParty", "KickFromParty", "Leaderboard", "Call"};
     static_assert(names.size() == std::variant_size_v<Request>);
     const RequestId id = session_->request(request, world_.now());
     world_.trace("{} asks {} #{}", name_, names.at(request.index()), raw(id));
@@ -135,7 +135,6 @@ void Player::on(const event::Profile& profile) {
 void Player::on(const event::Queued& queued) {
     world_.trace("{} has ticket {} and {} coins", name_, queued.ticket, queued.coins);
     book_.on(queued);
-    knows_ticket_ = true;
     // With two Queues under way, the mode may be the other's.
     if (!queued.code.empty() && !is_hasty_) gossip_.rooms.push_back({queued_mode_, queued.code});
     if (!queued.code.empty()) world_.count("queued_in_private");
@@ -161,14 +160,14 @@ void Player::on(const event::Settled& settled) {
                  settled.coins);
     world_.count("settled");
     book_.on(settled);
-    is_inside_ = knows_ticket_ = false;
+    is_inside_ = false;
 }
 
 void Player::on(const event::Refunded& refunded) {
     world_.trace("{} is refunded: ticket {}, {}", name_, refunded.ticket, refunded.reason);
     world_.count(fmt::format("refunded:{}", refunded.reason));
     book_.on(refunded);
-    is_inside_ = knows_ticket_ = false;
+    is_inside_ = false;
 }
 
 void Player::on(const event::Party& party) {

@@ -104,8 +104,6 @@ private:
     bool is_ready_ = false;
     bool is_online_ = false;
     bool is_inside_ = false;
-    /// This app has heard Queued for the open ticket.
-    bool knows_ticket_ = false;
     /// Sent a Queue before the outcome of the last; see `choose_drop`.
     bool is_hasty_ = false;
     std::string queued_mode_;

@@ -31,9 +31,7 @@ void Player::choose() {
     } else if (book_.is_square()) {
         queue_at_random();
         if (dice().one_in(12)) queue_at_random();
-    } else if (knows_ticket_ && dice().one_in(30)) {
-        // For a ticket whose Queued it missed, the client library may report the outcome after the next
-        // Queued.
+    } else if (dice().one_in(30)) {
         queue_at_random();
     } else {
         is_inside_ ? choose_in_room() : choose_in_queue();

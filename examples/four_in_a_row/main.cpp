@@ -1,0 +1,25 @@
+#include <ringside/server.h>
+
+#include "four_in_a_row.h"
+
+/// Lets `four_server bots` play: any column with space, when it is its turn.
+class RandomPlayer final : public ClientBot {
+public:
+    void on_message(Message message) override { Wire::read<four::Board>(message)->UnPackTo(&board_); }
+
+    Action play(const BotTurn& turn) override {
+        const auto column = static_cast<std::uint8_t>(turn.random % columns);
+        if (board_.turn != turn.seat || board_.discs.at(column * rows + rows - 1) != 0) return {};
+        board_.turn = no_seat;
+        return Wire::pack(four::DropT{.column = column});
+    }
+
+private:
+    four::BoardT board_{.turn = no_seat};
+};
+
+int main(int argc, char** argv) {
+    Catalog catalog;
+    catalog.add_game<FourInARow>("four").with_bot<RandomPlayer>().with_schema(four_schema);
+    return run(argc, argv, catalog);
+}
