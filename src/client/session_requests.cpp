@@ -143,7 +143,7 @@ void ClientSession::State::on_refusal(wire::ErrorCode code, event::Error error) 
         outage_since_.reset();
     }
     if (refused.is<request::Call>()) transmit_held();
-    if (refused.is<request::Queue>()) release_early_outcome();
+    if (refused.is<request::Queue>() && !is_queue_in_doubt()) release_early_outcome();
     if (refused.is<request::Enter>() && !seat_.inside && !on_the_way_in()) discard_inputs();
 }
 
@@ -191,12 +191,15 @@ void ClientSession::State::on_leaderboard(const wire::Leaderboard& board, std::u
     answer(request, event::Leaderboard{read(board.top()), read(board.around())});
 }
 
+bool ClientSession::State::is_queue_in_doubt() const {
+    return std::ranges::any_of(
+        pending_, [](const Pending& pending) { return pending.is<request::Queue>() && pending.sends > 1; });
+}
+
 void ClientSession::State::on_outcome(std::uint32_t ticket, Event outcome, std::uint32_t request) {
     take_pending(request);
     // A resume repeats an outcome before the server has seen the repeated Queue that it belongs to.
-    const bool queue_in_doubt = std::ranges::any_of(
-        pending_, [](const Pending& pending) { return pending.is<request::Queue>() && pending.sends > 1; });
-    const bool early = queue_in_doubt && ticket > account_.last_queued_ticket;
+    const bool early = is_queue_in_doubt() && ticket > account_.last_queued_ticket;
     if (early_outcome_ && early_outcome_->first != ticket) release_early_outcome();
     if (early) {
         early_outcome_ = std::make_unique<std::pair<std::uint32_t, Event>>(ticket, std::move(outcome));

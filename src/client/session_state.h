@@ -110,6 +110,7 @@ private:
     void on_answer(const wire::Answer& reply, std::uint32_t request);
     void on_party(const wire::Party& party, std::uint32_t request);
     void on_leaderboard(const wire::Leaderboard& board, std::uint32_t request);
+    [[nodiscard]] bool is_queue_in_doubt() const;
     void on_outcome(std::uint32_t ticket, Event outcome, std::uint32_t request);
     void report_outcome(std::uint32_t ticket, Event outcome);
     void release_early_outcome();

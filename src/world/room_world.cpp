@@ -24,8 +24,7 @@ RoomWorld::RoomWorld(WorldState& state, Map map, const Mode& mode, Pathfinder& p
       mode_(mode),
       pathfinder_(pathfinder),
       sink_(sink),
-      sight_squared_(squared(mode.world.sight)),
-      keep_squared_(squared(mode.world.sight + (mode.world.sight + 7) / 8)),
+      reach_{squared(mode.world.sight), squared(mode.world.sight + (mode.world.sight + 7) / 8)},
       walks_(mode.room_size) {
     state_.bodies.resize(mode.room_size);
     for (const Seat seat : state_.walking)
@@ -164,7 +163,7 @@ ThingId RoomWorld::add_thing(std::uint16_t kind, Cell cell) {
     const Thing& thing = state_.things.emplace_back(Thing{ThingId{++state_.things_made}, kind, cell});
     SeatSet& viewers = state_.thing_viewers.emplace_back();
     for (const Seat seat : state_.present) {
-        if (sees(state_.bodies[seat].cell, cell, false)) viewers.insert(seat);
+        if (is_within(state_.bodies[seat].cell, cell, mode_.world.sight)) viewers.insert(seat);
     }
     show(viewers, sighting(thing, wire::Change::appeared));
     return thing.id;

@@ -95,9 +95,6 @@ private:
 
     // room_world_sight.cpp
     void refresh_sight(const SeatSet& movers);
-    [[nodiscard]] bool sees(Cell one, Cell other, bool saw) const {
-        return distance_squared(one, other) <= (saw ? keep_squared_ : sight_squared_);
-    }
     [[nodiscard]] wire::Sighting sighting(Seat seat, wire::Change change) const;
     [[nodiscard]] wire::Sighting sighting(const Thing& thing, wire::Change change) const;
     void show(const SeatSet& audience, const wire::Sighting& sighting);
@@ -107,8 +104,8 @@ private:
     const Mode& mode_;
     Pathfinder& pathfinder_;
     SightSink& sink_;
-    std::int64_t sight_squared_;
-    std::int64_t keep_squared_;
+    /// The squares of the distances at which sight begins and ends.
+    std::array<std::int64_t, 2> reach_;
     /// By seat, and valid for those who are walking.
     std::vector<Walk> walks_;
 };

@@ -10,40 +10,57 @@ using wire::Change;
 
 /// Packed closely, for the loops over pairs.
 struct Spot {
-    Cell cell;
+    std::int32_t x;
+    std::int32_t y;
     Seat seat;
 };
+
+/// Those of `spots` whose sight of `cell` is no longer what `viewers` says. It has no branch to mispredict.
+std::span<const Seat> find_changes(Cell cell, const SeatSet viewers, std::span<const Spot> spots,
+                                   const std::array<std::int64_t, 2> reach, std::span<Seat> out) {
+    std::size_t count = 0;
+    for (const Spot& spot : spots) {
+        const std::int64_t across = spot.x - cell.x;
+        const std::int64_t down = spot.y - cell.y;
+        const bool saw = viewers.contains(spot.seat);
+        out[count] = spot.seat;
+        count += (across * across + down * down <= reach[saw ? 1 : 0]) != saw ? 1 : 0;
+    }
+    return out.first(count);
+}
 
 }  // namespace
 
 void RoomWorld::refresh_sight(const SeatSet& movers) {
-    std::array<Spot, max_room_size> storage;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init): clearing them would cost more than using them.
+    std::array<Spot, max_room_size> spots;
+    std::array<Seat, max_room_size> changes;
+    // NOLINTEND(cppcoreguidelines-pro-type-member-init)
     std::size_t count = 0;
-    for (const Seat seat : movers) storage[count++] = {state_.bodies[seat].cell, seat};
-    const std::span<const Spot> moving{storage.data(), count};
-    for (const Seat seat : state_.present - movers) storage[count++] = {state_.bodies[seat].cell, seat};
+    for (const SeatSet& group : {movers, state_.present - movers}) {
+        for (const Seat seat : group)
+            spots[count++] = {state_.bodies[seat].cell.x, state_.bodies[seat].cell.y, seat};
+    }
+    const std::span moving = std::span{spots}.first(movers.size());
 
-    for (std::size_t first = 0; first < moving.size(); ++first) {
-        const Spot one = storage[first];
-        SeatSet& viewers = state_.bodies[one.seat].viewers;
-        for (const Spot other : std::span{storage}.subspan(first + 1, count - first - 1)) {
-            const bool saw = viewers.contains(other.seat);
-            if (sees(one.cell, other.cell, saw) == saw) continue;
-            viewers.toggle(other.seat);
-            state_.bodies[other.seat].viewers.toggle(one.seat);
-            const Change change = saw ? Change::disappeared : Change::appeared;
-            show({other.seat}, sighting(one.seat, change));
-            show({one.seat}, sighting(other.seat, change));
+    for (std::size_t index = 0; index < moving.size(); ++index) {
+        const Seat seat = moving[index].seat;
+        Body& mover = state_.bodies[seat];
+        const std::span others = std::span{spots}.first(count).subspan(index + 1);
+        for (const Seat other : find_changes(mover.cell, mover.viewers, others, reach_, changes)) {
+            const Change change = mover.viewers.contains(other) ? Change::disappeared : Change::appeared;
+            mover.viewers.toggle(other);
+            state_.bodies[other].viewers.toggle(seat);
+            show({other}, sighting(seat, change));
+            show({seat}, sighting(other, change));
         }
     }
     for (std::size_t index = 0; index < state_.things.size(); ++index) {
-        const Thing thing = state_.things[index];
+        const Thing& thing = state_.things[index];
         SeatSet& viewers = state_.thing_viewers[index];
-        for (const Spot mover : moving) {
-            const bool saw = viewers.contains(mover.seat);
-            if (sees(mover.cell, thing.cell, saw) == saw) continue;
-            viewers.toggle(mover.seat);
-            show({mover.seat}, sighting(thing, saw ? Change::disappeared : Change::appeared));
+        for (const Seat mover : find_changes(thing.cell, viewers, moving, reach_, changes)) {
+            show({mover}, sighting(thing, viewers.contains(mover) ? Change::disappeared : Change::appeared));
+            viewers.toggle(mover);
         }
     }
 }

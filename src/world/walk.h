@@ -37,9 +37,20 @@ public:
     Position locate(std::uint64_t cost_left);
 
 private:
+    /// A copy of what `route_` says, which spares most ticks a cache miss.
+    struct Leg {
+        std::size_t end = 0;
+        Cell start;
+        std::int8_t across = 0;
+        std::int8_t down = 0;
+        std::uint64_t cost_before = 0;
+        std::uint64_t cost_after = 0;
+    };
+
+    void take_next_leg();
+
     Route route_;
-    std::size_t leg_ = 0;
-    std::uint64_t cost_before_leg_ = 0;
+    Leg leg_;
 };
 
 }  // namespace ringside

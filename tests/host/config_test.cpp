@@ -55,8 +55,8 @@ TEST_F(Configuration, ModesAreAddedOrChangedKeyByKey) {
     EXPECT_TRUE(config.modes.contains("free"));
 }
 
-TEST_F(Configuration, AServerWithoutTheRelayGameHasNoModesOfIt) {
-    catalog.games.erase("big_challenge");
+TEST_F(Configuration, AServerWithoutTheStandardGamesHasNoModesOfThem) {
+    catalog.games = {{"Tag", {}}};
     EXPECT_TRUE(read("").modes.empty());
     EXPECT_THAT(fault("[modes.duel]\nfee = 1"), HasSubstr("modes.duel: needs the key \"game\""));
 }
