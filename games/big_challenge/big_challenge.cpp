@@ -19,6 +19,18 @@ void drop_pickup(Room& room) {
     room.world().add_thing(room.random(8) == 0 ? 5 : 1, map.nearest_reachable(spawn, wanted));
 }
 
+/// Whether the straight line of one tick's walk comes within reach.
+bool passes(Cell from, Cell to, Cell pickup) {
+    const std::int64_t across = to.x - from.x;
+    const std::int64_t down = to.y - from.y;
+    const std::int64_t aside = across * (pickup.y - from.y) - down * (pickup.x - from.x);
+    const std::int64_t length = distance_squared(from, to);
+    if (aside * aside > length * pickup_reach * pickup_reach) return false;
+    const std::int64_t along = across * (pickup.x - from.x) + down * (pickup.y - from.y);
+    return (along > 0 && along < length) || is_within(from, pickup, pickup_reach) ||
+           is_within(to, pickup, pickup_reach);
+}
+
 bool are_rivals(const Room& room, Seat one, Seat other) {
     return one != other && (room.mode().teams == 1 || room.player(one).team != room.player(other).team);
 }
@@ -35,6 +47,7 @@ void BigChallenge::on_join(Room& room, Seat seat) {
     const Mode& mode = room.mode();
     const unsigned speed = mode.world.speed + speed_per_boots * room.player(seat).saved<Saved>().boots;
     state.contestants[seat] = {.speed = std::min(speed, max_speed),
+                               .last_cell = room.world().cell_of(seat),
                                .ends_at = mode.duration + (mode.rules.endless ? room.now() : 0ms)};
     room.world().set_speed(seat, state.contestants[seat].speed);
     state.most_humans =
@@ -48,7 +61,8 @@ void BigChallenge::on_snapshot(Room& room, Seat seat) {
 }
 
 void BigChallenge::on_move(Room& room, Seat seat, Cell target) {
-    if (state.contestants[seat].stunned_until <= room.now()) room.world().walk(seat, target);
+    if (state.contestants[seat].stunned_until > room.now()) return room.reject(seat, "stunned");
+    room.world().walk(seat, target);
 }
 
 void BigChallenge::on_input(Room& room, Seat seat, ringside::Message input) {
@@ -80,8 +94,10 @@ const char* BigChallenge::strike(Room& room, Seat by, Seat victim, bool stuns) {
         state.slowed.insert(victim);
         world.set_speed(victim, (struck.speed + 1) / 2);
     }
-    room.send_in_sight(
-        victim, Wire::pack(StruckT{.by = by, .seat = victim, .stunned = stuns, .until_ms = until.count()}));
+    StruckT news{.by = by, .seat = victim, .stunned = stuns, .until_ms = until.count()};
+    room.send(world.viewers(victim) & world.viewers(by), Wire::pack(news));
+    news.by = no_seat;
+    room.send(world.viewers(victim) - world.viewers(by), Wire::pack(news));
     return nullptr;
 }
 
@@ -100,18 +116,23 @@ void BigChallenge::on_tick(Room& room) {
 
 void BigChallenge::collect(Room& room, Seat seat) {
     World& world = room.world();
+    Contestant& walker = state.contestants[seat];
     const Cell here = world.cell_of(seat);
-    const std::span<const Thing> pickups = world.things();
-    const auto found = std::ranges::find_if(
-        pickups, [&](const Thing& thing) { return is_within(here, thing.cell, pickup_reach); });
-    if (found == pickups.end()) return;
-
-    state.contestants[seat].points += found->kind;
-    state.team_points[room.player(seat).team] += found->kind;
+    const Cell before = std::exchange(walker.last_cell, here);
+    const auto is_passed = [&](const Thing& pickup) { return passes(before, here, pickup.cell); };
+    unsigned taken = 0;
+    for (;; ++taken) {
+        const std::span<const Thing> pickups = world.things();
+        const auto found = std::ranges::find_if(pickups, is_passed);
+        if (found == pickups.end()) break;
+        walker.points += found->kind;
+        state.team_points[room.player(seat).team] += found->kind;
+        world.remove_thing(found->id);
+    }
+    if (taken == 0) return;
+    for (; taken > 0; --taken) drop_pickup(room);
     state.standings_changed = true;
-    world.remove_thing(found->id);
-    drop_pickup(room);
-    room.send(seat, Wire::pack(ScoredT{.points = state.contestants[seat].points}));
+    room.send(seat, Wire::pack(ScoredT{.points = walker.points}));
 }
 
 /// Each pair of rivals is rated when the first of them goes. One who gives up loses to all who stay.
@@ -136,8 +157,11 @@ Result BigChallenge::on_leave(Room& room, Seat seat, LeaveReason reason) {
     }
     state.slowed.erase(seat);
     state.standings_changed = true;
+    // In a room with latecomers, the number of rivals has no bound.
+    const std::int64_t most = reason == LeaveReason::finished ? rating_at_stake : 0;
     return {.reward = leaver.points * room.mode().setting<std::int64_t>("coins_per_point"),
-            .rating_change = static_cast<std::int32_t>(leaver.rating_change / 1000),
+            .rating_change =
+                static_cast<std::int32_t>(std::clamp(leaver.rating_change / 1000, -rating_at_stake, most)),
             .changes = to_bytes(leaver.points)};
 }
 

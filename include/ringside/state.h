@@ -116,11 +116,16 @@ void transfer(Stream& stream, T& value) {
 }
 
 struct StateWriter {
+    /// Kept longer than what is written, so that most fields cost one comparison and a store.
     std::vector<std::uint8_t>& out;
+    std::size_t written = out.size();
 
     void bytes(const void* data, std::size_t size) {
-        const auto* first = static_cast<const std::uint8_t*>(data);
-        out.insert(out.end(), first, first + size);
+        if (out.size() - written < size) [[unlikely]] {
+            out.resize(std::max(written + size, 2 * out.size() + 64));
+        }
+        std::copy_n(static_cast<const std::uint8_t*>(data), size, out.data() + written);
+        written += size;
     }
     void count(std::size_t number) {
         const auto narrow = static_cast<std::uint32_t>(number);
@@ -128,7 +133,8 @@ struct StateWriter {
     }
     template <class T>
     void choice(const std::optional<T>& value) {
-        out.push_back(value ? 1 : 0);
+        const bool is_set = value.has_value();
+        bytes(&is_set, 1);
         if (value) transfer(*this, *value);
     }
     template <class... Ts>
@@ -200,6 +206,7 @@ template <class T>
 void append_bytes(const T& value, std::vector<std::uint8_t>& out) {
     detail::StateWriter writer{out};
     detail::transfer(writer, value);
+    out.resize(writer.written);
 }
 
 template <class T>

@@ -45,6 +45,13 @@ struct Config {
         std::int32_t starting_rating = 1000;
     } economy;
 
+    struct Replays {
+        /// Of every match. One whose game fails is always kept.
+        bool enabled = false;
+        unsigned max_mb = 1024;
+        unsigned max_days = 7;
+    } replays;
+
     struct Timeouts {
         Millis enter = 15s;
         Millis reconnect = 60s;
@@ -55,6 +62,8 @@ struct Config {
         Millis login = 10s;
         /// A client is dropped after three of these without a whole frame.
         Millis heartbeat = 10s;
+        /// The CPU time that a game may spend on one event.
+        Millis game_cpu = 250ms;
     } timeouts;
 
     struct Limits {

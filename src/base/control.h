@@ -29,17 +29,20 @@ public:
 
     template <class Native>
     void send(Address to, const Native& message, Duration patience = {}) {
-        runtime_.send(to, RecordKind::control, {encoder_.encode(message)}, patience);
+        if (!is_muted_) runtime_.send(to, RecordKind::control, {encoder_.encode(message)}, patience);
     }
 
     /// For what a client asks for, and what will be repeated anyway: neither may grow a backlog.
     template <class Native>
     bool try_send(Address to, const Native& message, Duration patience = {}) {
-        return runtime_.try_send(to, RecordKind::control, {encoder_.encode(message)}, patience);
+        return is_muted_ || runtime_.try_send(to, RecordKind::control, {encoder_.encode(message)}, patience);
     }
+
+    void mute(bool is_muted) { is_muted_ = is_muted; }
 
 private:
     Runtime& runtime_;
+    bool is_muted_ = false;
     ControlEncoder encoder_;
 };
 

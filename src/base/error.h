@@ -12,6 +12,10 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// Of a room process that a game has brought down. Its successor aborts that room, and so will not fail
+/// again.
+inline constexpr int blamed_exit_status = 75;
+
 /// Throws a Failure that reads "`what`: the text of errno".
 [[noreturn]] void fail_with_errno(const std::string& what);
 

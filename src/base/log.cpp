@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <mutex>
 
 #include "base/rate_limit.h"
 
@@ -40,6 +41,9 @@ void configure(const std::string& process, Level lowest) {
 void write(Level level, fmt::string_view format, fmt::format_args arguments) {
     static std::map<const char*, Allowance> places;
     if (!logger().should_log(translate(level))) return;
+    // Helper threads log too.
+    static std::mutex mutex;
+    const std::scoped_lock lock{mutex};
     if (!places[format.data()].take(lines_per_place, Clock::now())) return;
 
     std::string line;

@@ -53,6 +53,8 @@ public:
     virtual void on_record(Address from, Record record) = 0;
     /// Ends every turn of the loop: runs what is due and sends what was gathered.
     virtual void on_turn() = 0;
+    /// Follows `on_turn`, once all that is not in a backlog can be read by its peers.
+    virtual void on_published() {}
     [[nodiscard]] virtual TimePoint next_deadline() const = 0;
     /// Able to serve players.
     [[nodiscard]] virtual bool is_ready() const { return true; }

@@ -6,11 +6,11 @@ ringside_library(config
 
 ringside_library(cli
     SOURCES child.cpp command_line.cpp host_state.cpp inspect.cpp listeners.cpp map_commands.cpp preflight.cpp
-            private_redis.cpp roles.cpp supervisor.cpp up.cpp
+            private_redis.cpp replay_command.cpp roles.cpp supervisor.cpp up.cpp
     LINKS ringside_config ringside_gate ringside_logic ringside_match ringside_room ringside_persist ringside_play
           ringside_maps ringside_paths CLI11::CLI11 PkgConfig::systemd)
 # These run once at start-up, and optimising their libraries' templates only slows the build.
-set_source_files_properties(command_line.cpp config_file.cpp inspect.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(command_line.cpp config_file.cpp inspect.cpp replay_command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(command_line.cpp PROPERTIES
     COMPILE_DEFINITIONS RINGSIDE_VERSION="${PROJECT_VERSION}")
 

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "base/error.h"
 #include "base/log.h"
 #include "cli/listeners.h"
 
@@ -89,7 +90,8 @@ std::optional<std::string> Child::reap(TimePoint now) {
 
     const bool exited = end.si_code == CLD_EXITED;
     const bool ended_from_outside = end.si_status == (exited ? 0 : SIGKILL);
-    if (!ended_from_outside) note_crash(now);
+    const bool blamed_a_game = exited && end.si_status == blamed_exit_status;
+    if (!ended_from_outside && !blamed_a_game) note_crash(now);
     if (exited) return fmt::format("exited with status {}", end.si_status);
     return fmt::format("was ended by signal {} ({})", end.si_status, ::strsignal(end.si_status));
 }

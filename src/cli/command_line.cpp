@@ -30,6 +30,7 @@ public:
         add_inspection();
         add_bots();
         add_client();
+        add_replay();
         add_path();
         add_map_info();
     }
@@ -137,7 +138,19 @@ private:
         CLI::App& client = add_command("client", "Be one scripted player: JSON lines in, JSON lines out",
                                        [this] { return run_client(client_, catalog_); });
         add_connect(client, client_.connect);
+        client.add_option("--map", client_.map, "A file from `map-info --pack`")->check(CLI::ExistingFile);
         client.add_flag("--manual-enter", client_.manual_enter, "Enter a matched room only when told to");
+    }
+
+    void add_replay() {
+        CLI::App& replay =
+            add_command("replay", "Run a recorded match again, and confirm its result",
+                        [this] { return run_replay_command(replay_file_, check_replay_, json_, catalog_); });
+        replay.add_option("file", replay_file_, "A file from the data directory's replays folder")
+            ->required();
+        replay.add_flag("--check", check_replay_,
+                        "Find the tick where the game is not deterministic, or its save misses something");
+        add_json(replay);
     }
 
     void add_map_flags(CLI::App& command) {
@@ -180,6 +193,8 @@ private:
     bool json_ = false;
     BotsOptions bots_;
     ClientOptions client_;
+    std::string replay_file_;
+    bool check_replay_ = false;
     MapCommandOptions maps_;
 };
 

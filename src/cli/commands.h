@@ -28,6 +28,7 @@ struct HostFlags {
 int run_up(const HostFlags& flags, const Catalog& catalog);
 int run_role(Address process, const HostFlags& flags, const Catalog& catalog);
 int run_status(const std::string& directory, bool json);
+int run_replay_command(const std::string& file, bool check, bool json, const Catalog& catalog);
 int run_audit(const std::string& directory, bool json, const Catalog& catalog);
 
 }  // namespace ringside

@@ -164,6 +164,12 @@ std::vector<Section> sections_of(Config& config, const std::filesystem::path& fo
              integer("starting_coins", config.economy.starting_coins, 0, max_coins),
              integer("starting_rating", config.economy.starting_rating, 0, 1'000'000),
          }},
+        {"replays",
+         {
+             flag("enabled", config.replays.enabled),
+             integer("max_mb", config.replays.max_mb, 1, 100'000'000),
+             integer("max_days", config.replays.max_days, 1, 36'500),
+         }},
         {"timeouts",
          {
              time("enter_s", timeouts.enter, tick_length, day),
@@ -171,6 +177,7 @@ std::vector<Section> sections_of(Config& config, const std::filesystem::path& fo
              // A healthy process shows that it is alive only twice a second.
              time("watchdog_s", timeouts.watchdog, 1s, day),
              time("shutdown_s", timeouts.shutdown, 0s, day),
+             time("game_cpu_s", timeouts.game_cpu, 20ms, day),
              time("lease_s", timeouts.lease, 100ms, day),
              time("login_s", timeouts.login, 100ms, day),
              time("heartbeat_s", timeouts.heartbeat, 100ms, day),

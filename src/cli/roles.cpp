@@ -69,6 +69,7 @@ int run_role(Address process, const HostFlags& flags, const Catalog& catalog) {
     const Launch launch{.index = process.index,
                         .config = place.config,
                         .catalog = catalog,
+                        .data = flags.directory,
                         .run = place.run,
                         .redis = redis_of(place.config, place.run)};
     switch (process.role) {

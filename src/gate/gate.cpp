@@ -92,7 +92,9 @@ void Gate::deliver(Bytes record) {
     }
     for (std::size_t i = 0; i < delivery->recipient_count(); ++i) {
         Connection* connection = connections_.find(delivery->recipient(i));
-        if (connection != nullptr && connection->is_logged_in()) write(*connection, delivery->frames());
+        if (connection == nullptr || !connection->is_logged_in()) continue;
+        if (delivery->room() == RoomId::none || delivery->room() == connection->route.room)
+            write(*connection, delivery->frames());
     }
 }
 

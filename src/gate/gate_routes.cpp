@@ -67,7 +67,10 @@ void Gate::set_route(Connection& connection, RoomRoute route) {
 
 void Gate::on(Address from, const control::RouteOpenedT& opened) {
     Connection* connection = find_open(opened.connection);
-    if (connection == nullptr || !connection->is_logged_in()) {
+    const bool is_awaited = connection != nullptr && connection->state == State::entering &&
+                            connection->request == opened.request;
+    if (connection == nullptr || !connection->is_logged_in() ||
+        (!is_awaited && connection->route && connection->route.room != opened.room)) {
         return control_.send(from, control::DroppedT{.room = opened.room, .connection = opened.connection});
     }
     set_route(*connection, {.room = opened.room,
@@ -75,6 +78,7 @@ void Gate::on(Address from, const control::RouteOpenedT& opened) {
                             .seat = opened.seat,
                             .patience_ms = static_cast<std::uint16_t>(opened.patience_ms),
                             .server = from.index});
+    if (!is_awaited) return;
     connection->state = State::logged_in;
     take_unread(*connection);
 }

@@ -13,6 +13,7 @@ struct Launch {
     unsigned index = 0;
     const Config& config;
     const Catalog& catalog;
+    std::filesystem::path data;
     RunDirectory run;
     /// The configuration's Redis, or else the private one.
     RedisEndpoint redis;

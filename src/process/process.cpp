@@ -13,6 +13,7 @@ namespace ringside {
 namespace {
 
 constexpr Duration longest_sleep = 500ms;
+constexpr Duration restart_time = 2s;
 // No wake-up says that a full ring has space again.
 constexpr Duration backlog_retry = 1ms;
 // Waking costs more than handling a packet, so above this rate the loop takes packets in batches.
@@ -66,6 +67,7 @@ void Process::run(Service& service, const Hooks& hooks) {
         TimePoint deadline = hooks.flush ? hooks.flush() : never;
         deadline = std::min({deadline, service.next_deadline(), now() + longest_sleep});
         if (fabric_.publish()) deadline = std::min(deadline, now() + backlog_retry);
+        service.on_published();
 
         entry.alive_at.store(now(), std::memory_order_relaxed);
         if (!entry.is_ready() && service.is_ready()) entry.ready_epoch = entry.epoch.load();
@@ -103,7 +105,14 @@ std::uint64_t Process::random() {
 bool Process::is_gone(Address peer) const {
     // When a whole host starts, each process gives the others time to come back.
     const TimePoint last_sign = std::max(board().entry(peer).alive_at.load(), started_at_);
-    return now() - last_sign > config_.timeouts.watchdog && !fabric_.run().is_locked(peer);
+    TimePoint& vacant_since = vacant_since_.at(peer.slot());
+    if (now() - last_sign <= config_.timeouts.watchdog || fabric_.run().is_locked(peer)) {
+        vacant_since = {};
+        return false;
+    }
+    // One that the watchdog has just killed has been silent as long, and its successor is on the way.
+    if (vacant_since < last_sign) vacant_since = now();
+    return now() - vacant_since > restart_time;
 }
 
 }  // namespace ringside

@@ -60,6 +60,7 @@ private:
     EventLoop loop_;
     Fabric fabric_;
     TimePoint started_at_ = Clock::now();
+    mutable std::array<TimePoint, address_slots> vacant_since_{};
     unsigned stop_requests_ = 0;
     Allowance wake_ups_;
     bool napping_ = false;

@@ -1,6 +1,7 @@
 #include "room/live_room.h"
 
 #include "base/log.h"
+#include "room/room_event.h"
 
 namespace ringside {
 
@@ -22,6 +23,8 @@ LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, SavedRoom saved, 
 void LiveRoom::save(Buffer& out) const {
     std::optional<Buffer> game;
     if (game_) game_->save(game.emplace());
+    if (game && game->size() > max_checkpoint_bytes / 2)
+        throw std::length_error{"a game may save 4 MiB at most"};
     append_bytes(std::tie(state_, game), out);
 }
 
@@ -32,16 +35,14 @@ void LiveRoom::start_game() {
     if (state_.fill_at <= state_.now) fill_with_bots();
 }
 
-void LiveRoom::on_input(const InputHeader& header, Bytes payload) {
-    SeatState& seat = state_.seats[header.seat()];
-    if (header.type() == raw(wire::EngineInput::want_map)) return send_map(header.seat());
-    if (header.number() <= seat.last_input) return;
-    seat.last_input = header.number();
-    const Message input{header.type(), payload};
+void LiveRoom::on_input(Seat seat, std::uint32_t number, Message input) {
+    if (input.type == raw(wire::EngineInput::want_map)) return send_map(seat);
+    if (number <= state_.seats[seat].last_input) return;
+    state_.seats[seat].last_input = number;
     apply([&] {
-        unless_refused(header.seat(), [&] {
-            if (input.type >= first_reserved_type) return on_engine_input(header.seat(), input);
-            game_->on_input(*this, header.seat(), input);
+        unless_refused(seat, [&] {
+            if (input.type >= first_reserved_type) return on_engine_input(seat, input);
+            game_->on_input(*this, seat, input);
         });
     });
 }
@@ -108,6 +109,7 @@ void LiveRoom::abort_for_exception() {
     } catch (...) {  // NOLINT(bugprone-empty-catch): it has no text to add.
     }
     log::error("room {:016x} is aborted, since {} threw: {}", raw(id()), state_.mode.game, what);
+    state_.failed = true;
     abort(wire::RefundReason::room_aborted);
 }
 

@@ -29,7 +29,7 @@ public:
     void on(const control::EnterRoomT& enter);
     void on(const control::LeaveRoomT& leave);
     void on(const control::DroppedT& dropped);
-    void on_input(const InputHeader& header, Bytes payload);
+    void on_input(Seat seat, std::uint32_t number, Message input);
     void tick();
     void drop_gate(unsigned gate);
     /// Tells a player whose messages were dropped, and has the game send a snapshot.
@@ -42,6 +42,8 @@ public:
     void save(Buffer& out) const;
     void report_status(std::uint64_t serial = 0, bool accepted = false);
     void repeat_endings();
+    /// After a recovery, tells logic and the gates of every seat. `with_entry` also repeats Entered.
+    void announce_seats(bool with_entry);
 
     [[nodiscard]] const RoomState& state() const { return state_; }
     /// Null before the first seat is granted, and after the last has ended.
@@ -66,6 +68,7 @@ private:
     void reject(Seat seat, std::string_view why) override;
     void settle(Seat seat, Result result) override;
     void finish() override { state_.finishing = true; }
+    void hash_output(std::uint64_t head, Bytes bytes);
     void require_player(Seat seat) const;
 
     // live_room_world.cpp
@@ -130,6 +133,7 @@ private:
     Millis deadline_after(Millis wait);
     void join(Seat seat);
     void connect(Seat seat, const control::EnterRoomT& enter);
+    void open_route(Seat seat);
     void welcome(Seat seat);
     void disconnect(Seat seat);
     void drop(Seat seat);

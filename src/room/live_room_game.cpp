@@ -20,6 +20,18 @@ std::uint32_t LiveRoom::random(std::uint32_t bound) {
     return static_cast<std::uint32_t>((mixed ^ mixed >> 31) % bound);
 }
 
+void LiveRoom::hash_output(std::uint64_t head, Bytes bytes) {
+    // It runs for every message, and only has to notice accidents.
+    const auto mix = [](std::uint64_t hash, std::uint64_t word) {
+        return (std::rotl(hash, 29) ^ word) * 0x9e3779b97f4a7c15;
+    };
+    std::uint64_t hash = mix(state_.output_hash + (bytes.size() << 32), head);
+    for (; bytes.size() >= sizeof hash; bytes = bytes.subspan(sizeof hash))
+        hash = mix(hash, read_object<std::uint64_t>(bytes));
+    for (const std::uint8_t byte : bytes) hash = mix(hash, byte);
+    state_.output_hash = static_cast<std::uint32_t>(mix(hash, 0) >> 32);
+}
+
 SeatSet LiveRoom::team(unsigned team) const {
     SeatSet members;
     for (const Seat seat : state_.joined) {

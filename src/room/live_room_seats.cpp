@@ -91,7 +91,7 @@ void LiveRoom::join(Seat seat) {
     game_->on_join(*this, seat);
 }
 
-void LiveRoom::welcome(Seat seat) {
+void LiveRoom::open_route(Seat seat) {
     const SeatState& held = state_.seats[seat];
     const Millis patience = std::min(state_.mode.flush, tick_length);
     context_.control.send(Address::gate(agent_of(held.connection)),
@@ -99,7 +99,21 @@ void LiveRoom::welcome(Seat seat) {
                                                 .room = id(),
                                                 .handle = handle_,
                                                 .seat = seat,
-                                                .patience_ms = static_cast<std::uint32_t>(patience.count())});
+                                                .patience_ms = static_cast<std::uint32_t>(patience.count()),
+                                                .request = held.enter_request});
+}
+
+void LiveRoom::announce_seats(bool with_entry) {
+    for (const Seat seat : state_.connected) with_entry ? welcome(seat) : open_route(seat);
+    for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
+        if (state_.seats[seat].is_human() && !state_.seats[seat].is_booked()) report_seat(seat);
+    }
+    repeat_endings();
+}
+
+void LiveRoom::welcome(Seat seat) {
+    const SeatState& held = state_.seats[seat];
+    open_route(seat);
     wire::EnteredT entered{.room = raw(id()),
                            .game = state_.mode.game,
                            .seat = seat,
@@ -171,6 +185,8 @@ void LiveRoom::end_seat(Seat seat, SeatEnding ending) {
     // Logic has not asked for a reserved seat yet, and will be told "denied" if it does.
     if (held.stage == Stage::reserved || held.stage == Stage::bot) return;
     ending.claim = held.claim;
+    hash_output(ending.result.reward, object_bytes(ending.result.rating_change));
+    hash_output(raw(held.player.id), ending.result.changes);
     state_.endings.push_back(ending);
     context_.control.send(context_.runtime.logic_of(held.player.id), describe(ending));
 }

@@ -17,7 +17,9 @@ World& LiveRoom::world() {
 
 void LiveRoom::show(const SeatSet& audience, Message message) {
     const SeatSet reached = audience & state_.connected;
-    if (!reached.empty()) output_.add(reached, state_.next_message++, message);
+    if (reached.empty()) return;
+    hash_output(state_.next_message << 16 | message.type, message.payload);
+    output_.add(reached, state_.next_message++, message);
 }
 
 void LiveRoom::on_engine_input(Seat seat, Message input) {

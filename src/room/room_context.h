@@ -13,6 +13,12 @@ struct RoomContext {
     RoomContext(Runtime& process, const MapShelf& shelf)
         : runtime(process), maps(shelf), control(process), fan_out(process) {}
 
+    /// For running events again whose output has been sent.
+    void mute(bool is_muted) {
+        control.mute(is_muted);
+        fan_out.mute(is_muted);
+    }
+
     Runtime& runtime;
     const MapShelf& maps;
     ControlSender control;

@@ -42,7 +42,7 @@ void RoomOutput::deliver(const Run& run, const wire::MessageHeader* headers, con
 
     const SeatSet recipients = run.audience - gaps_;
     for (const Seat seat : recipients) context_.fan_out.add(state_.seats[seat].connection);
-    const GateSet dropped = context_.fan_out.deliver(frame);
+    const GateSet dropped = context_.fan_out.deliver(frame, state_.key.id());
     if (dropped.none()) return;
     for (const Seat seat : recipients) {
         if (dropped[agent_of(state_.seats[seat].connection)]) gaps_.insert(seat);

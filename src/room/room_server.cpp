@@ -11,8 +11,11 @@ constexpr Duration ending_retry = 2s;
 
 }  // namespace
 
-RoomServer::RoomServer(Runtime& runtime, const Config& config, const Catalog& catalog, const MapShelf& maps)
-    : context_(runtime, maps), config_(config), catalog_(catalog) {
+RoomServer::RoomServer(Runtime& runtime, const Config& config, const Catalog& catalog, const MapShelf& maps,
+                       RoomMemory& memory, ReplaySink* replays)
+    : context_(runtime, maps), config_(config), catalog_(catalog), memory_(memory), replays_(replays) {
+    for (const auto& [id, region] : memory.survivors()) recover(id, region);
+    if (rooms_.size() != 0) log::info("carrying on with {} rooms", open_rooms_);
     announce();
 }
 
@@ -30,8 +33,7 @@ void RoomServer::on_peer_started(Address peer) {
     if (peer.role == Role::match) return announce();
     rooms_.for_each([&](Handle, Hosted& hosted) {
         if (peer.role == Role::gate) {
-            hosted.room->drop_gate(peer.index);
-            after_event(hosted);
+            run(hosted, EventKind::gate_lost, object_bytes(peer.index));
         } else {
             hosted.room->repeat_endings();
         }
@@ -50,19 +52,26 @@ void RoomServer::announce() {
 bool RoomServer::wind_down(bool hurry) {
     const Runtime& runtime = context_.runtime;
     // One of the host's own number is started again, and a stopping host has had its grace.
-    if (runtime.self().index < config_.processes.rooms || runtime.is_draining()) return true;
+    if (runtime.self().index < config_.processes.rooms || runtime.is_draining()) {
+        // With no events left to run again, the successor may be another build.
+        rooms_.for_each([&](Handle, Hosted& hosted) {
+            hosted.checkpoint_at = {};
+            flush_soon(hosted);
+            hosted.room->output().flush();
+        });
+        return true;
+    }
     const bool is_news = !is_leaving();
     leave_by_ = std::min(leave_by_, runtime.now() + (hurry ? 0ms : config_.timeouts.shutdown));
     if (is_news) announce();
     return (!is_news && rooms_.size() == 0) || runtime.now() > leave_by_ + config_.timeouts.watchdog;
 }
 
-template <class Message>
-void RoomServer::on(Address from, const Message& message) {
+template <class Control>
+void RoomServer::on(Address from, const Control& message, Bytes bytes) {
     Hosted* hosted = find(message.room);
     if (hosted == nullptr) return on_missing_room(from, message);
-    hosted->room->on(message);
-    after_event(*hosted);
+    run(*hosted, EventKind::control, bytes);
 }
 
 void RoomServer::on_record(Address from, Record record) {
@@ -70,38 +79,39 @@ void RoomServer::on_record(Address from, Record record) {
     if (record.kind == RecordKind::input) return on_input(from, record.bytes);
     dispatch_control<Reserve, Release, Announce, CheckRoom, SeatRequest, SeatRevoke, SeatAbandon,
                      ResultStored, EnterRoom, LeaveRoom, Dropped>(
-        record.bytes, [&](const auto& message) { on(from, message); });
+        record.bytes, [&](const auto& message) { on(from, message, record.bytes); });
 }
 
 void RoomServer::on_input(Address from, Bytes record) {
     if (record.size() < sizeof(InputHeader)) return log::error("dropped a malformed input");
     const auto header = read_object<InputHeader>(record);
     Hosted* hosted = rooms_.find(Handle{header.handle()});
+    // Inputs that waited through a restart have the handles of the last process.
+    if (hosted == nullptr || hosted->room->state().key.id() != header.room()) hosted = find(header.room());
     const RoomState* state = hosted != nullptr ? &hosted->room->state() : nullptr;
-    if (state == nullptr || state->key.id() != header.room() || !state->connected.contains(header.seat()) ||
+    if (state == nullptr || !state->connected.contains(header.seat()) ||
         state->seats[header.seat()].connection != header.connection()) {
         context_.control.try_send(
             from, control::RouteClosedT{.connection = header.connection(), .room = header.room()});
         return;
     }
-    hosted->room->on_input(header, record.subspan(sizeof header));
-    after_event(*hosted);
+    run(*hosted, EventKind::input, object_bytes(InputStub{header.number(), header.seat(), header.type()}),
+        record.subspan(sizeof header));
 }
 
-void RoomServer::on(Address from, const control::ReserveT& reserve) {
+void RoomServer::on(Address from, const control::ReserveT& reserve, Bytes bytes) {
     Hosted* hosted = is_leaving() ? nullptr : find(reserve.room);
     if (hosted == nullptr && !is_leaving()) hosted = open(reserve);
     if (hosted == nullptr) {
         return context_.control.send(
             from, control::RoomStatusT{.room = reserve.room, .closed = true, .serial = reserve.serial});
     }
-    hosted->room->on(reserve);
-    after_event(*hosted);
+    run(*hosted, EventKind::control, bytes);
 }
 
-void RoomServer::on(Address /*from*/, const control::AnnounceT& /*announce*/) { announce(); }
+void RoomServer::on(Address /*from*/, const control::AnnounceT& /*announce*/, Bytes /*bytes*/) { announce(); }
 
-void RoomServer::on(Address from, const control::CheckRoomT& check) {
+void RoomServer::on(Address from, const control::CheckRoomT& check, Bytes /*bytes*/) {
     if (Hosted* hosted = find(check.room)) return hosted->room->report_status();
     context_.control.send(from, control::RoomStatusT{.room = check.room, .closed = true});
 }
@@ -130,16 +140,33 @@ RoomServer::Hosted* RoomServer::open(const control::ReserveT& reserve) {
     RoomState state{.key = reserve.room,
                     .mode = mode->second,
                     .code = reserve.code,
+                    .game_version = type->second.version,
                     .map = context_.maps.of_mode(reserve.mode),
                     .enter_timeout = config_.timeouts.enter,
                     .reconnect_timeout = config_.timeouts.reconnect,
                     .random = reserve.seed};
-    const Handle handle = rooms_.insert({.opened_at = next_opening_time()});
-    Hosted& hosted = rooms_[handle];
-    hosted.room = std::make_unique<LiveRoom>(context_, raw(handle), std::move(state), type->second);
-    by_id_[reserve.room.id()] = handle;
-    timers_.push(context_.runtime.now(), handle);
+    Hosted& hosted = add(reserve.room.id(), {memory_, reserve.room.id(), next_opening_time()});
+    hosted.room = std::make_unique<LiveRoom>(context_, raw(hosted.handle), std::move(state), type->second);
+    checkpoint(hosted, true);
+    if (!hosted.journal.is_shared()) {
+        remove(hosted);
+        return nullptr;
+    }
+    hosted.keeps_replay = config_.replays.enabled;
+    timers_.push(context_.runtime.now(), hosted.handle);
     return &hosted;
+}
+
+RoomServer::Hosted& RoomServer::add(RoomId id, Journal journal) {
+    const Handle handle = rooms_.insert({.journal = std::move(journal)});
+    by_id_[id] = rooms_[handle].handle = handle;
+    return rooms_[handle];
+}
+
+void RoomServer::remove(Hosted& hosted) {
+    by_id_.erase(hosted.journal.room());
+    hosted.journal.release();
+    rooms_.erase(hosted.handle);
 }
 
 TimePoint RoomServer::next_opening_time() {
@@ -148,50 +175,47 @@ TimePoint RoomServer::next_opening_time() {
     return now - (now.time_since_epoch() + phase) % tick_length;
 }
 
-void RoomServer::after_event(Hosted& hosted) {
+void RoomServer::count(Hosted& hosted) {
     const RoomState& state = hosted.room->state();
-    if (state.mode.flush == 0ms && !std::exchange(hosted.is_dirty, true)) dirty_.push_back(&hosted);
     open_rooms_ += (state.closed ? 0 : 1) - (std::exchange(hosted.counted_open, !state.closed) ? 1 : 0);
     endings_ += state.endings.size() - std::exchange(hosted.counted_endings, state.endings.size());
 }
 
+void RoomServer::flush_soon(Hosted& hosted) {
+    if (!std::exchange(hosted.is_flushing, true)) flushing_.push_back(&hosted);
+}
+
 void RoomServer::on_turn() {
-    for (Hosted* hosted : dirty_) {
-        hosted->is_dirty = false;
-        hosted->room->output().flush();
-    }
-    dirty_.clear();
-    while (const auto timer = timers_.pop_due(context_.runtime.now()))
-        on_timer(timer->key, rooms_[timer->key]);
+    while (const auto timer = timers_.pop_due(context_.runtime.now())) on_timer(rooms_[timer->key]);
+    for (Hosted* hosted : flushing_) hosted->room->output().flush();
 
     Gauges& gauges = context_.runtime.gauges();
     gauges.set(Gauge::rooms, open_rooms_);
     gauges.set(Gauge::unconfirmed_results, endings_);
 }
 
-void RoomServer::on_timer(Handle handle, Hosted& hosted) {
-    LiveRoom& room = *hosted.room;
-    const RoomState& state = room.state();
-    const Duration age = context_.runtime.now() - hosted.opened_at;
-    // This is in no list of dirty rooms, and is flushed below.
-    hosted.is_dirty = true;
-    if (state.now + tick_length <= age) {
-        while (state.now + tick_length <= age) room.tick();
-        tend(hosted);
+void RoomServer::on_timer(Hosted& hosted) {
+    const RoomState& state = hosted.room->state();
+    const TimePoint now = context_.runtime.now();
+    if (state.closed && state.endings.empty() && !hosted.is_flushing) {
+        // The last checkpoint lets a replay confirm how the match ended.
+        if (hosted.keeps_replay) checkpoint(hosted, true);
+        archive(hosted);
+        return remove(hosted);
     }
-    after_event(hosted);
-    hosted.is_dirty = false;
+    const TimePoint opened_at = hosted.journal.opened_at();
+    const Duration age = now - opened_at;
+    const bool is_tick_due = state.closed || state.now + tick_length <= age;
+    while (!state.closed && state.now + tick_length <= age) run(hosted, EventKind::tick);
+    if (is_tick_due) tend(hosted);
+    if (state.closed) return timers_.push(now + tick_length, hosted.handle);
 
     const Millis flush = state.mode.flush > 0ms ? state.mode.flush : tick_length;
     if (hosted.flush_at <= age) {
-        room.output().flush();
+        flush_soon(hosted);
         hosted.flush_at = age - age % flush + flush;
     }
-    if (state.closed && state.endings.empty()) {
-        by_id_.erase(state.key.id());
-        return rooms_.erase(handle);
-    }
-    timers_.push(hosted.opened_at + std::min<Duration>(state.now + tick_length, hosted.flush_at), handle);
+    timers_.push(opened_at + std::min<Duration>(state.now + tick_length, hosted.flush_at), hosted.handle);
 }
 
 void RoomServer::tend(Hosted& hosted) {
@@ -202,11 +226,12 @@ void RoomServer::tend(Hosted& hosted) {
     if (runtime.is_draining() && !state.closed) {
         const bool is_deserted = state.connected.empty() && state.now > 1s;
         if (is_deserted || runtime.drain_deadline() <= runtime.now())
-            room.abort(wire::RefundReason::shutting_down);
+            abort(hosted, wire::RefundReason::shutting_down);
     }
-    if (leave_by_ <= runtime.now() && !state.closed) room.abort(wire::RefundReason::shutting_down);
+    if (leave_by_ <= runtime.now() && !state.closed) abort(hosted, wire::RefundReason::shutting_down);
     for (const Seat seat : SeatSet{room.output().gaps()}) {
-        if (runtime.backlog(Address::gate(agent_of(state.seats[seat].connection))) == 0) room.resync(seat);
+        if (runtime.backlog(Address::gate(agent_of(state.seats[seat].connection))) == 0)
+            run(hosted, EventKind::resync, object_bytes(seat));
     }
     if (hosted.counted_endings == 0 || hosted.repeat_endings_at <= runtime.now()) {
         if (hosted.counted_endings != 0) room.repeat_endings();

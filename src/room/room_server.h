@@ -6,20 +6,26 @@
 #include "base/config.h"
 #include "base/slab.h"
 #include "base/timer_queue.h"
+#include "room/journal.h"
 #include "room/live_room.h"
+#include "room/replay_file.h"
 
 namespace ringside {
 
-/// One room process: it opens rooms, routes events to them, and keeps their time.
+/// One room process: it opens rooms, journals and routes their events, and keeps their time.
 class RoomServer final : public Service {
 public:
-    RoomServer(Runtime& runtime, const Config& config, const Catalog& catalog, const MapShelf& maps);
+    /// Carries on with the rooms that `memory` holds. With no `replays`, none are kept.
+    RoomServer(Runtime& runtime, const Config& config, const Catalog& catalog, const MapShelf& maps,
+               RoomMemory& memory, ReplaySink* replays = nullptr);
 
     void on_peer_started(Address peer) override;
     void on_record(Address from, Record record) override;
     void on_turn() override;
+    void on_published() override;
     [[nodiscard]] TimePoint next_deadline() const override { return timers_.next(); }
     /// A process that was added to a running host leaves for good, so it plays its matches out first.
+    /// Any other saves its rooms for its successor.
     bool wind_down(bool hurry) override;
 
     /// For checks from outside, such as the simulator's.
@@ -32,46 +38,70 @@ private:
     enum class Handle : std::uint32_t {};
 
     struct Hosted {
+        Journal journal;
         std::unique_ptr<LiveRoom> room;
-        /// Ticks and flushes are counted from here, so a late one delays no other.
-        TimePoint opened_at;
+        Handle handle{};
+        /// Ticks and flushes are counted from the room's opening, so a late one delays no other.
         Duration flush_at{};
+        TimePoint checkpoint_at;
         TimePoint repeat_endings_at;
-        bool is_dirty = false;
+        /// It is in `flushing_`.
+        bool is_flushing = false;
+        bool keeps_replay = false;
         bool counted_open = false;
         std::size_t counted_endings = 0;
     };
 
+    // room_server.cpp: routing and time.
     Hosted* find(RoomId id);
     Hosted* find(const RoomKey& key);
+    Hosted& add(RoomId id, Journal journal);
+    void remove(Hosted& hosted);
     Hosted* open(const control::ReserveT& reserve);
     TimePoint next_opening_time();
 
     void on_input(Address from, Bytes record);
-    void on(Address from, const control::ReserveT& reserve);
-    void on(Address from, const control::AnnounceT& announce);
-    void on(Address from, const control::CheckRoomT& check);
-    template <class Message>
-    void on(Address from, const Message& message);
+    void on(Address from, const control::ReserveT& reserve, Bytes bytes);
+    void on(Address from, const control::AnnounceT& announce, Bytes bytes);
+    void on(Address from, const control::CheckRoomT& check, Bytes bytes);
+    template <class Control>
+    void on(Address from, const Control& message, Bytes bytes);
     void on_missing_room(Address from, const control::SeatRequestT& request);
     void on_missing_room(Address from, const control::EnterRoomT& enter);
     void on_missing_room(Address /*from*/, const auto& /*message*/) {}
 
-    void after_event(Hosted& hosted);
-    void on_timer(Handle handle, Hosted& hosted);
+    void count(Hosted& hosted);
+    void flush_soon(Hosted& hosted);
+    void on_timer(Hosted& hosted);
     void tend(Hosted& hosted);
     void announce();
     [[nodiscard]] bool is_leaving() const { return leave_by_ != never; }
 
+    // room_server_journal.cpp: what lets a room outlive the process.
+    /// Journals the event, and then applies it.
+    void run(Hosted& hosted, EventKind kind, Bytes head = {}, Bytes tail = {});
+    void abort(Hosted& hosted, wire::RefundReason reason) {
+        run(hosted, EventKind::abort, object_bytes(reason));
+    }
+    void checkpoint(Hosted& hosted, bool is_published);
+    void archive(const Hosted& hosted);
+    void recover(RoomId id, RoomMemory::Region region);
+    /// Returns why the room cannot go on, or nothing.
+    std::string rebuild(Hosted& hosted);
+    std::string replay_events(Hosted& hosted, Bytes events, std::size_t end);
+
     RoomContext context_;
     const Config& config_;
     const Catalog& catalog_;
+    RoomMemory& memory_;
+    ReplaySink* replays_;
     Slab<Handle, Hosted> rooms_;
     tsl::robin_map<RoomId, Handle> by_id_;
     /// Exactly one entry for each room, and a room is removed only when its entry fires.
     TimerQueue<Handle> timers_;
-    /// Rooms that send at once and have something to send.
-    std::vector<Hosted*> dirty_;
+    /// Rooms whose output leaves in this turn.
+    std::vector<Hosted*> flushing_;
+    Buffer saved_;
     std::size_t open_rooms_ = 0;
     std::size_t endings_ = 0;
     std::uint32_t rooms_opened_ = 0;

@@ -55,12 +55,13 @@ struct SeatEnding {
     Result result;
 };
 
-/// All of a room but its game. Times are on the room's clock.
+/// All of a room but its game. Times are on the room's clock. Replay files hold it: see `replay_format`.
 struct RoomState {
     RoomKey key;
     Mode mode;
     /// Empty unless it is private.
     std::string code;
+    std::uint32_t game_version = 0;
     MapId map = MapId::none;
     Millis enter_timeout{};
     Millis reconnect_timeout{};
@@ -74,6 +75,8 @@ struct RoomState {
     bool played = false;
     bool finishing = false;
     bool closed = false;
+    /// The game threw.
+    bool failed = false;
     std::vector<SeatState> seats;
     /// The seats that are `playing`, `dropped` or `bot`.
     SeatSet joined;
@@ -84,6 +87,8 @@ struct RoomState {
     std::vector<SeatEnding> endings;
     /// The number of the game's next message.
     std::uint64_t next_message = 1;
+    /// Of all its messages and results so far. A run that differs from the first shows here.
+    std::uint32_t output_hash = 0;
 };
 
 struct SavedRoom {

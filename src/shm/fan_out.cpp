@@ -12,14 +12,15 @@ std::optional<Delivery> Delivery::parse(Bytes record) {
     Delivery delivery;
     delivery.frames_ = rest.first(header.frame_bytes);
     delivery.recipients_ = rest.subspan(header.frame_bytes);
+    delivery.room_ = header.room;
     delivery.everyone_ = header.everyone != 0;
     return delivery;
 }
 
-GateSet FanOut::deliver(Bytes frames) {
+GateSet FanOut::deliver(Bytes frames, RoomId room) {
     GateSet dropped;
     for (unsigned gate = 0; gates_.any(); gates_.reset(gate++)) {
-        if (gates_[gate]) dropped[gate] = !send(gate, frames, false);
+        if (gates_[gate]) dropped[gate] = !send(gate, frames, false, room);
     }
     return dropped;
 }
@@ -32,13 +33,13 @@ GateSet FanOut::deliver_to_everyone(Bytes frames) {
     return dropped;
 }
 
-bool FanOut::send(unsigned gate, Bytes frames, bool everyone) {
+bool FanOut::send(unsigned gate, Bytes frames, bool everyone, RoomId room) {
     std::vector<ConnectionId>& recipients = recipients_[gate];
-    const DeliveryHeader header{static_cast<std::uint32_t>(frames.size()), everyone ? 1U : 0U};
+    const DeliveryHeader header{static_cast<std::uint32_t>(frames.size()), everyone ? 1U : 0U, room};
     const Bytes tail{reinterpret_cast<const std::uint8_t*>(recipients.data()),
                      recipients.size() * sizeof(ConnectionId)};
-    const bool fits = runtime_.backlog(Address::gate(gate)) < max_backlog_bytes;
-    if (fits)
+    const bool fits = is_muted_ || runtime_.backlog(Address::gate(gate)) < max_backlog_bytes;
+    if (fits && !is_muted_)
         runtime_.send(Address::gate(gate), RecordKind::delivery, {object_bytes(header), frames, tail}, {});
     recipients.clear();
     return fits;

@@ -14,6 +14,8 @@ struct DeliveryHeader {
     std::uint32_t frame_bytes;
     /// Non-zero: for every client that is logged in.
     std::uint32_t everyone;
+    /// Unless `none`, only for clients who are still in that room. A room that recovers may repeat itself.
+    RoomId room = RoomId::none;
 };
 
 /// A delivery record, as a gate reads it.
@@ -24,6 +26,7 @@ public:
 
     [[nodiscard]] Bytes frames() const { return frames_; }
     [[nodiscard]] bool is_for_everyone() const { return everyone_; }
+    [[nodiscard]] RoomId room() const { return room_; }
     [[nodiscard]] std::size_t recipient_count() const { return recipients_.size() / sizeof(ConnectionId); }
     [[nodiscard]] ConnectionId recipient(std::size_t index) const {
         return read_object<ConnectionId>(recipients_.subspan(index * sizeof(ConnectionId)));
@@ -32,6 +35,7 @@ public:
 private:
     Bytes frames_;
     Bytes recipients_;
+    RoomId room_ = RoomId::none;
     bool everyone_ = false;
 };
 
@@ -51,7 +55,7 @@ public:
     }
 
     /// To all who were added since the last call. Returns the gates for which it was dropped.
-    GateSet deliver(Bytes frames);
+    GateSet deliver(Bytes frames, RoomId room = RoomId::none);
 
     /// False when it was dropped.
     bool deliver_to(ConnectionId recipient, Bytes frames) {
@@ -61,12 +65,15 @@ public:
 
     GateSet deliver_to_everyone(Bytes frames);
 
+    void mute(bool is_muted) { is_muted_ = is_muted; }
+
 private:
-    bool send(unsigned gate, Bytes frames, bool everyone);
+    bool send(unsigned gate, Bytes frames, bool everyone, RoomId room = RoomId::none);
 
     Runtime& runtime_;
     std::array<std::vector<ConnectionId>, max_gates> recipients_;
     GateSet gates_;
+    bool is_muted_ = false;
 };
 
 }  // namespace ringside

@@ -29,9 +29,7 @@ inline std::optional<Seat> seat_player(LiveRoom& room, const Player& player, Con
 }
 
 inline void give_input(LiveRoom& room, Seat seat, Message input) {
-    const SeatState& held = room.state().seats.at(seat);
-    room.on_input({room.state().key.id(), held.connection, held.last_input + 1, 0, seat, input.type},
-                  input.payload);
+    room.on_input(seat, room.state().seats.at(seat).last_input + 1, input);
 }
 
 inline void give_move(LiveRoom& room, Seat seat, Cell target) {

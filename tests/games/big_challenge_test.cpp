@@ -17,6 +17,8 @@ struct Duel : testing::Test {
     Duel() {
         world.place(ann, {0, 0});
         world.place(bob, {4, 0});
+        match.game<BigChallenge>().state.contestants[ann].last_cell = {0, 0};
+        match.game<BigChallenge>().state.contestants[bob].last_cell = {4, 0};
     }
 
     TestRoom match{game(), {.duration = 20s, .settings = {{"pickups", 0}}}};
@@ -43,6 +45,22 @@ TEST_F(Duel, OneWhoGivesUpLosesWhateverTheScore) {
     EXPECT_EQ(match.client(bob).result.value_or(Result{}).rating_change, 16);
 }
 
+TEST_F(Duel, AFastWalkerTakesEveryPickupOnTheWay) {
+    for (const int x : {20, 21, 50, 77}) world.add_thing(1, {static_cast<std::uint16_t>(x), 2});
+    world.set_speed(bob, 1000);
+    match.move(bob, {100, 0});
+    match.pass(100ms);
+    EXPECT_EQ(match.game<BigChallenge>().state.contestants[bob].points, 4);
+}
+
+TEST_F(Duel, RivalsWhoComeAndGoCannotRaiseARatingPastTheStake) {
+    for (int visit = 0; visit < 10; ++visit) match.leave(match.join());
+    match.leave(bob);
+    match.pass(20s);
+    EXPECT_EQ(match.client(bob).result.value_or(Result{}).rating_change, 0);
+    EXPECT_EQ(match.client(ann).result.value_or(Result{}).rating_change, 32);
+}
+
 TEST_F(Duel, AHitHalvesTheSpeedForTwoSeconds) {
     match.move(bob, {104, 0});
     match.input(ann, Wire::pack(HitT{.seat = bob}));
@@ -62,6 +80,7 @@ TEST_F(Duel, AStunInterruptsAndHoldsForASecond) {
     match.move(bob, {8, 0});
     match.pass(500ms);
     EXPECT_EQ(world.cell_of(bob).x, 8);
+    EXPECT_THAT(match.client(bob).errors, ElementsAre("stunned"));
     EXPECT_TRUE(Wire::read<Struck>(match.client(bob).messages.back())->stunned());
 }
 

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <utility>
 
+#include "play/faulty_game.h"
 #include "play/scoring_game.h"
 
 namespace {
@@ -69,6 +70,7 @@ int main(int argc, char** argv) {
     ringside::Catalog catalog = ringside::standard_catalog();
     catalog.add_game<ringside::test::ScoringGame>("scoring");
     catalog.add_game<ringside::test::ScoringGame>("counter").with_lobby<Counter>();
+    catalog.add_game<ringside::test::FaultyGame>("faulty");
     catalog.add_kind<PairMatcher>("pairs", {.exclusive = true});
     return ringside::run(argc, argv, catalog);
 }

@@ -22,7 +22,8 @@ TEST(RoomClock, SixHundredTicksTakeAMinuteHoweverLateEachRuns) {
     const Config config{.timeouts = {.enter = 1h}, .modes = {{"mode", {.name = "mode", .game = "counter"}}}};
     StillRuntime runtime;
     const MapShelf maps;
-    RoomServer server{runtime, config, catalog, maps};
+    HeapRoomMemory memory;
+    RoomServer server{runtime, config, catalog, maps, memory};
     ControlEncoder encoder;
     const RoomKey room{RoomId{1}, 1};
     const Claim claim{PlayerId{1}, {}, 0};
@@ -35,6 +36,7 @@ TEST(RoomClock, SixHundredTicksTakeAMinuteHoweverLateEachRuns) {
     for (int turn = 0; runtime.time < end; ++turn) {
         runtime.time = std::min(end, server.next_deadline() + turn * 37ms % 330ms);
         server.on_turn();
+        server.on_published();
     }
     EXPECT_EQ(ticks, 600);
 }

@@ -49,7 +49,7 @@ void Host::start(Address address, Process& process) {
     } else if (address.role == Role::match) {
         process.service = std::make_unique<Match>(node, config, catalog_);
     } else {
-        process.service = std::make_unique<RoomServer>(node, config, catalog_, maps_);
+        process.service = std::make_unique<RoomServer>(node, config, catalog_, maps_, room_memory_[address]);
         flush = [this] { check_seats(world_, *this); };
     }
     node.start(*process.service, std::move(flush));

@@ -3,6 +3,7 @@
 #include <ringside/server.h>
 
 #include "gate/connection_table.h"
+#include "room/room_memory.h"
 #include "room/room_state.h"
 #include "sim/database.h"
 #include "sim/network.h"
@@ -35,6 +36,7 @@ private:
     Database& database_;
     Catalog catalog_;
     MapShelf maps_;
+    std::map<Address, HeapRoomMemory> room_memory_;
     std::map<std::pair<Address, Address>, Channel> channels_;
     std::map<Address, SlotCounters> counters_;
     std::map<Address, Process> processes_;

@@ -58,6 +58,7 @@ void Node::turn() {
         deadline = std::min(deadline, link.incoming.readable_at);
         if (link.outbox.backlog() != 0) deadline = std::min(deadline, now() + backlog_retry);
     }
+    service_->on_published();
     wake_by(std::max(deadline, now() + shortest_sleep));
 }
 

@@ -139,6 +139,7 @@ void Bot::on(const event::Settled& settled, TimePoint now) {
 
 void Bot::on(const event::Refunded& refunded, TimePoint now) {
     scoreboard_->tally.refunded.add();
+    if (seated_) scoreboard_->tally.aborted.add();
     check_balance(wallet_.at_rest(refunded.coins), "after a refund", refunded.coins);
     end_ticket(refunded.ticket, now);
     if (orders_->phase == Phase::playing) paused_until_ = now + retry_after;

@@ -80,11 +80,12 @@ std::uint64_t total(const play::Plan& plan, play::Count Tally::* figure) {
 
 /// Each figure by its name, in `format`.
 std::string list_figures(const play::Plan& plan, fmt::format_string<const char*&, std::uint64_t> format) {
-    constexpr std::array<std::pair<const char*, play::Count Tally::*>, 8> figures{
+    constexpr std::array<std::pair<const char*, play::Count Tally::*>, 9> figures{
         {{"logged_in", &Tally::logged_in},
          {"entered", &Tally::entered},
          {"settled", &Tally::settled},
          {"refunded", &Tally::refunded},
+         {"aborted", &Tally::aborted},
          {"disconnects", &Tally::disconnects},
          {"errors", &Tally::errors},
          {"sent", &Tally::sent},

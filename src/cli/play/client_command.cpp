@@ -5,6 +5,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <fstream>
 
 #include "base/bytes.h"
 #include "base/error.h"
@@ -22,13 +23,20 @@ constexpr std::uint32_t waiting_input_bytes = 1024 * 1024;
 constexpr Millis linger = 3s;
 constexpr Millis quiet_enough = 250ms;
 
+ClientSettings settings_for(const ClientOptions& options) {
+    ClientSettings settings{.manual_enter = options.manual_enter, .waiting_input_bytes = waiting_input_bytes};
+    if (options.map.empty()) return settings;
+    std::ifstream file{options.map, std::ios::binary};
+    const Buffer packed{std::istreambuf_iterator<char>{file}, {}};
+    if (!settings.maps.emplace_back(ClientMap::unpack(packed)))
+        throw Failure{options.map + " was not written by `ringside map-info --pack`"};
+    return settings;
+}
+
 class ScriptedPlayer {
 public:
     ScriptedPlayer(const ClientOptions& options, const Catalog& catalog)
-        : games_(catalog),
-          server_(options.connect),
-          client_(options.connect,
-                  {.manual_enter = options.manual_enter, .waiting_input_bytes = waiting_input_bytes}) {}
+        : games_(catalog), server_(options.connect), client_(options.connect, settings_for(options)) {}
 
     void run() {
         while (print_events(), !client_.session().connected() && !printed_any_) client_.wait(1s);

@@ -11,6 +11,8 @@ struct ClientOptions {
     /// HOST:PORT, with an IPv6 address in brackets.
     std::string connect = "127.0.0.1:7100";
     bool manual_enter = false;
+    /// A file from `map-info --pack`.
+    std::string map;
 };
 
 struct BotsOptions {

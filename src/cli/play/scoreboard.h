@@ -32,6 +32,8 @@ private:
 /// The figures of one process of bots, in memory that the others and their parent share.
 struct alignas(64) Tally {
     Count logged_in, entered, settled, refunded, errors, disconnects, sent, received;
+    /// Refunds of a seat that had been entered.
+    Count aborted;
     /// Moves of players in sight that never arrived.
     Count lost_moves;
     /// Its bots have stopped sending, and have seen the effect of all that they sent.

@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include <boost/interprocess/file_mapping.hpp>
+#include <boost/interprocess/mapped_region.hpp>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "cli/commands.h"
+#include "room/replay.h"
+#include "room/suspect.h"
+
+namespace ringside {
+namespace {
+
+// Generous, since the author may run it under a sanitizer.
+constexpr Duration replay_cpu_budget = 5s;
+
+ReplayReport replay_file(const std::string& file, const Catalog& catalog, ReplayDepth depth) try {
+    namespace ipc = boost::interprocess;
+    const ipc::mapped_region region{ipc::file_mapping{file.c_str(), ipc::read_only}, ipc::read_only};
+    return run_replay({static_cast<const std::uint8_t*>(region.get_address()), region.get_size()}, catalog,
+                      depth);
+} catch (const std::exception& error) {
+    throw Failure{fmt::format("cannot replay {}: {}", file, error.what())};
+}
+
+void print_replay_json(const ReplayReport& report) {
+    nlohmann::ordered_json line{{"room", fmt::format("{:016x}", raw(report.room))},
+                                {"game", report.game},
+                                {"mode", report.mode},
+                                {"ticks", report.ticks},
+                                {"inputs", report.inputs},
+                                {"whole", report.is_whole},
+                                {"same", report.fault.empty()},
+                                {"results", nlohmann::json::array()}};
+    for (const ReplayReport::Outcome& outcome : report.outcomes) {
+        line["results"].push_back({{"player", outcome.player},
+                                   {"settled", outcome.is_settled},
+                                   {"reward", outcome.reward},
+                                   {"rating_change", outcome.rating_change}});
+    }
+    fmt::print("{}\n", line.dump());
+}
+
+void print_replay_text(const ReplayReport& report) {
+    fmt::print("room {:016x}: {} in the mode {}, {} ticks, {} inputs\n", raw(report.room), report.game,
+               report.mode, report.ticks, report.inputs);
+    for (const ReplayReport::Outcome& outcome : report.outcomes) {
+        fmt::print("player {}: {}\n", raw(outcome.player),
+                   outcome.is_settled
+                       ? fmt::format("reward {}, rating {:+}", outcome.reward, outcome.rating_change)
+                       : "refunded");
+    }
+    if (report.fault.empty())
+        fmt::print("{}\n", report.is_whole
+                               ? "The result is the same."
+                               : "The file holds only part of the match, and that part is the same.");
+}
+
+}  // namespace
+
+int run_replay_command(const std::string& file, bool check, bool json, const Catalog& catalog) {
+    watch_games(replay_cpu_budget);
+    const ReplayReport report = replay_file(file, catalog, check ? ReplayDepth::check : ReplayDepth::compare);
+    json ? print_replay_json(report) : print_replay_text(report);
+    if (report.fault.empty()) return 0;
+    throw Failure{report.fault + (check ? "" : ". --check looks for the cause")};
+}
+
+}  // namespace ringside

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "base/bytes.h"
+
+/// A replay file is a run of chunks: the map, if the room has one, and then each slot of its journal.
+namespace ringside {
+
+/// Rises with any change to the chunks, to the events, or to RoomState.
+inline constexpr std::uint32_t replay_format = 1;
+
+struct ReplayChunk {
+    /// The journal's. 0: the bytes are a packed map.
+    std::uint32_t sequence = 0;
+    Bytes bytes;
+};
+
+void append_chunk(Buffer& file, ReplayChunk chunk);
+
+/// Takes the chunk at the front of `rest`. Empty at the end, or if it is cut short or damaged.
+/// Throws a Failure for a newer format.
+std::optional<ReplayChunk> take_chunk(Bytes& rest);
+
+/// Where a room process leaves replays.
+class ReplaySink {
+public:
+    /// Never blocks, and may drop it. `map` outlives the sink.
+    virtual void store(RoomId room, Bytes map, ReplayChunk chunk) = 0;
+
+protected:
+    ~ReplaySink() = default;
+};
+
+}  // namespace ringside

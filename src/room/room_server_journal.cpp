@@ -1,0 +1,184 @@
+// Journals each room's events, takes its checkpoints, and brings it back after a restart.
+
+#include "base/log.h"
+#include "room/room_server.h"
+#include "room/suspect.h"
+
+namespace ringside {
+namespace {
+
+// Bounds what a recovery runs again. Rooms open at different times, which staggers their checkpoints.
+constexpr Duration checkpoint_interval = 5s;
+// A room that gathers for long flushes early past this, so that it can be saved.
+constexpr std::size_t urgent_journal_bytes = std::size_t{1} << 20;
+// A game that blocks or exhausts memory is killed from outside, and shows only by failing here each time.
+constexpr std::uint32_t max_recovery_attempts = 2;
+
+const GameType missing_game;
+
+}  // namespace
+
+void RoomServer::run(Hosted& hosted, EventKind kind, Bytes head, Bytes tail) {
+    Journal& journal = hosted.journal;
+    const RoomState& state = hosted.room->state();
+    const std::size_t offset = journal.events().size();
+    const RoomEvent event = journal.append(kind, state.output_hash, head, tail);
+    {
+        const Suspect suspect{journal.blame().event, offset, journal.room(), state.now};
+        play_event(*hosted.room, event);
+    }
+    count(hosted);
+    // What other events send is not gathered, so it is marked as sent at once.
+    const bool may_wait = (kind == EventKind::input || kind == EventKind::tick) && !state.closed;
+    if (!may_wait || state.mode.flush == 0ms || offset > urgent_journal_bytes) flush_soon(hosted);
+    if (state.failed && !std::exchange(hosted.keeps_replay, true))
+        log::info("keeping {:016x}.replay", raw(journal.room()));
+}
+
+void RoomServer::on_published() {
+    if (flushing_.empty()) return;
+    const Runtime& runtime = context_.runtime;
+    bool has_backlog = false;
+    for (unsigned gate = 0; gate < max_gates; ++gate) {
+        has_backlog = has_backlog || (runtime.has_ever_run(Address::gate(gate)) &&
+                                      runtime.backlog(Address::gate(gate)) != 0);
+    }
+    for (Hosted* hosted : flushing_) {
+        const bool is_published = !has_backlog && hosted->room->output().gaps().empty();
+        if (hosted->checkpoint_at <= runtime.now() || hosted->journal.is_filling()) {
+            checkpoint(*hosted, is_published);
+        } else if (is_published) {
+            hosted->journal.mark_published(hosted->room->state().output_hash);
+        }
+        hosted->is_flushing = false;
+    }
+    flushing_.clear();
+}
+
+void RoomServer::checkpoint(Hosted& hosted, bool is_published) {
+    Journal& journal = hosted.journal;
+    hosted.checkpoint_at = context_.runtime.now() + checkpoint_interval;
+    saved_.clear();
+    try {
+        std::optional<Suspect> suspect;
+        if (hosted.room->game() != nullptr)
+            suspect.emplace(journal.blame().event, journal.events().size(), journal.room(),
+                            hosted.room->state().now);
+        hosted.room->save(saved_);
+    } catch (const std::exception& error) {
+        log::error("room {:016x} is aborted, since its game cannot be saved: {}", raw(journal.room()),
+                   error.what());
+        hosted.keeps_replay = true;
+        return abort(hosted, wire::RefundReason::room_aborted);
+    }
+    archive(hosted);
+    journal.checkpoint(saved_, hosted.room->state().output_hash, is_published);
+}
+
+void RoomServer::archive(const Hosted& hosted) {
+    if (!hosted.keeps_replay || replays_ == nullptr) return;
+    const std::optional<Map> map = hosted.room ? context_.maps.find(hosted.room->state().map) : std::nullopt;
+    replays_->store(hosted.journal.room(), map ? map->packed() : Bytes{},
+                    {hosted.journal.sequence(), hosted.journal.events()});
+}
+
+void RoomServer::recover(RoomId id, RoomMemory::Region region) {
+    Hosted& hosted = add(id, {memory_, id, region});
+    Journal::Blame& blame = hosted.journal.blame();
+    if (blame.attempts++ >= max_recovery_attempts) blame.event = 1;
+    const std::string fault = rebuild(hosted);
+    context_.mute(false);
+    if (!hosted.room) {
+        log::error("room {:016x} is lost, since {}", raw(id), fault);
+        return remove(hosted);
+    }
+    const RoomState& state = hosted.room->state();
+    hosted.keeps_replay = config_.replays.enabled || state.failed || !fault.empty();
+    if (fault.empty()) {
+        const bool lacks_output = hosted.journal.published().offset == 0;
+        hosted.room->announce_seats(lacks_output);
+        for (const Seat seat : lacks_output ? state.connected : SeatSet{})
+            run(hosted, EventKind::resync, object_bytes(seat));
+    } else {
+        log::error("room {:016x} is aborted, since {}; keeping {:016x}.replay", raw(id), fault, raw(id));
+        archive(hosted);
+        hosted.keeps_replay = false;
+        {
+            // Should the game's destructor crash too, the next recovery does without the game.
+            const Suspect suspect{blame.event, 0, id, state.now};
+            hosted.room->repeat_endings();
+            hosted.room->abort(wire::RefundReason::room_aborted);
+        }
+        checkpoint(hosted, true);
+    }
+    hosted.journal.blame().event = 0;
+    hosted.journal.blame().attempts = 0;
+    count(hosted);
+    flush_soon(hosted);
+    timers_.push(context_.runtime.now(), hosted.handle);
+}
+
+std::string RoomServer::rebuild(Hosted& hosted) {
+    Journal& journal = hosted.journal;
+    Bytes events = journal.events();
+    const std::optional<RoomEvent> first = take_event(events);
+    SavedRoom saved;
+    try {
+        saved = from_bytes<SavedRoom>(first ? first->bytes : Bytes{});
+    } catch (const std::exception&) {
+        return "its checkpoint cannot be read";
+    }
+    // Without its game, a room can still refund its players.
+    hosted.room =
+        std::make_unique<LiveRoom>(context_, raw(hosted.handle), SavedRoom{saved.state}, missing_game);
+
+    const std::uint32_t blamed = journal.blame().event;
+    const auto type = catalog_.games.find(saved.state.mode.game);
+    if (blamed == 1) return "its game failed while it was being recovered";
+    if (type == catalog_.games.end() || type->second.version != saved.state.game_version)
+        return "this binary has another version of its game, or none";
+    if (saved.state.map != MapId::none && !context_.maps.find(saved.state.map)) return "its map is gone";
+    try {
+        const Suspect suspect{journal.blame().event, 0, journal.room(), saved.state.now};
+        hosted.room =
+            std::make_unique<LiveRoom>(context_, raw(hosted.handle), std::move(saved), type->second);
+    } catch (const std::exception& error) {
+        return fmt::format("its game cannot be loaded: {}", error.what());
+    }
+    const std::string fault =
+        replay_events(hosted, events, blamed != 0 ? blamed - 1 : journal.events().size());
+    return fault.empty() && blamed != 0 ? "its game crashed or looped" : fault;
+}
+
+/// Up to the offset `end`. Only what follows the mark is sent again.
+std::string RoomServer::replay_events(Hosted& hosted, Bytes events, std::size_t end) {
+    const Journal& journal = hosted.journal;
+    const Journal::Mark mark = journal.published();
+    LiveRoom& room = *hosted.room;
+    const auto differs = [&] {
+        return fmt::format(
+            "its game came out differently by tick {}: it is not deterministic, or its save misses something",
+            room.state().now / tick_length);
+    };
+    context_.mute(mark.offset != 0);
+    while (true) {
+        const std::size_t offset = journal.events().size() - events.size();
+        if (offset == mark.offset) {
+            room.output().flush();
+            if (room.state().output_hash != mark.hash) return differs();
+            context_.mute(false);
+        }
+        if (offset >= end) return {};
+        const std::optional<RoomEvent> event = take_event(events);
+        if (event && event->hash != room.state().output_hash) {
+            // None of that may reach a player.
+            context_.mute(true);
+            room.output().flush();
+            return differs();
+        }
+        const Suspect suspect{journal.blame().event, offset, journal.room(), room.state().now};
+        if (!event || !play_event(room, *event)) return "its journal is damaged";
+    }
+}
+
+}  // namespace ringside
