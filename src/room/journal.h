@@ -29,6 +29,8 @@ public:
         std::atomic<std::uint32_t> event;
         /// Recoveries that began with this room and did not finish it.
         std::atomic<std::uint32_t> attempts;
+        /// Like `event`, for the last that a recovery began to run.
+        std::atomic<std::uint32_t> reached;
     };
 
     /// For a new room. Its first `checkpoint` takes the memory.

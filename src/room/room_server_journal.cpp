@@ -85,7 +85,8 @@ void RoomServer::archive(const Hosted& hosted) {
 void RoomServer::recover(RoomId id, RoomMemory::Region region) {
     Hosted& hosted = add(id, {memory_, id, region});
     Journal::Blame& blame = hosted.journal.blame();
-    if (blame.attempts++ >= max_recovery_attempts) blame.event = 1;
+    if (blame.attempts++ >= max_recovery_attempts) blame.event = blame.reached.load();
+    blame.reached = 1;
     const std::string fault = rebuild(hosted);
     context_.mute(false);
     if (!hosted.room) {
@@ -102,6 +103,7 @@ void RoomServer::recover(RoomId id, RoomMemory::Region region) {
     } else {
         log::error("room {:016x} is aborted, since {}; keeping {:016x}.replay", raw(id), fault, raw(id));
         archive(hosted);
+        blame.reached = 1;
         hosted.keeps_replay = false;
         {
             // Should the game's destructor crash too, the next recovery does without the game.
@@ -147,7 +149,7 @@ std::string RoomServer::rebuild(Hosted& hosted) {
     }
     const std::string fault =
         replay_events(hosted, events, blamed != 0 ? blamed - 1 : journal.events().size());
-    return fault.empty() && blamed != 0 ? "its game crashed or looped" : fault;
+    return fault.empty() && blamed != 0 ? "its game crashed, looped or blocked" : fault;
 }
 
 /// Up to the offset `end`. Only what follows the mark is sent again.
@@ -176,6 +178,7 @@ std::string RoomServer::replay_events(Hosted& hosted, Bytes events, std::size_t 
             room.output().flush();
             return differs();
         }
+        journal.blame().reached.store(static_cast<std::uint32_t>(offset + 1), std::memory_order_relaxed);
         const Suspect suspect{journal.blame().event, offset, journal.room(), room.state().now};
         if (!event || !play_event(room, *event)) return "its journal is damaged";
     }
