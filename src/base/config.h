@@ -18,6 +18,7 @@ struct RedisEndpoint {
     std::string user;
     std::string password;
     unsigned database = 0;
+    bool accept_data_loss = false;
 };
 
 /// The effective configuration of a host.
@@ -37,6 +38,8 @@ struct Config {
 
     /// Empty: a private Redis.
     std::optional<RedisEndpoint> redis;
+    /// Start with a Redis whose settings can lose confirmed coins. `redis`, when set, has a copy.
+    bool accept_data_loss = false;
 
     std::string host_name;
 
@@ -71,6 +74,12 @@ struct Config {
         unsigned input_bytes_per_second = 64 * 1024;
         unsigned requests_per_second = 20;
         unsigned connections_per_gate = 16'383;
+        unsigned connections_per_address = 2048;
+        /// Connections that have yet to ask for a login.
+        unsigned anonymous_per_gate = 4096;
+        /// Failed ones, on one connection.
+        unsigned login_attempts = 10;
+        unsigned address_logins_per_second = 100;
         unsigned rooms_per_process = 20'000;
     } limits;
 

@@ -104,10 +104,20 @@ Key unsupported(std::string_view name) {
             [] { return Setting{}; }};
 }
 
-Key redis_url_key(std::optional<RedisEndpoint>& field, const std::filesystem::path& folder, Secrets secrets) {
-    return {"url",
-            [&field, folder](const Setting& given) { field = parse_redis_url(text_of(given), folder); },
-            [&field, secrets] { return field ? Setting{redis_url(*field, secrets)} : Setting{}; }};
+std::vector<Key> redis_keys(Config& config, const std::filesystem::path& folder, Secrets secrets) {
+    std::optional<RedisEndpoint>& redis = config.redis;
+    std::vector<Key> keys{
+        {"url", [&redis, folder](const Setting& given) { redis = parse_redis_url(text_of(given), folder); },
+         [&redis, secrets] { return redis ? Setting{redis_url(*redis, secrets)} : Setting{}; }},
+        flag("accept_data_loss", config.accept_data_loss)};
+    // Either key may come first.
+    for (Key& key : keys) {
+        key.set = [&config, set = key.set](const Setting& given) {
+            set(given);
+            if (config.redis) config.redis->accept_data_loss = config.accept_data_loss;
+        };
+    }
+    return keys;
 }
 
 std::string accept_address(const std::string& given) {
@@ -157,7 +167,7 @@ std::vector<Section> sections_of(Config& config, const std::filesystem::path& fo
              integer("rooms", config.processes.rooms, 1, max_room_servers),
              flag("busy_poll", config.processes.busy_poll),
          }},
-        {"redis", {redis_url_key(config.redis, folder, secrets)}},
+        {"redis", redis_keys(config, folder, secrets)},
         {"host", {text("name", config.host_name, accept_name)}},
         {"economy",
          {
@@ -188,6 +198,10 @@ std::vector<Section> sections_of(Config& config, const std::filesystem::path& fo
              integer("input_bytes_per_second", limits.input_bytes_per_second, max_input_bytes, 1'000'000'000),
              integer("requests_per_second", limits.requests_per_second, 1, 1'000'000),
              integer("connections_per_gate", limits.connections_per_gate, 1, 16'383),
+             integer("connections_per_address", limits.connections_per_address, 1, 16'383),
+             integer("anonymous_per_gate", limits.anonymous_per_gate, 1, 16'383),
+             integer("login_attempts", limits.login_attempts, 1, 1'000'000),
+             integer("address_logins_per_second", limits.address_logins_per_second, 1, 1'000'000),
              integer("rooms_per_process", limits.rooms_per_process, 1, 1'000'000),
          }},
     };

@@ -37,7 +37,12 @@ void check_io_uring() { const EventLoop loop; }
 
 void check_redis(const RedisEndpoint& endpoint) {
     EventLoop loop;
-    RedisClient{loop, endpoint}.wait_until_ready(3s);
+    RedisClient{loop, endpoint, RedisAccess::durable_write}.wait_until_ready(3s);
+}
+
+void check_redis_if_present(const RedisEndpoint& endpoint) {
+    EventLoop loop;
+    RedisClient{loop, endpoint, RedisAccess::durable_write}.try_once(500ms);
 }
 
 }  // namespace ringside

@@ -10,7 +10,10 @@ void raise_descriptor_limit(const Config& config);
 
 void check_io_uring();
 
-/// That it answers, accepts our credentials, and holds no data of a newer format.
+/// That it answers, accepts our credentials, is durable, and holds no data of a newer format.
 void check_redis(const RedisEndpoint& endpoint);
+
+/// The same for a process that is started alone, which must also start while Redis is away.
+void check_redis_if_present(const RedisEndpoint& endpoint);
 
 }  // namespace ringside

@@ -1,4 +1,4 @@
 ringside_library(gate
     SOURCES connection_table.cpp gate.cpp gate_frames.cpp gate_process.cpp gate_routes.cpp gate_sessions.cpp
-        resume_token.cpp tcp_transport.cpp
+        origin.cpp resume_token.cpp tcp_transport.cpp
     LINKS ringside_persist ringside_process)

@@ -2,8 +2,12 @@
 
 #include <schema/keys_generated.h>
 
+#include <list>
+#include <optional>
+
 #include "base/bytes.h"
 #include "base/rate_limit.h"
+#include "gate/origin.h"
 
 namespace ringside {
 
@@ -38,7 +42,7 @@ struct Connection {
 
     ConnectionId id = ConnectionId::none;
     State state = State::unused;
-    /// The ring that its next frame needs is full.
+    /// The ring that its next frame needs is full, or the gate has only just started.
     bool blocked = false;
     bool reading = true;
     RoomRoute route;
@@ -56,6 +60,11 @@ struct Connection {
     TimePoint answer_by;
     Allowance requests;
     Allowance refusals;
+
+    Origin origin = Origin::loopback;
+    unsigned failed_logins = 0;
+    /// Its place among those that have yet to ask for a login.
+    std::optional<std::list<ConnectionId>::iterator> anonymous_place;
 
     [[nodiscard]] bool is_logged_in() const { return state == State::logged_in || state == State::entering; }
     /// Logic has been told of it.

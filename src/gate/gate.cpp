@@ -22,7 +22,7 @@ wire::ErrorT fatal_error(wire::ErrorCode code, std::string_view detail = {}) {
 }  // namespace
 
 Gate::Gate(Runtime& runtime, const Config& config, RedisLink& redis, Transport& transport,
-           SlotCounters& counters)
+           SlotCounters& counters, KeptKey* kept_key)
     : runtime_(runtime),
       config_(config),
       accounts_(redis, config.economy),
@@ -30,13 +30,24 @@ Gate::Gate(Runtime& runtime, const Config& config, RedisLink& redis, Transport& 
       connections_(runtime.self().index, config.limits.connections_per_gate, counters),
       input_rate_(config.limits.inputs_per_second, burst),
       input_byte_rate_(config.limits.input_bytes_per_second, burst),
-      request_rate_(config.limits.requests_per_second, burst) {
+      request_rate_(config.limits.requests_per_second, burst),
+      kept_key_(kept_key),
+      signing_key_(kept_key != nullptr ? kept_key->load() : std::nullopt) {
     append(refusal_, frames_.build(fatal_error(wire::ErrorCode::server_full)));
 }
 
-ConnectionId Gate::on_connected() {
+ConnectionId Gate::on_connected(Origin origin) {
+    if (!origins_.connect(origin, runtime_.now())) return ConnectionId::none;
     Connection* connection = connections_.open(runtime_.now());
-    if (connection == nullptr) return ConnectionId::none;
+    if (connection == nullptr) {
+        origins_.disconnect(origin, runtime_.now());
+        return ConnectionId::none;
+    }
+    // Refusing the newcomer instead would let idle sockets lock every player out.
+    while (anonymous_.size() >= config_.limits.anonymous_per_gate)
+        close(*connections_.find(anonymous_.front()), refusal_);
+    list_as_anonymous(*connection);
+    connection->origin = origin;
     connection->deadline = runtime_.now() + config_.timeouts.login;
     return connection->id;
 }
@@ -45,6 +56,7 @@ void Gate::on_closed(ConnectionId id) {
     Connection* connection = connections_.find(id);
     if (connection == nullptr) return;
     withdraw(*connection);
+    origins_.disconnect(connection->origin, runtime_.now());
     connections_.release(*connection, runtime_.now());
 }
 
@@ -129,6 +141,7 @@ void Gate::withdraw(Connection& connection) {
         control_.send(runtime_.logic_of(connection.player),
                       control::SessionClosedT{.player = connection.player, .connection = connection.id});
     }
+    unlist_as_anonymous(connection);
     connection.state = State::closing;
 }
 

@@ -5,6 +5,7 @@
 #include "base/frame.h"
 #include "base/timer_queue.h"
 #include "gate/connection_table.h"
+#include "gate/kept_key.h"
 #include "gate/transport.h"
 #include "persist/account_store.h"
 
@@ -14,7 +15,7 @@ namespace ringside {
 class Gate final : public Service, public TransportListener {
 public:
     Gate(Runtime& runtime, const Config& config, RedisLink& redis, Transport& transport,
-         SlotCounters& counters);
+         SlotCounters& counters, KeptKey* kept_key = nullptr);
 
     void on_peer_started(Address peer) override;
     void on_record(Address from, Record record) override;
@@ -22,7 +23,8 @@ public:
     [[nodiscard]] TimePoint next_deadline() const override;
     [[nodiscard]] bool is_ready() const override { return signing_key_.has_value(); }
 
-    ConnectionId on_connected() override;
+    using TransportListener::on_connected;
+    ConnectionId on_connected(Origin origin) override;
     [[nodiscard]] Bytes refusal() const override { return refusal_; }
     void on_bytes(ConnectionId id, Bytes bytes) override;
     void on_closed(ConnectionId id) override;
@@ -52,7 +54,11 @@ private:
     void greet(Connection& connection, const wire::ClientFrame& frame);
 
     // gate_sessions.cpp: logging in.
+    void list_as_anonymous(Connection& connection);
+    void unlist_as_anonymous(Connection& connection);
     void fetch_signing_key();
+    void put_off_login(Connection& connection, std::uint32_t request);
+    void reject_login(Connection& connection, std::uint32_t request, wire::ErrorCode code);
     void log_in(Connection& connection, std::uint32_t request, std::string_view device);
     void resume(Connection& connection, std::uint32_t request, const wire::Resume& resume);
     void open_session(Connection& connection, Identity account, std::uint32_t resume_count);
@@ -82,6 +88,9 @@ private:
     AccountStore accounts_;
     Transport& transport_;
     ConnectionTable connections_;
+    OriginTable origins_{config_.limits};
+    /// Those that have yet to ask for a login, oldest first.
+    std::list<ConnectionId> anonymous_;
     ControlSender control_{runtime_};
     FrameVerifier verifier_;
     FrameBuilder frames_;
@@ -91,7 +100,11 @@ private:
     Rate input_byte_rate_;
     Rate request_rate_;
 
+    KeptKey* kept_key_;
     std::optional<SigningKey> signing_key_;
+    /// Redis has given the key to this process. Until then it may be a kept one.
+    bool is_key_confirmed_ = false;
+    TimePoint started_at_ = runtime_.now();
     TimePoint fetch_key_at_;
     Every deadline_check_{250ms};
     std::vector<ConnectionId> blocked_;

@@ -64,14 +64,16 @@ void Gate::retry_blocked() {
     for (const ConnectionId id : retrying_) {
         Connection* connection = find_open(id);
         if (connection == nullptr) continue;
-        bool& is_full = still_full.at(connection->route.server);
-        if (is_full) {
+        // One with no route waits for the gate's start, not for a ring.
+        const RoomRoute route = connection->route;
+        bool& is_full = still_full.at(route.server);
+        if (route && is_full) {
             blocked_.push_back(id);
             continue;
         }
         connection->blocked = false;
         take_unread(*connection);
-        is_full = connection->blocked;
+        if (route) is_full = connection->blocked;
     }
     retrying_.clear();
 }

@@ -10,8 +10,12 @@ namespace {
 
 // Rings, bells, Redis, and the connections that are accepted only to be refused.
 constexpr rlim_t other_descriptors = 256;
-// Clients that wait in the listener's backlog should not be turned away by a link that is still coming up.
-constexpr Duration wait_for_redis = 250ms;
+
+/// What outlives a gate's process.
+struct GateMemory {
+    SlotCounters counters;
+    KeptKey signing_key;
+};
 
 unsigned affordable_connections(unsigned wanted) {
     rlimit limit{};
@@ -27,19 +31,16 @@ void run_gate(const Launch& launch, Descriptor listener) {
     config.limits.connections_per_gate = affordable_connections(config.limits.connections_per_gate);
 
     Process process{launch, Role::gate};
-    const Segment counters = Segment::open_or_create(
-        launch.run.path() / (process.self().name() + ".counters"), sizeof(SlotCounters));
+    const Segment segment =
+        Segment::open_or_create(launch.run.path() / (process.self().name() + ".memory"), sizeof(GateMemory));
+    auto& memory = segment.as<GateMemory>();
     RedisClient redis{process.loop(), launch.redis};
     TcpTransport transport{process.loop(), std::move(listener)};
-    Gate gate{process, config, redis, transport, counters.as<SlotCounters>()};
-    TimePoint accept_by = process.now() + wait_for_redis;
+    Gate gate{process, config, redis, transport, memory.counters, &memory.signing_key};
+    transport.start(gate);
     const auto flush = [&] {
         const TimePoint redis_due = redis.poll(process.now());
-        if (accept_by != never && (gate.is_ready() || accept_by <= process.now())) {
-            accept_by = never;
-            transport.start(gate);
-        }
-        return std::min({redis_due, accept_by, transport.flush()});
+        return std::min(redis_due, transport.flush());
     };
     process.run(gate, {.flush = flush, .patience = [&] { return gate.patience(); }});
 }

@@ -11,25 +11,55 @@ using wire::ErrorCode;
 constexpr std::size_t min_device_bytes = 16;
 constexpr std::size_t max_device_bytes = 256;
 constexpr Duration answer_timeout = 5s;
+// Clients that waited in the listener's backlog should not be turned away by a link that is still coming up.
+constexpr Duration wait_for_redis = 250ms;
 // Enough for a storm of logins to queue behind a busy shard, and too little to matter behind a stalled one.
 constexpr std::size_t max_login_backlog = std::size_t{1} << 20;
 
 }  // namespace
 
+void Gate::list_as_anonymous(Connection& connection) {
+    if (!connection.anonymous_place)
+        connection.anonymous_place = anonymous_.insert(anonymous_.end(), connection.id);
+}
+
+void Gate::unlist_as_anonymous(Connection& connection) {
+    if (const auto place = std::exchange(connection.anonymous_place, std::nullopt)) anonymous_.erase(*place);
+}
+
 void Gate::fetch_signing_key() {
     fetch_key_at_ = never;
+    // Never the kept key: a Redis that has lost its data gives the old tokens' player ids to others.
     const std::array candidate{runtime_.random(), runtime_.random(), runtime_.random(), runtime_.random()};
     accounts_.signing_key(std::bit_cast<SigningKey>(candidate), [this](const std::optional<SigningKey>& key) {
+        if (!key) {
+            fetch_key_at_ = runtime_.now() + 50ms;
+            return;
+        }
         signing_key_ = key;
-        if (!key) fetch_key_at_ = runtime_.now() + 50ms;
+        is_key_confirmed_ = true;
+        if (kept_key_ != nullptr) kept_key_->store(*key);
     });
+}
+
+void Gate::put_off_login(Connection& connection, std::uint32_t request) {
+    if (runtime_.now() < started_at_ + wait_for_redis) return block(connection);
+    refuse(connection, request, ErrorCode::try_again);
+}
+
+void Gate::reject_login(Connection& connection, std::uint32_t request, ErrorCode code) {
+    refuse(connection, request, code);
+    if (++connection.failed_logins >= config_.limits.login_attempts)
+        fail(connection, ErrorCode::rate_limited, "too many failed logins");
 }
 
 void Gate::log_in(Connection& connection, std::uint32_t request, std::string_view device) {
     if (device.size() < min_device_bytes || device.size() > max_device_bytes) {
-        return refuse(connection, request, ErrorCode::bad_credentials);
+        return reject_login(connection, request, ErrorCode::bad_credentials);
     }
-    if (!signing_key_ || !accounts_.available()) return refuse(connection, request, ErrorCode::try_again);
+    if (!is_key_confirmed_ || !accounts_.available()) return put_off_login(connection, request);
+    if (!origins_.take_login(connection.origin, runtime_.now()))
+        return refuse(connection, request, ErrorCode::rate_limited);
 
     await_answer(connection, State::authenticating, request);
     // Redis has its own deadline, and an answer after a give-up could be taken for that of the next login.
@@ -45,9 +75,9 @@ void Gate::log_in(Connection& connection, std::uint32_t request, std::string_vie
 }
 
 void Gate::resume(Connection& connection, std::uint32_t request, const wire::Resume& resume) {
-    if (!signing_key_) return refuse(connection, request, ErrorCode::try_again);
+    if (!signing_key_) return put_off_login(connection, request);
     const auto account = check_resume_token(*signing_key_, bytes_of(resume.token()), runtime_.wall_time());
-    if (!account) return refuse(connection, request, ErrorCode::bad_resume_token);
+    if (!account) return reject_login(connection, request, ErrorCode::bad_resume_token);
     connection.request = request;
     open_session(connection, *account, resume.count());
 }
@@ -55,6 +85,7 @@ void Gate::resume(Connection& connection, std::uint32_t request, const wire::Res
 void Gate::open_session(Connection& connection, Identity account, std::uint32_t resume_count) {
     if (runtime_.backlog(runtime_.logic_of(account.player)) > max_login_backlog) {
         connection.state = State::anonymous;
+        list_as_anonymous(connection);
         return refuse(connection, connection.request, ErrorCode::try_again);
     }
     connection.player = account.player;
@@ -70,6 +101,7 @@ void Gate::announce_session(const Connection& connection) {
 }
 
 void Gate::await_answer(Connection& connection, State state, std::uint32_t request) {
+    unlist_as_anonymous(connection);
     connection.state = state;
     connection.request = request;
     connection.answer_by = runtime_.now() + answer_timeout;
@@ -79,6 +111,7 @@ void Gate::give_up_answer(Connection& connection, ErrorCode code) {
     const bool was_entering = connection.state == State::entering;
     if (!was_entering) withdraw(connection);
     connection.state = was_entering ? State::logged_in : State::anonymous;
+    if (!was_entering) list_as_anonymous(connection);
     refuse(connection, connection.request, code);
     take_unread(connection);
 }

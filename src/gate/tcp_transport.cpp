@@ -35,6 +35,13 @@ void set_tcp_option(const Descriptor& socket, int name, int value) {
         fail_with_errno("setsockopt");
 }
 
+void turn_away(const Descriptor& socket, Bytes refusal) {
+    ::send(socket.get(), refusal.data(), refusal.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    // Closing with its greeting unread would send a reset, which can overtake the refusal.
+    std::array<char, 1024> unread{};
+    ::recv(socket.get(), unread.data(), unread.size(), MSG_DONTWAIT);
+}
+
 }  // namespace
 
 TcpTransport::TcpTransport(EventLoop& loop, Descriptor listener)
@@ -55,30 +62,41 @@ TcpTransport::TcpTransport(EventLoop& loop, Descriptor listener)
 
 void TcpTransport::start(TransportListener& listener) {
     listener_ = &listener;
-    accept();
+    accept_at_ = loop_.now();
 }
 
 void TcpTransport::accept() {
     accept_at_ = never;
+    has_freed_descriptor_ = false;
     loop_.prepare(accepted_, 0, [&](io_uring_sqe* entry) {
         io_uring_prep_multishot_accept(entry, listening_.get(), nullptr, nullptr, SOCK_CLOEXEC);
     });
 }
 
 void TcpTransport::on_accepted(const io_uring_cqe& completion) {
-    if ((completion.flags & IORING_CQE_F_MORE) == 0) {
-        accept_at_ = loop_.now() + (completion.res < 0 ? accept_pause : Duration{});
+    if (completion.res >= 0) admit(Descriptor{completion.res});
+    if ((completion.flags & IORING_CQE_F_MORE) != 0) return;
+    accept_at_ = loop_.now();
+    if (completion.res >= 0) return;
+
+    const bool has_run_out = completion.res == -EMFILE || completion.res == -ENFILE;
+    if (has_run_out && reserve_.release()) {
+        log::warning("out of file descriptors, so newcomers are refused. Raise the limit on open files");
+    } else if (!has_run_out || !has_freed_descriptor_) {
+        accept_at_ += accept_pause;
+        log::warning("cannot accept a connection: {}", std::generic_category().message(-completion.res));
     }
-    if (completion.res < 0) {
-        return log::warning("cannot accept a connection: {}",
-                            std::generic_category().message(-completion.res));
-    }
-    Descriptor fd{completion.res};
-    const ConnectionId id = listener_->on_connected();
+}
+
+void TcpTransport::admit(Descriptor fd) {
+    sockaddr_storage peer{};
+    socklen_t size = sizeof peer;
+    const bool is_connected = ::getpeername(fd.get(), reinterpret_cast<sockaddr*>(&peer), &size) == 0;
+    const ConnectionId id =
+        is_connected && reserve_.refill() ? listener_->on_connected(origin_of(peer)) : ConnectionId::none;
     if (id == ConnectionId::none) {
-        ::send(fd.get(), listener_->refusal().data(), listener_->refusal().size(),
-               MSG_DONTWAIT | MSG_NOSIGNAL);
-        return;
+        has_freed_descriptor_ = true;
+        return turn_away(fd, listener_->refusal());
     }
     if (slot_of(id) >= sockets_.size()) sockets_.resize(slot_of(id) + 1);
     receive(socket_of(id) = Socket{.fd = std::move(fd), .id = id});

@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "base/connection_id.h"
 #include "base/descriptor.h"
+#include "gate/descriptor_reserve.h"
 #include "gate/transport.h"
 #include "io/receive_buffers.h"
 
@@ -18,6 +19,7 @@ public:
     TcpTransport& operator=(const TcpTransport&) = delete;
     ~TcpTransport() = default;
 
+    /// Accepting begins at the next `flush`.
     void start(TransportListener& listener);
 
     /// Ends a turn. Returns when it is next due.
@@ -61,6 +63,7 @@ private:
     void receive(Socket& socket);
     void send(Socket& socket);
     void on_accepted(const io_uring_cqe& completion);
+    void admit(Descriptor fd);
     void on_received(Socket& socket, const io_uring_cqe& completion);
     void on_sent(Socket& socket, int result);
     void queue(Socket& socket, Bytes bytes);
@@ -76,6 +79,9 @@ private:
     EventLoop::HandlerId received_;
     EventLoop::HandlerId sent_;
     TimePoint accept_at_ = never;
+    DescriptorReserve reserve_;
+    /// A descriptor has been freed since accepting last began.
+    bool has_freed_descriptor_ = false;
 
     std::vector<Socket> sockets_;
     std::vector<ConnectionId> dirty_;

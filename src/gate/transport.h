@@ -2,6 +2,8 @@
 
 #include <ringside/ids.h>
 
+#include "gate/origin.h"
+
 namespace ringside {
 
 /// A gate's byte streams, as its session logic sees them. No call calls back.
@@ -20,8 +22,9 @@ protected:
 /// A gate's session logic, as its byte streams see it.
 class TransportListener {
 public:
-    /// `none` when the gate is full: send `refusal` and close.
-    virtual ConnectionId on_connected() = 0;
+    /// `none` when there is no place for it: send `refusal` and close.
+    virtual ConnectionId on_connected(Origin origin) = 0;
+    ConnectionId on_connected() { return on_connected(Origin::loopback); }
     [[nodiscard]] virtual Bytes refusal() const = 0;
     virtual void on_bytes(ConnectionId connection, Bytes bytes) = 0;
     /// Nothing refers to the connection any more, so its slot may be used again.

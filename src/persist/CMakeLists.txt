@@ -5,5 +5,5 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/persist/functions.lua.inc 
 
 ringside_library(persist
     SOURCES account_store.cpp audit.cpp layout.cpp ledger_check.cpp lobby_store.cpp player_store.cpp redis_client.cpp
-        redis_connection.cpp redis_setup.cpp reply.cpp
+        redis_connection.cpp redis_durability.cpp redis_setup.cpp reply.cpp
     LINKS ringside_base ringside_io PkgConfig::hiredis)

@@ -93,11 +93,29 @@ public:
             loop_.turn(std::min(next, give_up));
         }
         starting_ = false;
-        if (phase_ != Phase::ready)
-            throw Failure{fmt::format("cannot use Redis at {}: {}", name_, problem_.text)};
+        if (phase_ != Phase::ready) throw failure();
+    }
+
+    void try_once(Duration patience) {
+        const TimePoint give_up = Clock::now() + patience;
+        starting_ = true;
+        // Each of the host's addresses gets its turn.
+        const auto goes_on = [this] {
+            return phase_ == Phase::greeting ||
+                   (phase_ == Phase::resting && address_ != 0 && !problem_.permanent);
+        };
+        for (TimePoint next = poll(Clock::now()); goes_on() && Clock::now() < give_up;
+             next = poll(Clock::now()))
+            loop_.turn(std::min(next, give_up));
+        starting_ = false;
+        if (problem_.permanent) throw failure();
     }
 
 private:
+    [[nodiscard]] Failure failure() const {
+        return Failure{fmt::format("cannot use Redis at {}: {}", name_, problem_.text)};
+    }
+
     enum class Phase : std::uint8_t { resting, greeting, ready, closed };
 
     void connect() {
@@ -162,5 +180,7 @@ bool RedisClient::available() const { return state_->has_room_below(max_outstand
 TimePoint RedisClient::poll(TimePoint now) { return state_->poll(now); }
 
 void RedisClient::wait_until_ready(Duration patience) { state_->wait_until_ready(patience); }
+
+void RedisClient::try_once(Duration patience) { state_->try_once(patience); }
 
 }  // namespace ringside

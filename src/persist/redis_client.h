@@ -37,6 +37,10 @@ public:
     /// `patience`, or at once when waiting cannot help.
     void wait_until_ready(Duration patience);
 
+    /// Runs the loop for one attempt to connect, and for `patience` at most. Throws a Failure only for what
+    /// waiting cannot help.
+    void try_once(Duration patience);
+
 private:
     class State;
     std::unique_ptr<State> state_;

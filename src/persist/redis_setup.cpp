@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "persist/layout.h"
+#include "persist/redis_durability.h"
 #include "persist/reply.h"
 
 namespace ringside {
@@ -44,23 +45,6 @@ std::optional<RedisProblem> recognise(std::string_view error) {
     return std::nullopt;
 }
 
-std::string_view info_field(std::string_view info, std::string_view name) {
-    const std::string label = fmt::format("\n{}:", name);
-    const std::size_t start = info.find(label);
-    if (start == std::string_view::npos) return {};
-    info.remove_prefix(start + label.size());
-    return info.substr(0, info.find('\r'));
-}
-
-void warn_of_data_loss(std::string_view info) {
-    if (info_field(info, "aof_enabled") == "0") {
-        log::warning("Redis will lose coins if it crashes: set appendonly yes and appendfsync always");
-    }
-    if (info_field(info, "maxmemory_policy").starts_with("allkeys")) {
-        log::warning("Redis will delete wallets when it is full: set maxmemory-policy noeviction");
-    }
-}
-
 Command stamp_command() {
     return {"SET", layout::format_key, std::to_string(layout::format_version), "NX", "GET"};
 }
@@ -90,16 +74,19 @@ public:
     }
 
 private:
-    void ask(Command command, std::function<void(const redisReply&)> next, std::string_view tolerated = {}) {
+    /// Access lists and hosted services often withhold a command, or rename it away.
+    enum class Need : std::uint8_t { required, optional };
+
+    void ask(Command command, std::function<void(const redisReply&)> next, Need need = Need::required) {
         const std::string name = command.front();
         link_.send(std::move(command), [self = shared_from_this(), name, next = std::move(next),
-                                        tolerated](const redisReply* reply) {
+                                        need](const redisReply* reply) {
             if (reply == nullptr) return;
             const std::string_view text = text_of(*reply);
-            if (reply->type != REDIS_REPLY_ERROR || (!tolerated.empty() && text.starts_with(tolerated))) {
-                return next(*reply);
-            }
-            if (auto problem = recognise(text)) return self->done_(std::move(problem));
+            if (reply->type != REDIS_REPLY_ERROR) return next(*reply);
+            auto problem = recognise(text);
+            if (need == Need::optional && (!problem || text.starts_with("NOPERM"))) return next(*reply);
+            if (problem) return self->done_(std::move(problem));
             self->refuse(fmt::format(
                 "it answered {} with \"{}\". Check that redis.url names a single Redis {}.0 or later, and a "
                 "database that it has.",
@@ -122,11 +109,23 @@ private:
                 return refuse(
                     fmt::format("it is version {}. Upgrade it to {}.0 or later.", version, oldest_redis));
             }
-            if (access_ == RedisAccess::read_write) warn_of_data_loss(text_of(info));
+            if (access_ == RedisAccess::read_only || endpoint_.accept_data_loss) return read_format();
+            check_durability(std::string{text_of(info)});
+        };
+        ask({"INFO"}, check, Need::optional);
+    }
+
+    void check_durability(std::string info) {
+        const auto check = [this, info = std::move(info)](const redisReply& config) {
+            const Durability found = judge_durability(info, config);
+            if (!found.risks.empty() && access_ == RedisAccess::durable_write)
+                return refuse(found.risks + " To start anyway, set redis.accept_data_loss = true.");
+            if (!found.risks.empty()) log::warning("Redis is not durable: {}", found.risks);
+            if (!found.unknown.empty())
+                log::warning("Redis withholds its settings. Make sure that it has {}", found.unknown);
             read_format();
         };
-        // Access lists often withhold INFO, and nothing else depends on it.
-        ask({"INFO"}, check, "NOPERM");
+        ask(durability_query(), check, Need::optional);
     }
 
     void read_format() {

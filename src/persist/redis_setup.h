@@ -10,7 +10,10 @@
 namespace ringside {
 
 enum class RedisAccess : std::uint8_t {
+    /// Logs the settings that can lose confirmed writes, unless the endpoint accepts that.
     read_write,
+    /// For start-up: as `read_write`, but refuses those settings.
+    durable_write,
     /// Neither stamps the format nor loads the functions.
     read_only,
 };
