@@ -8,3 +8,8 @@ ringside_test(play SOURCES connection_test.cpp match_test.cpp matchmaking_test.c
     LINKS ringside_test_support)
 target_compile_definitions(play_test PRIVATE RINGSIDE_TEST_SERVER="$<TARGET_FILE:test_server>")
 add_dependencies(play_test test_server)
+
+ringside_test(limits SOURCES limits_test.cpp storage_fault_test.cpp
+    LINKS ringside_gate ringside_test_redis Threads::Threads)
+target_compile_definitions(limits_test PRIVATE RINGSIDE_TEST_SERVER="$<TARGET_FILE:test_server>")
+add_dependencies(limits_test test_server)
