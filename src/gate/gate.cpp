@@ -116,6 +116,9 @@ void Gate::write(Connection& connection, Bytes frames) {
 
 void Gate::refuse(Connection& connection, std::uint32_t request, wire::ErrorCode code) {
     if (!connection.refusals.take(tolerated_refusals, runtime_.now())) {
+        if (connection.is_logged_in() && flooders_.size() < slots_per_gate)
+            flooders_[connection.player] = {connection.inputs, connection.input_bytes,
+                                            runtime_.now() + burst};
         return fail(connection, wire::ErrorCode::rate_limited);
     }
     write(connection, frames_.build(client_error(code), request));
@@ -150,6 +153,7 @@ void Gate::check_deadlines() {
     // After a freeze of this process, clients' frames are still in their sockets.
     const bool was_frozen = now - deadline_check_.next() > 1s;
     deadline_check_.is_due(now);
+    std::erase_if(flooders_, [now](const auto& entry) { return entry.second.repaid_at <= now; });
     std::bitset<max_room_servers> gone;
     for (std::size_t server = 0; server < gone.size(); ++server) {
         gone[server] =

@@ -99,6 +99,13 @@ private:
     Rate input_rate_;
     Rate input_byte_rate_;
     Rate request_rate_;
+    /// What players who were cut off for a flood had spent, so that logging in again buys no new burst.
+    struct Spent {
+        Allowance inputs;
+        Allowance input_bytes;
+        TimePoint repaid_at;
+    };
+    std::map<PlayerId, Spent> flooders_;
 
     KeptKey* kept_key_;
     std::optional<SigningKey> signing_key_;

@@ -88,6 +88,10 @@ void Gate::open_session(Connection& connection, Identity account, std::uint32_t 
         list_as_anonymous(connection);
         return refuse(connection, connection.request, ErrorCode::try_again);
     }
+    if (const auto spent = flooders_.find(account.player); spent != flooders_.end()) {
+        connection.inputs = spent->second.inputs;
+        connection.input_bytes = spent->second.input_bytes;
+    }
     connection.player = account.player;
     connection.session = {account.session, resume_count};
     await_answer(connection, State::opening, connection.request);

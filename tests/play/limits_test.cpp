@@ -37,6 +37,24 @@ TEST(Limits, RepeatedFailedLoginsEndTheConnection) {
     EXPECT_TRUE(guesser.is_closed());
 }
 
+TEST(Limits, LoggingInAgainAfterAFloodBuysNoNewBurst) {
+    const TestHost host{scoring_host("limits.inputs_per_second = 1")};
+    RawClient flooder{host};
+    flooder.log_in("ann");
+    flooder.play("relay");
+    std::uint32_t number = 0;
+    while (number < 3000) flooder.send(wire::InputT{.number = ++number, .payload = {1}});
+    ASSERT_TRUE(flooder.is_closed());
+
+    RawClient again{host};
+    again.log_in("ann");
+    const auto seat = again.expect<wire::MatchedT>();
+    again.send(wire::EnterT{.room = seat.room, .server = seat.server, .token = seat.token}, 2);
+    again.expect<wire::EnteredT>();
+    for (int count = 0; count < 10; ++count) again.send(wire::InputT{.number = ++number, .payload = {1}});
+    EXPECT_EQ(again.expect<wire::ErrorT>().code, wire::ErrorCode::rate_limited);
+}
+
 TEST(Limits, SilentConnectionsMakeWayForAPlayerOldestFirst) {
     const TestHost host{scoring_host("limits.anonymous_per_gate = 2\ntimeouts.login_s = 600")};
     TestPlayer ann{host, "ann"};
