@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/config.h"
+#include "sim/score_card.h"
 #include "sim/world.h"
 
 namespace ringside::sim {
@@ -12,11 +13,13 @@ namespace ringside::sim {
 /// One player's own count of tickets and coins, from what it asked for and was told. It outlives the app.
 class AccountBook {
 public:
-    AccountBook(World& world, std::string name, const Config::Economy& economy)
-        : world_(world), name_(std::move(name)), coins_(economy.starting_coins) {}
+    AccountBook(World& world, const Referee& referee, std::string name, const Config::Economy& economy)
+        : world_(world), referee_(referee), name_(std::move(name)), coins_(economy.starting_coins) {}
 
     void on_offer(RequestId request, Coins fee) { offers_[request] = fee; }
-    void on_points_sent(Coins points) { ticket_.points_sent += points; }
+    /// `amount` is a multiple of 100, so it is never taken for a fee.
+    void on_call(RequestId request, Coins amount);
+    ScoreCard& card() { return ticket_.card; }
     /// The answers to unanswered requests will never come, and the last outcome may come again.
     void on_login_lost();
 
@@ -24,14 +27,19 @@ public:
     void on(const event::Profile& profile);
     void on(const event::Queued& queued);
     void on(const event::Entered& entered);
-    void on(const event::RoomMessage& score) { ticket_.points_seen = score.type; }
+    void on(const event::RoomMessage& message);
+    void on(const event::Answer& answer);
     void on(const event::Settled& settled);
     void on(const event::Refunded& refunded);
     void on(const event::Error& error);
 
     /// Without the fee of an open ticket.
-    [[nodiscard]] Coins coins() const { return coins_; }
-    [[nodiscard]] std::uint32_t tickets_ended() const { return ended_; }
+    [[nodiscard]] Coins coins() const { return coins_ + purse_.traded; }
+    [[nodiscard]] const Purse& purse() const { return purse_; }
+    /// A call may or may not have taken effect.
+    [[nodiscard]] bool has_call() const { return call_.has_value(); }
+    /// Whether Redis may have this as the number of the latest ticket.
+    [[nodiscard]] bool may_be_last_ticket(std::uint32_t ticket) const;
     [[nodiscard]] std::uint32_t matches() const { return matches_; }
     [[nodiscard]] bool has_ticket() const { return ticket_.is_open; }
     /// No ticket is open, and none may be.
@@ -44,19 +52,36 @@ private:
         /// Empty if the app was closed before Queued came.
         std::optional<Coins> fee;
         RoomId entered = RoomId::none;
-        Coins points_sent = 0;
-        Coins points_seen = 0;
+        ScoreCard card;
     };
+
+    struct Call {
+        /// `none` once its login is lost.
+        RequestId request = RequestId::none;
+        Coins amount = 0;
+    };
+
+    /// Whether `told` is `coins` and what calls have added to it.
+    [[nodiscard]] bool is_balance(Coins told, Coins coins) const;
+    [[nodiscard]] bool has_cause(std::string_view refund) const;
+    void skip_void_tickets(std::uint32_t next);
 
     /// False for an outcome that is repeated, or out of turn.
     bool is_next_outcome(std::uint32_t ticket, Coins coins);
     void forget_answered_offers();
-    void end_ticket(Coins coins);
+    void end_ticket();
     void expect(bool holds, std::string_view otherwise);
 
     World& world_;
+    const Referee& referee_;
     std::string name_;
+    PlayerId player_ = PlayerId::none;
+    /// Without the calls.
     Coins coins_;
+    Purse purse_;
+    std::optional<Call> call_;
+    /// What `purse_.traded` has been while a ticket was under way. The client may hold an outcome back.
+    std::vector<Coins> earlier_traded_;
     std::uint32_t ended_ = 0;
     std::uint32_t matches_ = 0;
     Ticket ticket_;
@@ -66,6 +91,8 @@ private:
     std::vector<Coins> lost_offers_;
     /// Queued does not say which of `offers_` it answers.
     std::size_t offers_taken_ = 0;
+    /// The Queues that were lost with their login since the last ticket; see `skip_void_tickets`.
+    std::size_t unanswered_ = 0;
 };
 
 }  // namespace ringside::sim

@@ -55,20 +55,25 @@ void check_store(World& world, Database& database, const std::deque<Player>& pla
     Coins total = 0;
     for (const Player& player : players) {
         const AccountBook& book = player.book();
-        const auto reply =
-            database.run({"HMGET", layout::record_key(player.id()), "coins", "ticket", "matches"});
+        const auto reply = database.run({"HMGET", layout::record_key(player.id()), "coins", "matches",
+                                         "ticket", std::string{"data:"} + game_name});
         const auto fields = elements_of(*reply);
-        const auto show = [](const auto& coins, const auto& tickets, const auto& matches) {
-            return fmt::format("{} coins, {} tickets and {} matches", coins, tickets, matches);
+        const auto show = [](const auto& coins, const auto& matches, const Purse& purse) {
+            return fmt::format("{} coins, {} matches that won {}, and {} trades of {}", coins, matches,
+                               purse.won, purse.trades, purse.traded);
         };
-        const std::string stored = show(text_of(*fields[0]), text_of(*fields[1]), text_of(*fields[2]));
-        const std::string counted = show(book.coins(), book.tickets_ended(), book.matches());
+        // The lobby's version comes first.
+        const Bytes data = bytes_of(text_of(*fields[3]));
+        const Purse purse = data.empty() ? Purse{} : from_bytes<Purse>(data.subspan(sizeof(std::uint32_t)));
+        const std::string stored = show(text_of(*fields[0]), text_of(*fields[1]), purse);
+        const std::string counted = show(book.coins(), book.matches(), book.purse());
         if (stored != counted)
             world.fail(fmt::format("{} counts {}, but Redis has {}", player.name(), counted, stored));
+        if (!book.may_be_last_ticket(parse_number<std::uint32_t>(text_of(*fields[2])).value_or(0)))
+            world.fail(fmt::format("{} has not had the {} tickets that Redis counts", player.name(),
+                                   text_of(*fields[2])));
         total += book.coins();
     }
-    if (database.run({"ZCARD", layout::open_escrows_key})->integer != 0)
-        world.fail("the index of open escrows is not empty");
 
     const AuditReport report = audit(database.endpoint());
     if (report.mismatches != 0) world.fail("the audit says: " + report.findings.front());
@@ -111,6 +116,8 @@ std::string remaining_presence(const Host& host, Database& database) {
         raised_gauge(host, {{Gauge::connections, "connections"}, {Gauge::players_online, "players online"}});
     if (left.empty() && database.run({"KEYS", layout::party_key("*")})->elements != 0)
         left = "a party exists";
+    if (left.empty() && database.run({"ZCARD", layout::open_escrows_key})->integer != 0)
+        left = "the index of open escrows is not empty";
     return left;
 }
 

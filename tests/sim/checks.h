@@ -20,7 +20,7 @@ std::string unfinished_work(const Host& host);
 /// Names two players who disagree on who is in their party. Empty when there are none.
 std::string party_dispute(const std::deque<Player>& players);
 
-/// Names a connection, session or party that is left. Empty when there is none.
+/// Names a connection, session, party or indexed escrow that is left. Empty when there is none.
 std::string remaining_presence(const Host& host, Database& database);
 
 }  // namespace ringside::sim

@@ -1,5 +1,6 @@
 #include "sim/database.h"
 
+#include "persist/redis_client.h"
 #include "persist/redis_setup.h"
 #include "persist/reply.h"
 #include "sim/describe.h"
@@ -12,6 +13,7 @@ Database::Database() : context_(redisConnectUnix(endpoint().unix_socket.c_str())
 }
 
 void Database::reset() {
+    outage = {};
     submit({"FLUSHALL"});
     // Functions outlive a flush, and loading them again would cost a good part of a seed.
     for (const Command& command : setup_commands()) {
@@ -49,19 +51,60 @@ Database::Reply Database::run(const Command& command) {
 }
 
 void DelayedRedis::send(std::vector<std::string> command, Done done) {
+    unsent_.push_back(std::move(command));
+    waiting_.push_back({nullptr, std::move(done)});
+}
+
+void DelayedRedis::flush() {
+    constexpr Duration pause_between_failures = 5ms;
+    const TimePoint now = world_.now();
+    if (const Database::Outage& outage = database_.outage; now < outage.until && down_until_ < outage.until) {
+        for (Waiting& waiting : waiting_) waiting.reply = nullptr;
+        break_link(outage.hangs, outage.until);
+    }
+    std::size_t index = waiting_.size() - unsent_.size();
+    for (const Database::Command& command : std::exchange(unsent_, {})) {
+        const bool is_answered = (waiting_[index++].reply = transmit(command)) != nullptr;
+        last_reply_at_ =
+            std::max(last_reply_at_, is_answered ? now + world_.draw(scenario_.redis)
+                                                 : std::max(now + pause_between_failures, down_from_));
+        // This link dies with its process, and the node does not.
+        world_.at(last_reply_at_, [this, &node = node_, generation = node_.generation()] {
+            node.post([this, &node, generation] {
+                if (generation == node.generation()) answer_oldest();
+            });
+        });
+    }
+}
+
+std::shared_ptr<Database::Reply> DelayedRedis::transmit(const Database::Command& command) {
+    if (world_.now() < down_until_) return nullptr;
+    Dice& dice = world_.dice();
+    const bool is_lost = !world_.is_healed() && scenario_.faults.has(Fault::lost_reply) &&
+                         dice.one_in(scenario_.lost_reply_odds);
+    if (is_lost) {
+        world_.note(Fault::lost_reply, node_.self().name());
+        break_link(dice.one_in(4), world_.now());
+        if (dice.one_in(2)) return nullptr;
+    }
     std::string line;
     for (const std::string& word : command) line.append(word).push_back(' ');
     world_.witness(bytes_of(line));
     if (world_.prints_trace()) world_.trace("{} > redis {}", node_.self().name(), printable(line));
+    const std::shared_ptr<Database::Reply> reply = database_.submit(command);
+    return is_lost ? nullptr : reply;
+}
 
-    waiting_.push_back({database_.submit(command), std::move(done)});
-    last_reply_at_ = std::max(last_reply_at_, world_.now() + world_.draw(latency_));
-    world_.at(last_reply_at_, [this] { node_.post([this] { answer_oldest(); }); });
+void DelayedRedis::break_link(bool hangs, TimePoint until) {
+    const TimePoint now = world_.now();
+    if (now >= down_until_) down_from_ = hangs ? now + RedisClient::reply_deadline : now;
+    down_until_ = std::max(until, down_from_) + world_.dice().between(10ms, 250ms);
 }
 
 void DelayedRedis::answer_oldest() {
     const Waiting oldest = std::move(waiting_.front());
     waiting_.pop_front();
+    if (!oldest.reply) return oldest.done(nullptr);
     const redisReply& reply = database_.wait_for(*oldest.reply);
     world_.witness(reply.str != nullptr ? bytes_of(text_of(reply)) : object_bytes(reply.integer));
     if (world_.prints_trace()) world_.trace("redis > {} {}", node_.self().name(), printable(text_of(reply)));

@@ -18,6 +18,15 @@ public:
     /// Null until it has been waited for.
     using Reply = std::shared_ptr<redisReply>;
 
+    /// A time in which no command of a service arrives, and no reply.
+    struct Outage {
+        TimePoint until;
+        /// Redis is silent rather than refusing, so a link learns of it only from a deadline.
+        bool hangs = false;
+
+        void extend(TimePoint end, bool hanging) { *this = {std::max(until, end), hanging}; }
+    };
+
     Database();
 
     [[nodiscard]] const RedisEndpoint& endpoint() const { return server_.endpoint(); }
@@ -29,36 +38,50 @@ public:
     const redisReply& wait_for(const Reply& reply);
     Reply run(const Command& command);
 
+    Outage outage;
+
 private:
     test::TestRedis server_{{"--appendonly", "no"}};
     std::unique_ptr<redisContext, void (*)(redisContext*)> context_;
     std::deque<std::shared_ptr<Reply>> unread_;
 };
 
-/// One service's link. A command takes effect when it is sent, and its reply comes after a seeded delay.
+/// One process's link. Commands take effect when its turn is flushed, and replies come after a seeded delay.
 class DelayedRedis final : public RedisLink {
 public:
-    DelayedRedis(World& world, const Latency& latency, Database& database, Node& node)
-        : world_(world), latency_(latency), database_(database), node_(node) {}
+    DelayedRedis(World& world, const Scenario& scenario, Database& database, Node& node)
+        : world_(world), scenario_(scenario), database_(database), node_(node) {}
 
     void send(std::vector<std::string> command, Done done) override;
-    [[nodiscard]] bool available() const override { return true; }
-    [[nodiscard]] bool is_quiet() const { return waiting_.empty(); }
+    void flush();
+    [[nodiscard]] bool available() const override {
+        return world_.now() < down_from_ || world_.now() >= down_until_;
+    }
+    [[nodiscard]] bool is_quiet() const { return waiting_.empty() && available(); }
 
 private:
     struct Waiting {
+        /// Null when it is lost.
         std::shared_ptr<Database::Reply> reply;
         Done done;
     };
 
+    /// Null if the command or its reply is lost.
+    std::shared_ptr<Database::Reply> transmit(const Database::Command& command);
+    void break_link(bool hangs, TimePoint until);
     void answer_oldest();
 
     World& world_;
-    const Latency& latency_;
+    const Scenario& scenario_;
     Database& database_;
     Node& node_;
+    /// The commands of the last entries of `waiting_`.
+    std::vector<Database::Command> unsent_;
     std::deque<Waiting> waiting_;
     TimePoint last_reply_at_;
+    /// Nothing gets through before `down_until_`. The service knows it from `down_from_` on.
+    TimePoint down_from_;
+    TimePoint down_until_;
 };
 
 }  // namespace ringside::sim

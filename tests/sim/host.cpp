@@ -3,7 +3,6 @@
 #include "gate/gate.h"
 #include "logic/logic.h"
 #include "match/match.h"
-#include "play/scoring_game.h"
 #include "room/room_server.h"
 #include "shm/fabric.h"
 #include "sim/checks.h"
@@ -12,12 +11,17 @@ namespace ringside::sim {
 
 Host::Host(World& world, const Scenario& scenario, Database& database)
     : world_(world), scenario_(scenario), database_(database) {
-    catalog_.add_game<test::ScoringGame>("scoring");
+    GameType& game = catalog_.games[game_name];
+    game.create = [this] { return std::make_unique<SimGame>(referee_); };
+    game.with_lobby<SimLobby>();
     const Config::Processes& counts = scenario.config.processes;
     for (const Address address : all_addresses) {
         const std::array wanted{counts.gates, counts.logics, 1U, counts.rooms, 0U};
-        if (address.index < wanted.at(raw(address.role)))
-            processes_[address].node = std::make_unique<Node>(world, scenario, address);
+        if (address.index >= wanted.at(raw(address.role))) continue;
+        Process& process = processes_[address];
+        process.node = std::make_unique<Node>(world, scenario, address);
+        if (address.role == Role::gate)
+            process.network = std::make_unique<GateNetwork>(world, scenario.network, *process.node);
     }
     for (auto& [address, process] : processes_) start(address, process);
 }
@@ -33,26 +37,53 @@ void Host::start(Address address, Process& process) {
             node.attach(*other.node, channel(address, peer), channel(peer, address));
     }
     if (address.role == Role::gate || address.role == Role::logic)
-        process.redis = std::make_unique<DelayedRedis>(world_, scenario_.redis, database_, node);
+        process.redis = std::make_unique<DelayedRedis>(world_, scenario_, database_, node);
 
     const Config& config = scenario_.config;
-    World::Step flush;
     if (address.role == Role::gate) {
-        process.network = std::make_unique<GateNetwork>(world_, scenario_.network, node);
         auto gate =
             std::make_unique<Gate>(node, config, *process.redis, *process.network, counters_[address]);
         process.network->start(*gate);
         process.service = std::move(gate);
-        flush = [&process] { process.network->flush(); };
     } else if (address.role == Role::logic) {
         process.service = std::make_unique<Logic>(node, config, catalog_, *process.redis);
     } else if (address.role == Role::match) {
         process.service = std::make_unique<Match>(node, config, catalog_);
     } else {
-        process.service = std::make_unique<RoomServer>(node, config, catalog_, maps_, room_memory_[address]);
-        flush = [this] { check_seats(world_, *this); };
+        process.service = std::make_unique<RoomServer>(node, config, catalog_, maps_);
     }
-    node.start(*process.service, std::move(flush));
+    const auto flush = [this, address, &process] {
+        if (process.network) process.network->flush();
+        if (process.redis) process.redis->flush();
+        if (address.role == Role::room) check_seats(world_, *this);
+    };
+    node.start(*process.service, {flush, [this, address, &process] { on_crash(address, process); }});
+}
+
+void Host::start_after(Duration delay, Address address, Process& process) {
+    world_.after(delay, [this, address, &process, generation = process.node->generation()] {
+        if (generation != process.node->generation() || process.service) return;
+        world_.trace("{} starts", address.name());
+        start(address, process);
+    });
+}
+
+void Host::on_crash(Address address, Process& process) {
+    process.service.reset();
+    process.redis.reset();
+    if (process.network) process.network->reset_sockets();
+    Dice& dice = world_.dice();
+    start_after(dice.between(1ms, dice.pick({10ms, 200ms, 200ms, 3000ms})), address, process);
+}
+
+void Host::die() {
+    world_.note(Fault::host_death, "host");
+    for (auto& [address, process] : processes_) {
+        process.node->lose_host();
+        start_after(world_.dice().between(1ms, 3s), address, process);
+    }
+    channels_.clear();
+    counters_.clear();
 }
 
 GateNetwork& Host::any_gate() {
@@ -62,7 +93,7 @@ GateNetwork& Host::any_gate() {
 
 void Host::for_each_room(const std::function<void(const RoomState&)>& visit) const {
     for (const auto& [address, process] : processes_) {
-        if (address.role == Role::room)
+        if (address.role == Role::room && process.service)
             static_cast<RoomServer&>(*process.service).for_each_room(std::ref(visit));
     }
 }

@@ -76,15 +76,28 @@ void GateNetwork::shut(const SocketPtr& socket, Bytes last_words) {
     if (std::exchange(socket->is_closed_by_gate, true)) return;
     append(socket->gathered, last_words);
     send_gathered(socket);
+    tell_closed(socket);
+    if (socket->id == ConnectionId::none) return;
+    node_.post([this, socket] {
+        if (socket->died_with_gate) return;
+        listener_->on_closed(socket->id);
+        sockets_.erase(socket->id);
+    });
+}
+
+void GateNetwork::tell_closed(const SocketPtr& socket) {
     to_client(*socket, [socket] {
         // A copy, since the client may hang up inside it.
         if (const auto on_closed = socket->on_closed) on_closed();
     });
-    if (socket->id == ConnectionId::none) return;
-    node_.post([this, id = socket->id] {
-        listener_->on_closed(id);
-        sockets_.erase(id);
-    });
+}
+
+void GateNetwork::reset_sockets() {
+    for (const auto& [id, socket] : std::exchange(sockets_, {})) {
+        socket->died_with_gate = true;
+        if (!std::exchange(socket->is_closed_by_gate, true)) tell_closed(socket);
+    }
+    listener_ = nullptr;
 }
 
 void GateNetwork::flush() {

@@ -24,6 +24,7 @@ struct Socket {
     Buffer unread;
     bool is_read = true;
     bool is_closed_by_gate = false;
+    bool died_with_gate = false;
 };
 
 /// The network between players and one gate.
@@ -38,6 +39,8 @@ public:
     void start(TransportListener& listener) { listener_ = &listener; }
     /// Ends the gate's turn.
     void flush();
+    /// The gate has died, and its sockets with it. Those not yet accepted wait for the next gate.
+    void reset_sockets();
 
     // The client's end.
     SocketPtr connect();
@@ -57,6 +60,7 @@ private:
     void accept(const SocketPtr& socket);
     void read(Socket& socket);
     void send_gathered(const SocketPtr& socket);
+    void tell_closed(const SocketPtr& socket);
     void shut(const SocketPtr& socket, Bytes last_words);
 
     World& world_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 
@@ -8,8 +9,6 @@
 #include "sim/scenario.h"
 
 namespace ringside::sim {
-
-class Node;
 
 /// A ring's memory and the delay on it. Like a segment, it outlives the services at its ends.
 class Channel {
@@ -29,45 +28,74 @@ private:
     std::vector<Line> lines_;
 };
 
-/// What Process is to a service in production: its rings, its clock and its loop.
+/// Where in a turn a process can die.
+enum class CrashPoint : std::uint8_t {
+    asleep,
+    after_completion,
+    before_release,
+    between_records,
+    before_flush,
+    before_publishing,
+    between_rings,
+    after_publishing,
+};
+inline constexpr unsigned crash_points = raw(CrashPoint::after_publishing) + 1;
+
+/// What Process is to a service in production: its rings, its clock and its loop. It stands for one
+/// address, and outlives the processes that have it in turn.
 ///
 /// A service runs only inside `turn`, and all else reaches it through `post`.
 class Node final : public Runtime {
 public:
+    struct Hooks {
+        /// Ends each turn, before the rings are published.
+        World::Step flush;
+        /// Must destroy the service.
+        World::Step on_crash;
+    };
+
     Node(World& world, const Scenario& scenario, Address self)
         : world_(world), scenario_(scenario), self_(self) {}
     Node(const Node&) = delete;
     Node& operator=(const Node&) = delete;
     ~Node() = default;
 
+    /// A process begins: it attaches its rings, builds its service, and starts.
     void attach(Node& peer, Channel& outgoing, Channel& incoming);
-    /// `flush` ends each turn.
-    void start(Service& service, World::Step flush);
-    /// Runs `completion` at the start of the next turn, as a socket's would.
+    void start(Service& service, Hooks hooks);
+    /// Runs `completion` at the start of the next turn, as a socket's would, whichever process takes it.
     void post(World::Step completion);
+    /// Rises when a process dies. A step that belongs to one process compares it.
+    [[nodiscard]] unsigned generation() const { return generation_; }
+
+    /// Dies when a turn with work in it passes `point`, or soon if none does.
+    void crash_at(CrashPoint point);
+    /// Dies now, with the host.
+    void lose_host();
+    void freeze(Duration length);
+    void fill_a_ring(Duration length);
 
     [[nodiscard]] Address self() const override { return self_; }
     [[nodiscard]] TimePoint now() const override { return world_.now(); }
     [[nodiscard]] WallTime wall_time() const override { return world_.wall_time(); }
     std::uint64_t random() override { return world_.dice().bits(); }
 
-    bool try_send(Address to, RecordKind kind, RecordParts parts, Duration patience) override {
-        return links_.at(to).outbox.try_send(kind, parts, now() + patience);
-    }
-    void send(Address to, RecordKind kind, RecordParts parts, Duration patience) override {
-        links_.at(to).outbox.send(kind, parts, now() + patience);
-    }
-    [[nodiscard]] std::size_t backlog(Address to) const override { return links_.at(to).outbox.backlog(); }
+    bool try_send(Address to, RecordKind kind, RecordParts parts, Duration patience) override;
+    void send(Address to, RecordKind kind, RecordParts parts, Duration patience) override;
+    [[nodiscard]] std::size_t backlog(Address to) const override;
 
-    [[nodiscard]] bool has_ever_run(Address peer) const override { return peers_[peer.slot()]; }
+    [[nodiscard]] bool has_ever_run(Address peer) const override {
+        return peers_[peer.slot()] != nullptr && peers_[peer.slot()]->has_run_;
+    }
+    /// Every process is started again within `watchdog_s`.
     [[nodiscard]] bool is_gone(Address /*peer*/) const override { return false; }
 
-    [[nodiscard]] std::uint64_t boot() const override { return 1; }
+    [[nodiscard]] std::uint64_t boot() const override { return boot_; }
     [[nodiscard]] unsigned logics() const override { return scenario_.config.processes.logics; }
     [[nodiscard]] TimePoint drain_deadline() const override { return never; }
     Gauges& gauges() override { return gauges_; }
 
-    /// Nothing waits in a ring to it, or in a backlog from it.
+    /// It runs, no fault awaits it, and nothing waits in a ring to it or in a backlog from it.
     [[nodiscard]] bool is_quiet() const;
 
 private:
@@ -77,25 +105,42 @@ private:
         Channel& incoming;
         Outbox outbox{outgoing.memory()};
         RingReader inbox{incoming.memory()};
+        /// Until then, the backlog counts as past the services' limits.
+        TimePoint flooded_until{};
     };
 
     void wake_by(TimePoint time);
     void turn();
-    void receive_all();
-    void receive(Link& link);
-    void publish(Link& link);
+    // These three are false when the process dies in them.
+    bool take_turn();
+    bool receive_all();
+    bool receive(Link& link);
+    /// False when there was nothing new.
+    bool publish(Link& link);
+    bool dies_at(CrashPoint point);
+    void crash();
+    void end_process();
 
     World& world_;
     const Scenario& scenario_;
     Address self_;
+    /// Null between processes.
     Service* service_ = nullptr;
-    World::Step flush_;
-    /// Rooms first, as in Fabric.
-    std::map<Address, Link, std::greater<>> links_;
-    std::array<bool, address_slots> peers_{};
-    std::vector<World::Step> posted_;
+    Hooks hooks_;
+    /// In Fabric's order: it publishes forwards, and reads backwards.
+    std::map<Address, Link> links_;
+    std::array<const Node*, address_slots> peers_{};
+    std::deque<World::Step> posted_;
     TimePoint wake_at_ = never;
     Gauges gauges_;
+
+    unsigned generation_ = 0;
+    std::uint64_t boot_ = 1;
+    bool has_run_ = false;
+    std::optional<CrashPoint> doom_;
+    /// In this turn, it has read or sent something.
+    bool has_worked_ = false;
+    TimePoint frozen_until_;
 };
 
 }  // namespace ringside::sim

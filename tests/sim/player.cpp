@@ -12,7 +12,7 @@ Player::Player(World& world, const Scenario& scenario, Host& host, Gossip& gossi
       host_(host),
       gossip_(gossip),
       name_(fmt::format("phone-{}", number)),
-      book_(world, name_, scenario.config.economy) {}
+      book_(world, host.referee(), name_, scenario.config.economy) {}
 
 void Player::open_app() {
     session_.emplace(ClientSettings{.manual_enter = true});
@@ -87,12 +87,14 @@ void Player::sync_connection() {
         }
         gate_ = &host_.any_gate();
         socket_ = gate_->connect();
+        ++connections_made_;
         socket_->on_bytes = [this](Bytes bytes) {
             session_->receive(bytes, world_.now());
             drive();
         };
         socket_->on_closed = [this] {
-            session_->closed("closed by the server", world_.now());
+            session_->closed(socket_->died_with_gate ? "the gate died" : "closed by the server",
+                             world_.now());
             drive();
         };
     }
@@ -117,7 +119,21 @@ void Player::on(const event::LoggedIn& status) {
     id_ = status.player;
     is_online_ = true;
     book_.on(status);
-    starting_ = ask(request::Profile{});
+    starting_ = book_.has_call() ? call(0) : ask(request::Profile{});
+}
+
+void Player::on(const event::Answer& answer) {
+    world_.trace("{} is answered #{}, with {} coins", name_, raw(answer.request), answer.coins);
+    world_.count("answered");
+    book_.on(answer);
+    if (answer.request == starting_) starting_ = ask(request::Profile{});
+}
+
+void Player::on(const event::Gap& /*gap*/) {
+    world_.trace("{} is told of a gap", name_);
+    world_.count("gap");
+    if (!world_.faults().has(Fault::full_ring)) world_.fail(name_ + " had a gap, though no ring was full");
+    book_.card().await_snapshot();
 }
 
 void Player::on(const event::Resumed& status) {
@@ -191,8 +207,19 @@ void Player::on(const event::Error& error) {
     if (error.request == starting_) restart_soon();
 }
 
+/// Nothing that happens to logic, match, a room or Redis may end a connection that is logged in.
+bool Player::has_cause_to_drop(std::string_view reason) const {
+    // The Login of an earlier connection may arrive last, and win.
+    if (reason == "kicked") return connections_made_ > 1;
+    if (reason == "timed_out" || reason == "the server did not answer in time")
+        return scenario_.network.stall_odds != 0 || world_.faults().has(Fault::freeze);
+    return reason == "no signal" || reason == "the gate died";
+}
+
 void Player::on(const event::Disconnected& disconnected) {
     world_.trace("{} is disconnected: {}", name_, disconnected.reason);
+    if (is_online_ && !has_cause_to_drop(disconnected.reason))
+        world_.fail(fmt::format("{} was disconnected with {}", name_, disconnected.reason));
     is_online_ = is_inside_ = false;
     if (!disconnected.reconnecting) restart_soon();
 }

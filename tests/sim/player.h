@@ -36,7 +36,7 @@ public:
 
     /// Logged in, with no ticket and no unanswered request.
     [[nodiscard]] bool is_idle() const {
-        return is_ready_ && is_online_ && book_.is_square() && !session_->busy();
+        return is_ready_ && is_online_ && book_.is_square() && !book_.has_call() && !session_->busy();
     }
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] PlayerId id() const { return id_; }
@@ -51,6 +51,7 @@ private:
     void sync_connection();
     void hang_up();
     void lose_signal();
+    [[nodiscard]] bool has_cause_to_drop(std::string_view reason) const;
     void on(const event::LoggedIn& status);
     void on(const event::Resumed& status);
     void on(const event::Profile& profile);
@@ -58,6 +59,8 @@ private:
     void on(const event::Matched& matched);
     void on(const event::Entered& entered);
     void on(const event::RoomMessage& message) { book_.on(message); }
+    void on(const event::Gap& gap);
+    void on(const event::Answer& answer);
     void on(const event::Settled& settled);
     void on(const event::Refunded& refunded);
     void on(const event::Party& party);
@@ -77,7 +80,9 @@ private:
     void choose_drop();
     void queue_at_random();
     void queue(const request::Queue& wanted);
-    void send_input(const std::string& word);
+    RequestId call(Coins amount);
+    void score();
+    bool send_input(Move move, Bytes payload = {});
     /// Unless the app is closed first.
     void soon(Millis within, std::function<void()> act);
     Dice& dice() { return world_.dice(); }
@@ -98,8 +103,9 @@ private:
     GateNetwork::SocketPtr socket_;
     std::uint32_t connection_ = 0;
     TimePoint signal_at_;
+    unsigned connections_made_ = 0;
 
-    /// The request that starting up waits for: Login, then Profile.
+    /// The request that starting up waits for: Login, a Call if the last is in doubt, then Profile.
     RequestId starting_ = RequestId::none;
     bool is_ready_ = false;
     bool is_online_ = false;

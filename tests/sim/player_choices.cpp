@@ -25,13 +25,15 @@ void Player::choose() {
     if (dice().one_in(scenario_.drop_odds)) return choose_drop();
     if (!is_ready_) return;
     if (dice().one_in(scenario_.party_odds)) return choose_party();
-    if (dice().one_in(40)) {
+    if (dice().one_in(scenario_.call_odds) && !book_.has_call()) {
+        call(dice().pick({100, 300, -100, -200, -1000}));
+    } else if (dice().one_in(40)) {
         ask(dice().pick<Request>({request::Profile{}, request::Leaderboard{}, request::Cancel{},
                                   request::Leave{}, request::Enter{}}));
     } else if (book_.is_square()) {
         queue_at_random();
-        if (dice().one_in(12)) queue_at_random();
-    } else if (dice().one_in(30)) {
+        if (scenario_.allows_haste() && dice().one_in(12)) queue_at_random();
+    } else if (scenario_.allows_haste() && dice().one_in(30)) {
         queue_at_random();
     } else {
         is_inside_ ? choose_in_room() : choose_in_queue();
@@ -42,11 +44,10 @@ void Player::choose_in_room() {
     if (dice().one_in(12)) {
         ask(request::Leave{});
     } else if (dice().one_in(12)) {
-        send_input(dice().pick({"finish", "finish", "out", "out", "refuse", "throw"}));
+        send_input(dice().pick(
+            {Move::finish, Move::finish, Move::drop_out, Move::drop_out, Move::be_refused, Move::throw_up}));
     } else {
-        const unsigned points = dice().between(1, 9);
-        book_.on_points_sent(points);
-        send_input(std::to_string(points));
+        score();
     }
 }
 
@@ -106,9 +107,24 @@ void Player::play(const std::string& mode) {
     drive();
 }
 
-void Player::send_input(const std::string& word) {
-    world_.trace("{} sends {}", name_, word);
-    session_->send(1, bytes_of(word), world_.now());
+RequestId Player::call(Coins amount) {
+    const Bytes payload = object_bytes(amount);
+    const RequestId id = ask(request::Call{.game = game_name, .payload = {payload.begin(), payload.end()}});
+    book_.on_call(id, amount);
+    return id;
+}
+
+/// Inputs come in runs, so that a fault finds some under way.
+void Player::score() {
+    if (!is_inside_ || book_.card().is_full()) return;
+    const Points points = book_.card().next_input(dice().between(1, 9));
+    if (send_input(Move::score, object_bytes(points))) book_.card().on_sent(points);
+    if (!dice().one_in(4)) soon(60ms, [this] { score(); });
+}
+
+bool Player::send_input(Move move, Bytes payload) {
+    world_.trace("{} sends move {}", name_, raw(move));
+    return session_->send(raw(move), payload, world_.now());
 }
 
 }  // namespace ringside::sim

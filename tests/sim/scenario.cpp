@@ -2,11 +2,13 @@
 
 #include <ringside/server.h>
 
+#include "sim/sim_game.h"
+
 namespace ringside::sim {
 namespace {
 
 Mode draw_mode(Dice& dice, const std::string& name, const std::string& kind) {
-    Mode mode{.name = name, .kind = kind, .rules = standard_kinds().at(kind).rules, .game = "scoring"};
+    Mode mode{.name = name, .kind = kind, .rules = standard_kinds().at(kind).rules, .game = game_name};
     mode.room_size = static_cast<std::uint16_t>(kind == "novice" ? 1 : dice.between(2, 5));
     if (mode.rules.starts_full) mode.teams = static_cast<std::uint8_t>(dice.between(1, 2));
     mode.fee = dice.between(0, 30);
@@ -47,6 +49,17 @@ Latency draw_latency(Dice& dice) {
             .longest_stall = dice.pick({200ms, 1500ms, 4000ms, 13000ms})};
 }
 
+/// Each seed has its own mix, since a fault that is always there hides what the others would show.
+FaultSet draw_faults(Dice& dice) {
+    FaultSet faults;
+    if (dice.one_in(8)) return faults;
+    for (std::uint8_t kind = 0; kind < raw(Fault::host_death); ++kind) {
+        if (dice.one_in(2) && Fault{kind} != Fault::room_crash) faults.insert(Fault{kind});
+    }
+    if (dice.one_in(8)) faults.insert(Fault::host_death);
+    return faults;
+}
+
 }  // namespace
 
 Scenario draw_scenario(Dice& dice) {
@@ -60,7 +73,11 @@ Scenario draw_scenario(Dice& dice) {
             .think = dice.pick({250ms, 500ms, 1000ms}),
             .party_odds = dice.pick({0U, 4U, 12U}),
             .drop_odds = dice.pick({0U, 10U, 40U}),
-            .private_odds = dice.pick({0U, 2U, 6U})};
+            .private_odds = dice.pick({0U, 2U, 6U}),
+            .call_odds = dice.pick({0U, 4U, 12U}),
+            .faults = draw_faults(dice),
+            .fault_pause = dice.pick({300ms, 1000ms, 3000ms}),
+            .lost_reply_odds = dice.pick({10U, 40U, 150U})};
 }
 
 }  // namespace ringside::sim

@@ -23,6 +23,21 @@ struct Scenario {
     unsigned drop_odds = 0;
     /// One in this many tickets. 0: none.
     unsigned private_odds = 0;
+    /// One in this many choices. 0: none.
+    unsigned call_odds = 0;
+
+    /// The kinds that may happen.
+    FaultSet faults;
+    /// The longest time between two faults of processes or rings.
+    Millis fault_pause{};
+    /// With Fault::lost_reply, one in this many commands.
+    unsigned lost_reply_odds = 0;
+
+    /// The server keeps only the latest outcome. One who queues again before hearing it, and then loses it to
+    /// a fault, could not count its own coins.
+    [[nodiscard]] bool allows_haste() const {
+        return !faults.has_any({Fault::gate_crash, Fault::logic_crash, Fault::full_ring, Fault::host_death});
+    }
 };
 
 /// The mode that every scenario has, and in which a lone newcomer is always seated.

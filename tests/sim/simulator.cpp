@@ -6,13 +6,14 @@
 
 #include "base/log.h"
 #include "sim/checks.h"
+#include "sim/saboteur.h"
 
 namespace ringside::sim {
 namespace {
 
 // Longer than the longest stall and all the deadlines that can follow it.
 constexpr Duration time_to_finish = 3min;
-constexpr Duration look_every = 250ms;
+constexpr Duration first_look = 250ms;
 
 std::string crash_note;
 
@@ -34,6 +35,7 @@ public:
         world_.run_for(scenario_.length);
         world_.trace("the world heals");
         world_.heal();
+        if (database_.outage.until > world_.now()) world_.run_for(database_.outage.until - world_.now());
         await_rest();
         if (!world_.has_failed()) serve_newcomer();
         if (world_.has_failed()) return;
@@ -52,8 +54,9 @@ private:
     /// `obstacle` names what is still in the way, if anything is.
     void await(const std::function<std::string()>& obstacle) {
         const TimePoint deadline = world_.now() + time_to_finish;
-        while (!world_.has_failed()) {
-            world_.run_for(look_every);
+        // A look may ask Redis, and the sweep of the index takes a minute to come round.
+        for (Duration pause = first_look; !world_.has_failed(); pause += pause / 8) {
+            world_.run_for(pause);
             const std::string left = obstacle();
             if (left.empty()) return;
             if (world_.now() >= deadline) world_.fail("it never finishes: " + left);
@@ -84,6 +87,7 @@ private:
     Database& database_;
     Scenario scenario_ = draw_scenario(world_.dice());
     Host host_{world_, scenario_, database_};
+    Saboteur saboteur_{world_, scenario_, host_, database_};
     Gossip gossip_;
     std::deque<Player> players_;
 };

@@ -38,6 +38,12 @@ void World::witness(Bytes bytes) {
     report_.trace_hash = (report_.trace_hash ^ content) * odd_multiplier + (now_ - start).count();
 }
 
+void World::note(Fault fault, const std::string& victim) {
+    trace("FAULT {} {}", fault_names.at(raw(fault)), victim);
+    count(std::string{"fault:"} + fault_names.at(raw(fault)));
+    faults_.insert(fault);
+}
+
 void World::fail(const std::string& violation) {
     trace("VIOLATION {}", violation);
     if (!has_failed()) report_.violation = violation;

@@ -8,6 +8,7 @@
 
 #include "base/bytes.h"
 #include "base/time.h"
+#include "sim/fault.h"
 #include "sim/report.h"
 
 namespace ringside::sim {
@@ -65,7 +66,7 @@ public:
     void run_for(Duration length);
 
     Duration draw(const Latency& latency);
-    /// No stall begins after this, and players start nothing new.
+    /// No stall or fault begins after this, and players start nothing new.
     void heal() { is_healed_ = true; }
     [[nodiscard]] bool is_healed() const { return is_healed_; }
 
@@ -76,6 +77,10 @@ public:
     void trace(fmt::format_string<Args...> format, Args&&... arguments) const {
         if (prints_trace_) print(fmt::format(format, std::forward<Args>(arguments)...));
     }
+
+    /// Checks excuse only the faults that have happened.
+    void note(Fault fault, const std::string& victim);
+    [[nodiscard]] const FaultSet& faults() const { return faults_; }
 
     void count(const std::string& what) { ++report_.tally[what]; }
     /// Only the first is kept, and it ends the run.
@@ -105,6 +110,7 @@ private:
     std::vector<Planned> planned_;
     std::uint64_t last_serial_ = 0;
     bool is_healed_ = false;
+    FaultSet faults_;
     Report report_;
 };
 

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bitset>
+#include <cstdint>
+#include <initializer_list>
+
+#include "base/address.h"
+
+namespace ringside::sim {
+
+/// The crashes are in the order of Role.
+enum class Fault : std::uint8_t {
+    gate_crash,
+    logic_crash,
+    match_crash,
+    room_crash,
+    freeze,
+    full_ring,
+    lost_reply,
+    redis_outage,
+    host_death,
+};
+
+inline constexpr std::array fault_names{"gate_crash", "logic_crash", "match_crash",  "room_crash", "freeze",
+                                        "full_ring",  "lost_reply",  "redis_outage", "host_death"};
+
+constexpr Fault crash_of(Role role) { return Fault{raw(role)}; }
+static_assert(crash_of(Role::gate) == Fault::gate_crash && crash_of(Role::room) == Fault::room_crash);
+
+class FaultSet {
+public:
+    void insert(Fault fault) { bits_.set(raw(fault)); }
+    [[nodiscard]] bool has(Fault fault) const { return bits_[raw(fault)]; }
+    [[nodiscard]] bool has_any(std::initializer_list<Fault> faults) const {
+        return std::ranges::any_of(faults, [this](Fault fault) { return has(fault); });
+    }
+
+private:
+    std::bitset<fault_names.size()> bits_;
+};
+
+}  // namespace ringside::sim

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "sim/host.h"
+
+namespace ringside::sim {
+
+/// Injects the scenario's faults at random times, until the world heals.
+class Saboteur {
+public:
+    Saboteur(World& world, const Scenario& scenario, Host& host, Database& database);
+
+private:
+    void plan_next();
+    void inject(Fault fault);
+    Node& any_node();
+    Node& any_node(Role role);
+    Millis up_to_one_of(std::initializer_list<Millis> limits);
+
+    World& world_;
+    const Scenario& scenario_;
+    Host& host_;
+    Database& database_;
+    /// A kind is listed as often as it should be drawn.
+    std::vector<Fault> menu_;
+};
+
+}  // namespace ringside::sim

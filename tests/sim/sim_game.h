@@ -1,0 +1,80 @@
+#pragma once
+
+#include <ringside/game.h>
+#include <ringside/lobby.h>
+
+#include <map>
+#include <set>
+
+/// The game that simulated players play. All that it says can be checked by the player who hears it.
+namespace ringside::sim {
+
+inline constexpr const char* game_name = "sim";
+
+/// The type of an input.
+enum class Move : std::uint16_t { score = 1, finish, drop_out, be_refused, throw_up };
+
+/// The payload of Move::score. A ticket's inputs have the indexes 0 to 63.
+struct Points {
+    std::uint32_t index = 0;
+    std::uint32_t worth = 0;
+};
+
+struct Score {
+    /// A bit for each index.
+    std::uint64_t applied = 0;
+    Coins points = 0;
+};
+
+/// Every message of the game.
+struct Bulletin {
+    enum Type : std::uint16_t { news = 1, snapshot };
+
+    RoomId room = RoomId::none;
+    /// Counts the messages to this seat.
+    std::uint64_t serial = 0;
+    Score score;
+};
+
+/// What the game did, seen from outside. No game reads it.
+struct Referee {
+    std::map<std::pair<RoomId, PlayerId>, Score> final_scores;
+    std::set<RoomId> threw;
+};
+
+class SimGame final : public Game {
+public:
+    explicit SimGame(Referee& referee) : referee_(referee) {}
+
+    void on_join(Room& room, Seat seat) override;
+    void on_snapshot(Room& room, Seat seat) override { tell(room, seat, Bulletin::snapshot); }
+    void on_input(Room& room, Seat seat, Message input) override;
+    void on_tick(Room& room) override;
+    Result on_leave(Room& room, Seat seat, LeaveReason /*reason*/) override { return result_of(room, seat); }
+
+    void save(std::vector<std::uint8_t>& out) const override;
+    void load(Bytes saved) override;
+
+private:
+    void tell(Room& room, Seat seat, Bulletin::Type type);
+    Result result_of(Room& room, Seat seat);
+
+    Referee& referee_;
+    std::array<Bulletin, 8> seats_{};
+};
+
+/// A player's saved data, and the answer to each call.
+struct Purse {
+    std::int64_t trades = 0;
+    Coins traded = 0;
+    Coins won = 0;
+};
+
+/// A call's payload is an amount to grant or, below zero, to spend. Zero only reads.
+class SimLobby final : public LobbyOf<Purse> {
+public:
+    void on_request(Account& account, Purse& purse, Message request) override;
+    void on_result(Purse& purse, Bytes changes) override;
+};
+
+}  // namespace ringside::sim
