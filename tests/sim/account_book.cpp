@@ -38,6 +38,11 @@ void AccountBook::skip_void_tickets(std::uint32_t next) {
     ended_ = next - 1;
 }
 
+void AccountBook::on_offer(RequestId request, Coins fee) {
+    if (!offers_.empty()) ++unanswered_;
+    offers_[request] = fee;
+}
+
 void AccountBook::on_call(RequestId request, Coins amount) {
     if (amount != 0) call_ = {request, amount};
 }
@@ -162,7 +167,7 @@ bool AccountBook::is_next_outcome(std::uint32_t ticket, Coins coins) {
 }
 
 void AccountBook::end_ticket() {
-    unanswered_ = 0;
+    if (offers_.empty()) unanswered_ = 0;
     ++ended_;
     ticket_ = {};
     lost_offers_.clear();

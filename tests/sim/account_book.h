@@ -16,7 +16,7 @@ public:
     AccountBook(World& world, const Referee& referee, std::string name, const Config::Economy& economy)
         : world_(world), referee_(referee), name_(std::move(name)), coins_(economy.starting_coins) {}
 
-    void on_offer(RequestId request, Coins fee) { offers_[request] = fee; }
+    void on_offer(RequestId request, Coins fee);
     /// `amount` is a multiple of 100, so it is never taken for a fee.
     void on_call(RequestId request, Coins amount);
     ScoreCard& card() { return ticket_.card; }
@@ -91,7 +91,7 @@ private:
     std::vector<Coins> lost_offers_;
     /// Queued does not say which of `offers_` it answers.
     std::size_t offers_taken_ = 0;
-    /// The Queues that were lost with their login since the last ticket; see `skip_void_tickets`.
+    /// The recent Queues that were lost with their login, or that a later one may have overtaken.
     std::size_t unanswered_ = 0;
 };
 

@@ -27,7 +27,9 @@ Host::Host(World& world, const Scenario& scenario, Database& database)
 }
 
 Channel& Host::channel(Address from, Address to) {
-    return channels_.try_emplace({from, to}, scenario_.ring_capacity).first->second;
+    // A room that catches up after a freeze sends seconds of messages in one record.
+    const bool is_wide = from.role == Role::room && to.role == Role::gate;
+    return channels_.try_emplace({from, to}, is_wide ? 16384 : scenario_.ring_capacity).first->second;
 }
 
 void Host::start(Address address, Process& process) {
