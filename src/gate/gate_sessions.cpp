@@ -64,9 +64,11 @@ void Gate::open_session(Connection& connection, Identity account, std::uint32_t 
 }
 
 void Gate::announce_session(const Connection& connection) {
-    control_.send(runtime_.logic_of(connection.player), control::SessionOpenedT{.player = connection.player,
-                                                                                .session = connection.session,
-                                                                                .connection = connection.id});
+    control_.send(runtime_.logic_of(connection.player),
+                  control::SessionOpenedT{.player = connection.player,
+                                          .session = connection.session,
+                                          .connection = connection.id,
+                                          .established = connection.is_logged_in()});
 }
 
 void Gate::await_answer(Connection& connection, State state, std::uint32_t request) {

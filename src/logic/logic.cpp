@@ -89,7 +89,7 @@ void Logic::on_request(Bytes record) {
 
 void Logic::on(const control::SessionOpenedT& opened) {
     PlayerAgent& agent = find_or_add(opened.player);
-    agent.on_session_opened(opened.session, opened.connection);
+    agent.on_session_opened(opened.session, opened.connection, opened.established);
     advance(agent);
 }
 

@@ -117,7 +117,7 @@ void PlayerAgent::load() {
     start_write({.send = [this](PlayerStore::Done done) { shard_.store.load(id_, std::move(done)); },
                  .give_up =
                      [this] {
-                         refuse_session(wire::ErrorCode::try_again);
+                         if (!established_) refuse_session(wire::ErrorCode::try_again);
                          if (!swept_) news_.clear();
                      },
                  .give_up_at = now() + 2s});

@@ -29,7 +29,7 @@ public:
 
     PlayerAgent(Shard& shard, PlayerId id) : shard_(shard), id_(id), offline_since_(shard.runtime.now()) {}
 
-    void on_session_opened(SessionKey key, ConnectionId connection);
+    void on_session_opened(SessionKey key, ConnectionId connection, bool established);
     void on_session_closed(ConnectionId connection);
     void on_request(ConnectionId connection, const wire::ClientFrame& frame);
     void on_news(const News& news);
@@ -235,6 +235,8 @@ private:
     SessionKey session_;
     ConnectionId connection_ = ConnectionId::none;
     bool accepted_ = false;
+    /// The connection was logged in before this process started, and may be playing.
+    bool established_ = false;
     TimePoint offline_since_;
     std::vector<Request> requests_;
     /// The latest on this connection. A copy that was sent meanwhile must not succeed after all.

@@ -21,12 +21,13 @@ void send_kick(Shard& shard, ConnectionId connection, SessionKey session) {
 
 }  // namespace
 
-void PlayerAgent::on_session_opened(SessionKey key, ConnectionId connection) {
+void PlayerAgent::on_session_opened(SessionKey key, ConnectionId connection, bool established) {
     if (rank(key) < rank(session_)) return send_kick(shard_, connection, key);
     if (connection != connection_) kick();
     session_ = key;
     connection_ = connection;
     accepted_ = false;
+    established_ = established;
 }
 
 void PlayerAgent::on_session_closed(ConnectionId connection) {
