@@ -40,6 +40,7 @@ bool PlayerAgent::take_step() {
     // A write that Redis does not answer must not keep a player from returning to a match.
     const bool is_settled = !call_ || call_->has_failed;
     if (loaded_ && is_settled && connection_ != ConnectionId::none && !accepted_) accept_session();
+    if (is_online() && has_come(retell_at_)) retell();
     if (call_) {
         if (has_come(call_->send_at)) send_call();
         return false;

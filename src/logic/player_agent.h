@@ -145,9 +145,13 @@ private:
     [[nodiscard]] bool is_current(Asked asked) const {
         return asked.key.session != 0 && asked.key.session == session_.number();
     }
+    /// Says again all that a client hears unasked. It repeats its own requests.
+    void retell();
     template <class Native>
     void tell(const Native& message, std::uint32_t request = 0) {
-        if (is_online()) shard_.fan_out.deliver_to(connection_, shard_.frames.build(message, request));
+        if (!is_online() || retell_at_ != never) return;
+        if (!shard_.fan_out.deliver_to(connection_, shard_.frames.build(message, request)))
+            wake_by(retell_at_ = now() + retell_pause);
     }
 
     // player_requests.cpp
@@ -223,6 +227,7 @@ private:
 
     /// How far `due` is pushed on at a time.
     static constexpr Millis escrow_lease = 10min;
+    static constexpr Millis retell_pause = 100ms;
 
     Shard& shard_;
     PlayerId id_;
@@ -237,6 +242,8 @@ private:
     bool accepted_ = false;
     /// The connection was logged in before this process started, and may be playing.
     bool established_ = false;
+    /// Set when the client may have missed a message. Until then it is told nothing, to keep the order.
+    TimePoint retell_at_ = never;
     TimePoint offline_since_;
     std::vector<Request> requests_;
     /// The latest on this connection. A copy that was sent meanwhile must not succeed after all.

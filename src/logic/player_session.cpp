@@ -48,7 +48,20 @@ void PlayerAgent::accept_session() {
                                                   .rating = record_.rating,
                                                   .open_ticket = escrow() != nullptr ? record_.ticket : 0,
                                                   .in_party = !record_.party.empty()});
+    // What the last process had not published is lost.
+    retell_at_ = never;
+    if (established_) return retell();
     owes_party_ = !record_.party.empty();
+    if (!record_.outcome_seen) tell_outcome();
+    attempt_.ask_at = {};
+    attempt_.told_token = {};
+}
+
+void PlayerAgent::retell() {
+    retell_at_ = never;
+    // While a ticket is open, the latest request is its Queue.
+    if (escrow() != nullptr && is_current({record_.last_request})) repeat_queued(record_.last_request.id);
+    owes_party_ = true;
     if (!record_.outcome_seen) tell_outcome();
     attempt_.ask_at = {};
     attempt_.told_token = {};
