@@ -100,6 +100,8 @@ void PlayerAgent::send_call() {
 void PlayerAgent::adopt(PlayerRecord record) {
     const Claim before = claim();
     record.outcome_seen = record.outcome_seen || (record_.outcome_seen && record_.ticket == record.ticket);
+    // A charge whose reply was lost shows only here, perhaps already undone.
+    if (record.escrow || (loaded_ && record.ticket != record_.ticket)) queued_by_ = record.last_request;
     record_ = std::move(record);
     loaded_ = true;
     if (claim() == before) return;

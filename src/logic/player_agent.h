@@ -254,7 +254,7 @@ private:
     TimePoint queued_at_;
     /// Counted from the ticket's first token, however many rooms close before it is used.
     TimePoint enter_by_ = never;
-    /// The Queue behind the latest ticket, if this agent charged it. In the record, a Cancel replaces it.
+    /// The Queue behind the latest ticket, if this agent saw it. In the record, a Cancel replaces it.
     std::optional<RequestKey> queued_by_;
     Attempt attempt_;
 

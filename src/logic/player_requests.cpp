@@ -140,7 +140,6 @@ void PlayerAgent::charge(Asked asked, const Mode& mode, const std::string& code)
                          .due = runtime.wall_time() + escrow_lease,
                          .code = code};
     const auto answer = [this, asked](Verdict verdict) {
-        if (verdict == Verdict::applied) queued_by_ = asked.key;
         // A later login learns of the ticket when it is accepted.
         if (!is_current(asked)) return;
         switch (verdict) {
