@@ -105,10 +105,11 @@ void Logic::on(const control::LeavingT& leaving) {
 }
 
 void Logic::on(const control::PartyNewsT& news) {
-    PlayerAgent* agent = find(news.to);
-    if (agent == nullptr) return;
-    agent->on_party_news(news);
-    advance(*agent);
+    if (news.to == PlayerId::none) return advance_all([](PlayerAgent& agent) { agent.on_party_news_lost(); });
+    // After a restart, only this leads to a member who is offline and must be removed in time.
+    PlayerAgent& agent = find_or_add(news.to);
+    agent.on_party_news(news);
+    advance(agent);
 }
 
 void Logic::on_turn() {

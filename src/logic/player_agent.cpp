@@ -20,7 +20,7 @@ void PlayerAgent::on_news(const News& news) {
 void PlayerAgent::on_peer_started(Address peer) {
     if (peer.role == Role::gate && agent_of(connection_) == peer.index) on_session_closed(connection_);
     // News of the party goes through match, and may have died with it.
-    if (peer.role == Role::match && is_in_party()) party_is_stale_ = true;
+    if (peer.role == Role::match) on_party_news_lost();
     if (peer == room_server().value_or(Address::match())) attempt_.ask_at = {};
 }
 
@@ -104,6 +104,7 @@ void PlayerAgent::adopt(PlayerRecord record) {
     if (record.escrow || (loaded_ && record.ticket != record_.ticket)) queued_by_ = record.last_request;
     record_ = std::move(record);
     loaded_ = true;
+    has_party_news_ = false;
     if (claim() == before) return;
 
     if (attempt_.with_matcher) shard_.control.send(Address::match(), control::TicketClosedT{.claim = before});
@@ -128,7 +129,7 @@ void PlayerAgent::load() {
 
 bool PlayerAgent::is_finished() const {
     return connection_ == ConnectionId::none && !call_ && news_.empty() && escrow() == nullptr &&
-           !is_in_party();
+           !is_in_party() && !has_party_news_ && record_.party.empty();
 }
 
 PlayerAgent::Tally PlayerAgent::tally() const {

@@ -35,6 +35,7 @@ public:
     void on_news(const News& news);
     void on_leaving();
     void on_party_news(const control::PartyNewsT& news);
+    void on_party_news_lost();
     void on_peer_started(Address peer);
 
     /// Does all that can be done now. Returns when to call it again.
@@ -266,6 +267,8 @@ private:
     Party party_;
     bool party_is_stale_ = true;
     bool owes_party_ = false;
+    /// News has come before the record.
+    bool has_party_news_ = false;
     TimePoint tend_party_at_;
     /// A late copy of this request, or of an earlier one, must not undo what has happened since.
     RequestKey last_party_step_;

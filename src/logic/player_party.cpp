@@ -90,11 +90,18 @@ void PlayerAgent::tend_party() {
 }
 
 void PlayerAgent::on_party_news(const control::PartyNewsT& news) {
+    has_party_news_ = !loaded_;
     if (loaded_ && news.party != record_.party) return;
     if (news.version != party_.version) party_is_stale_ = true;
     if (news.queued != PlayerId::none) {
         tell(wire::PartyQueuedT{.player = raw(news.queued), .mode = news.mode, .code = news.code});
     }
+}
+
+void PlayerAgent::on_party_news_lost() {
+    if (record_.party.empty()) return;
+    party_is_stale_ = true;
+    tell_members(party_.members, {.party = party_.code, .version = party_.version});
 }
 
 void PlayerAgent::tell_party(std::uint32_t request) {

@@ -37,6 +37,9 @@ void Match::on_peer_started(Address peer) {
         if (runtime_.logic_of(player) == peer) players.push_back(player);
     }
     for (const PlayerId player : players) remove_member(player);
+    for (unsigned shard = 0; shard < runtime_.logics(); ++shard) {
+        if (shard != peer.index) control_.send(Address::logic(shard), control::PartyNewsT{});
+    }
 }
 
 void Match::on_record(Address from, Record record) {
