@@ -13,7 +13,12 @@ constexpr Duration call_retry = 100ms;
 void PlayerAgent::on_news(const News& news) {
     swept_ = swept_ || std::holds_alternative<IndexedEscrow>(news);
     // One of each kind bounds the list while Redis is away. Whatever is displaced comes again, or lapses.
-    std::erase_if(news_, [&](const News& older) { return older.index() == news.index(); });
+    // The index bounds its own entries, which would otherwise take a sweep each.
+    std::erase_if(news_, [&](const News& older) {
+        const auto* indexed = std::get_if<IndexedEscrow>(&older);
+        return older.index() == news.index() &&
+               (indexed == nullptr || indexed->escrow == std::get<IndexedEscrow>(news).escrow);
+    });
     news_.push_back(news);
 }
 
