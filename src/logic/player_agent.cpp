@@ -42,8 +42,10 @@ TimePoint PlayerAgent::advance() {
 }
 
 bool PlayerAgent::take_step() {
-    // A write that Redis does not answer must not keep a player from returning to a match.
-    const bool is_settled = !call_ || call_->has_failed;
+    // A write that Redis does not answer must not keep a player from returning to a match. But a new login
+    // must not hear "no ticket" while an earlier login's charge is in doubt.
+    const bool is_settled =
+        !call_ || (call_->has_failed && (escrow() != nullptr || session_.number() <= record_.session));
     if (loaded_ && is_settled && connection_ != ConnectionId::none && !accepted_) accept_session();
     if (is_online() && has_come(retell_at_)) retell();
     if (call_) {
