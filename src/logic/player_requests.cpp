@@ -123,8 +123,10 @@ const Mode* PlayerAgent::admit(Asked asked, const std::string& mode_name) {
 }
 
 void PlayerAgent::repeat_queued(std::uint32_t request) {
+    // What the outcome paid may have been spent since.
     tell(wire::QueuedT{.ticket = record_.ticket,
-                       .coins = record_.coins - (record_.outcome ? record_.outcome->paid : 0),
+                       .coins =
+                           std::max<Coins>(record_.coins - (record_.outcome ? record_.outcome->paid : 0), 0),
                        .code = escrow() != nullptr ? escrow()->code : std::string{}},
          request);
     tell_outcome();

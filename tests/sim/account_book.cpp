@@ -86,13 +86,15 @@ void AccountBook::on(const event::Profile& profile) {
 
 void AccountBook::on(const event::Queued& queued) {
     skip_void_tickets(queued.ticket);
-    expect(queued.ticket == ended_ + 1 && !ticket_.fee, "Queued names a ticket that is not new");
-    const auto offer = std::ranges::find_if(
-        offers_, [&](const auto& entry) { return is_balance(queued.coins, coins_ - entry.second); });
-    if (offer == offers_.end()) return expect(false, "the charge is not the mode's fee");
+    expect(queued.ticket == ended_ + 1 && ticket_.fees.empty(), "Queued names a ticket that is not new");
     expect(queued.coins >= 0, "the wallet is below zero");
+    for (const auto& [request, fee] : offers_) {
+        // A late answer leaves out what the ticket has paid back since, and a call may have spent that.
+        const bool is_spent = queued.coins == 0 && coins() - fee + (call_ ? call_->amount : 0) < 0;
+        if (is_spent || is_balance(queued.coins, coins_ - fee)) ticket_.fees.push_back(fee);
+    }
+    expect(!ticket_.fees.empty(), "the charge is not the mode's fee");
     ticket_.is_open = true;
-    ticket_.fee = offer->second;
     ++offers_taken_;
     forget_answered_offers();
 }
@@ -126,7 +128,7 @@ void AccountBook::on(const event::RoomMessage& message) {
 
 void AccountBook::on(const event::Settled& settled) {
     if (!is_next_outcome(settled.ticket, settled.coins)) return;
-    const std::vector<Coins> fees = ticket_.fee ? std::vector{*ticket_.fee} : lost_offers_;
+    const std::vector<Coins>& fees = ticket_.fees.empty() ? lost_offers_ : ticket_.fees;
     const auto fee = std::ranges::find_if(
         fees, [&](Coins paid) { return is_balance(settled.coins, coins_ - paid + settled.reward); });
     if (fee == fees.end())

@@ -49,8 +49,8 @@ private:
     /// The one after the last that ended.
     struct Ticket {
         bool is_open = false;
-        /// Empty if the app was closed before Queued came.
-        std::optional<Coins> fee;
+        /// Those that fit Queued. Empty if the app was closed before that came.
+        std::vector<Coins> fees;
         RoomId entered = RoomId::none;
         ScoreCard card;
     };
