@@ -109,6 +109,7 @@ void PlayerAgent::adopt(PlayerRecord record) {
     record.outcome_seen = record.outcome_seen || (record_.outcome_seen && record_.ticket == record.ticket);
     // A charge whose reply was lost shows only here, perhaps already undone.
     if (record.escrow || (loaded_ && record.ticket != record_.ticket)) queued_by_ = record.last_request;
+    if (!loaded_) refused_before_load_ = record.refused;
     record_ = std::move(record);
     loaded_ = true;
     has_party_news_ = false;

@@ -143,6 +143,11 @@ private:
     void refuse(Asked asked, wire::ErrorCode code, std::string_view detail = {}) {
         if (is_current(asked)) refuse(asked.key.id, code, detail);
     }
+    /// Refuses a Queue or Call that might succeed another time. Redis hears first, so that a copy which is
+    /// still on its way cannot take effect after a restart.
+    void decline(Asked asked, wire::ErrorCode code, std::string_view detail = {});
+    /// True, with the request refused, if a process before this one may have declined it.
+    bool repeat_decline(Asked asked);
     [[nodiscard]] bool is_current(Asked asked) const {
         return asked.key.session != 0 && asked.key.session == session_.number();
     }
@@ -249,6 +254,7 @@ private:
     std::vector<Request> requests_;
     /// The latest on this connection. A copy that was sent meanwhile must not succeed after all.
     std::vector<Refusal> refusals_;
+    RefusedRequest refused_before_load_;
 
     std::vector<News> news_;
     bool swept_ = false;

@@ -71,19 +71,20 @@ void PlayerAgent::call_lobby(Asked asked, const wire::CallT& call) {
     if (asked.key == last_call_.request) return answer_call(last_call_);
     if (asked.key < last_call_.request)
         return refuse(asked, ErrorCode::out_of_turn, "a later call has been made");
+    if (repeat_decline(asked)) return;
 
     GameData& data = *data_of(call.game);
     const bool is_handled = upgrade(data) && survives(id_, call.game, [&] {
                                 try {
                                     run_lobby(asked, call, data);
                                 } catch (const NotEnoughCoins&) {
-                                    refuse(asked, ErrorCode::not_enough_coins);
+                                    decline(asked, ErrorCode::not_enough_coins);
                                 } catch (const BadInput& refusal) {
-                                    refuse(asked, ErrorCode::bad_input,
-                                           std::string_view{refusal.what()}.substr(0, longest_refusal));
+                                    decline(asked, ErrorCode::bad_input,
+                                            std::string_view{refusal.what()}.substr(0, longest_refusal));
                                 }
                             });
-    if (!is_handled) refuse(asked, ErrorCode::internal, "the game's lobby failed, and nothing was changed");
+    if (!is_handled) decline(asked, ErrorCode::internal, "the game's lobby failed, and nothing was changed");
 }
 
 void PlayerAgent::run_lobby(Asked asked, const wire::CallT& call, const GameData& data) {

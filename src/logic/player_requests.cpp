@@ -78,11 +78,12 @@ bool PlayerAgent::handle_next_request() {
 void PlayerAgent::queue(Asked asked, const wire::QueueT& wanted) {
     if (asked.key.id == 0) return refuse(asked, ErrorCode::malformed_frame);
     if (escrow() != nullptr && asked.key != record_.last_request)
-        return refuse(asked, ErrorCode::already_queued);
+        return decline(asked, ErrorCode::already_queued);
     if (asked.key <= record_.last_request) {
         const bool was_overtaken = queued_by_ && asked.key != *queued_by_;
         return was_overtaken ? refuse(asked, ErrorCode::already_queued) : repeat_queued(asked.key.id);
     }
+    if (repeat_decline(asked)) return;
     if (shard_.runtime.is_draining()) return refuse(asked, ErrorCode::shutting_down);
     if (!shard_.store.available() || !is_party_known()) return refuse(asked, ErrorCode::try_again);
 
@@ -118,7 +119,7 @@ const Mode* PlayerAgent::admit(Asked asked, const std::string& mode_name) {
         return std::nullopt;
     }();
     if (!refusal) return &found->second;
-    refuse(asked, *refusal);
+    *refusal == ErrorCode::unknown_mode ? refuse(asked, *refusal) : decline(asked, *refusal);
     return nullptr;
 }
 
@@ -154,7 +155,7 @@ void PlayerAgent::charge(Asked asked, const Mode& mode, const std::string& code)
                                                   .code = escrow()->code});
                 }
                 return repeat_queued(asked.key.id);
-            case Verdict::not_enough_coins: return refuse(asked, ErrorCode::not_enough_coins);
+            case Verdict::not_enough_coins: return decline(asked, ErrorCode::not_enough_coins);
             case Verdict::stale_session: return kick();
             default:
                 return refuse(asked, escrow() != nullptr ? ErrorCode::already_queued : ErrorCode::try_again);

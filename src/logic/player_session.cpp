@@ -106,4 +106,26 @@ void PlayerAgent::refuse(std::uint32_t request, wire::ErrorCode code, std::strin
     shard_.fan_out.deliver_to(connection_, shard_.frames.build(client_error(code, detail), request));
 }
 
+void PlayerAgent::decline(Asked asked, wire::ErrorCode code, std::string_view detail) {
+    if (!is_current(asked) || !shard_.store.available()) return refuse(asked, wire::ErrorCode::try_again);
+    start_write(
+        {.send =
+             [this, asked, code](PlayerStore::Done done) {
+                 shard_.store.note_refusal(id_, {asked.key, code}, std::move(done));
+             },
+         .then = [this, asked, code, text = std::string{detail}](Verdict) { refuse(asked, code, text); },
+         .give_up = [this, asked] { refuse(asked, wire::ErrorCode::try_again); },
+         .give_up_at = asked.deadline});
+}
+
+bool PlayerAgent::repeat_decline(Asked asked) {
+    if (asked.key > refused_before_load_.request) return false;
+    if (asked.key == refused_before_load_.request) {
+        refuse(asked, refused_before_load_.code);
+    } else {
+        refuse(asked, wire::ErrorCode::out_of_turn, "a later request has been refused");
+    }
+    return true;
+}
+
 }  // namespace ringside

@@ -7,6 +7,7 @@
 -- The mode comes last, since it may hold spaces.
 local FIELDS = {
     'coins', 'rating', 'session', 'ticket', 'request_session', 'request_id', 'matches', 'party',
+    'refused_session', 'refused_id', 'refusal',
     'outcome', 'outcome_room', 'reward', 'paid', 'rating_change', 'seen',
     'escrow', 'fee', 'boot', 'attempt', 'room', 'sign', 'server', 'opened_at', 'due', 'code', 'mode',
 }
@@ -196,6 +197,15 @@ register_step('trade', function(keys, player, session, id, change, at, max_coins
     update(keys, player, {
         'coins', digits(balance), 'data:' .. game, data, 'call_session', session, 'call_id', id, 'answer', answer,
     })
+    return 'applied'
+end)
+
+-- Only the highest is remembered.
+register_step('note_refusal', function(keys, player, session, id, code)
+    local ahead = tonumber(session) - (tonumber(player.refused_session) or 0)
+    if ahead > 0 or (ahead == 0 and tonumber(id) > tonumber(player.refused_id)) then
+        update(keys, player, { 'refused_session', session, 'refused_id', id, 'refusal', code })
+    end
     return 'applied'
 end)
 

@@ -41,6 +41,15 @@ std::optional<Verdict> parse_verdict(std::string_view text) {
 
 // The readers below follow FIELDS in functions.lua.
 
+RefusedRequest read_refused(FieldReader& fields) {
+    if (fields.next_is_empty()) {
+        fields.skip(3);
+        return {};
+    }
+    return {.request = {fields.number<std::uint32_t>(), fields.number<std::uint32_t>()},
+            .code = wire::ErrorCode{fields.number<std::underlying_type_t<wire::ErrorCode>>()}};
+}
+
 std::optional<Outcome> read_outcome(FieldReader& fields) {
     const std::string_view reason = fields.text();
     if (reason.empty()) {
@@ -86,6 +95,7 @@ PlayerRecord read_record(FieldReader& fields) {
                         .last_request = {fields.number<std::uint32_t>(), fields.number<std::uint32_t>()},
                         .matches = fields.number<std::uint32_t>(),
                         .party = std::string{fields.text()},
+                        .refused = read_refused(fields),
                         .outcome = read_outcome(fields),
                         .outcome_seen = !fields.text().empty()};
     record.escrow = read_escrow(fields);
@@ -230,6 +240,12 @@ void PlayerStore::trade(PlayerId player, const LastCall& made, Coins change, con
     link_.send(call("ringside_trade", player, to_string(made.request.session), to_string(made.request.id),
                     to_string(change), spell(at), to_string(max_coins), data.game,
                     tagged(data.version, data.bytes), tagged(made.answer_type, made.answer)),
+               answer(player, std::move(done)));
+}
+
+void PlayerStore::note_refusal(PlayerId player, const RefusedRequest& refused, Done done) {
+    link_.send(call("ringside_note_refusal", player, to_string(refused.request.session),
+                    to_string(refused.request.id), to_string(raw(refused.code))),
                answer(player, std::move(done)));
 }
 

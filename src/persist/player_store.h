@@ -86,6 +86,7 @@ public:
 
     /// Precedes joining, so that a member's record always leads to the party. An empty code clears it.
     void point_to_party(PlayerId player, const std::string& code, Done done);
+    void note_refusal(PlayerId player, const RefusedRequest& refused, Done done);
 
     /// A page of the index, in a fixed order, that follows `after`. An empty page is the last.
     void open_escrows(std::optional<IndexedEscrow> after,

@@ -68,6 +68,12 @@ struct LastCall {
     Buffer answer;
 };
 
+/// A request that could have changed the wallet, and was turned down.
+struct RefusedRequest {
+    RequestKey request;
+    wire::ErrorCode code = wire::ErrorCode::internal;
+};
+
 struct PlayerRecord {
     Coins coins = 0;
     std::int32_t rating = 0;
@@ -81,6 +87,8 @@ struct PlayerRecord {
     std::uint32_t matches = 0;
     /// The code of the party that the player is in, or was last on the way into.
     std::string party;
+    /// The highest, if any.
+    RefusedRequest refused;
     /// A player has at most one open escrow.
     std::optional<Escrow> escrow;
     /// Set when the latest ticket ends, and cleared by the next charge.
