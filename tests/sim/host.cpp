@@ -52,7 +52,7 @@ void Host::start(Address address, Process& process) {
     } else if (address.role == Role::match) {
         process.service = std::make_unique<Match>(node, config, catalog_);
     } else {
-        process.service = std::make_unique<RoomServer>(node, config, catalog_, maps_);
+        process.service = std::make_unique<RoomServer>(node, config, catalog_, maps_, room_memory_[address]);
     }
     const auto flush = [this, address, &process] {
         if (process.network) process.network->flush();
@@ -86,6 +86,7 @@ void Host::die() {
     }
     channels_.clear();
     counters_.clear();
+    room_memory_.clear();
 }
 
 GateNetwork& Host::any_gate() {

@@ -77,7 +77,6 @@ void Node::turn() {
         deadline = std::min(deadline, link.incoming.readable_at);
         if (link.outbox.backlog() != 0) deadline = std::min(deadline, now() + backlog_retry);
     }
-    service_->on_published();
     wake_by(std::max(deadline, now() + shortest_sleep));
 }
 
@@ -98,7 +97,7 @@ bool Node::take_turn() {
         if (publish(link) && dies_at(CrashPoint::between_rings)) return false;
     }
     if (dies_at(CrashPoint::after_publishing)) return false;
-    // PUBLISHED
+    service_->on_published();
     return true;
 }
 

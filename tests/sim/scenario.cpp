@@ -54,7 +54,7 @@ FaultSet draw_faults(Dice& dice) {
     FaultSet faults;
     if (dice.one_in(8)) return faults;
     for (std::uint8_t kind = 0; kind < raw(Fault::host_death); ++kind) {
-        if (dice.one_in(2) && Fault{kind} != Fault::room_crash) faults.insert(Fault{kind});
+        if (dice.one_in(2)) faults.insert(Fault{kind});
     }
     if (dice.one_in(8)) faults.insert(Fault::host_death);
     return faults;
