@@ -193,12 +193,12 @@ void ClientSession::State::on_leaderboard(const wire::Leaderboard& board, std::u
 
 bool ClientSession::State::is_queue_in_doubt() const {
     return std::ranges::any_of(
-        pending_, [](const Pending& pending) { return pending.is<request::Queue>() && pending.sends > 1; });
+        pending_, [](const Pending& pending) { return pending.is<request::Queue>() && pending.sends > 0; });
 }
 
 void ClientSession::State::on_outcome(std::uint32_t ticket, Event outcome, std::uint32_t request) {
     take_pending(request);
-    // A resume repeats an outcome before the server has seen the repeated Queue that it belongs to.
+    // When Queued is lost, the outcome may come before the server has seen the repeated Queue.
     const bool early = is_queue_in_doubt() && ticket > account_.last_queued_ticket;
     if (early_outcome_ && early_outcome_->first != ticket) release_early_outcome();
     if (early) {
