@@ -143,14 +143,17 @@ private:
     void report_seat(Seat seat, Duration patience = {});
     [[nodiscard]] control::SeatResultT describe(const SeatEnding& ending) const;
     template <class Native>
-    void tell(Seat seat, const Native& message, std::uint32_t request = 0) {
-        context_.fan_out.deliver_to(state_.seats[seat].connection, context_.frames.build(message, request));
+    bool tell(Seat seat, const Native& message, std::uint32_t request = 0) {
+        return context_.fan_out.deliver_to(state_.seats[seat].connection,
+                                           context_.frames.build(message, request));
     }
 
     RoomContext& context_;
     std::uint32_t handle_;
     RoomState state_;
     RoomOutput output_{context_, state_};
+    /// Their Entered was dropped, and must precede the snapshot that ends their gap.
+    SeatSet unwelcomed_;
     const GameType& type_;
     /// Made when the first seat is granted, so that a game that fails to start has someone to refund.
     std::unique_ptr<Game> game_;

@@ -126,7 +126,8 @@ void LiveRoom::welcome(Seat seat) {
         entered.map_hash = world_->map().hash();
         entered.cell = pack(world_->cell_of(seat));
     }
-    tell(seat, entered, held.enter_request);
+    unwelcomed_.erase(seat);
+    if (!tell(seat, entered, held.enter_request)) unwelcomed_.insert(seat);
 }
 
 void LiveRoom::on(const control::LeaveRoomT& leaving) {
@@ -150,6 +151,7 @@ void LiveRoom::resync(Seat seat) {
     output_.flush();
     output_.end_gap(seat);
     if (!state_.connected.contains(seat)) return;
+    if (unwelcomed_.contains(seat)) welcome(seat);
     tell(seat, wire::GapT{});
     if (world_) world_->send_view(seat);
     apply([&] { game_->on_snapshot(*this, seat); });
