@@ -136,6 +136,10 @@ bool Node::receive(Link& link) {
 
 bool Node::publish(Link& link) {
     const TimePoint needed_by = link.outbox.publish();
+    // A room's ring to a gate may also fill by itself.
+    const bool feeds_players = self_.role == Role::room && link.peer.self().role == Role::gate;
+    if (feeds_players && link.outbox.backlog() != 0 && !world_.faults().has(Fault::full_ring))
+        world_.note(Fault::full_ring, self_.name() + " > " + link.peer.self().name());
     if (needed_by == never) return false;
     TimePoint& readable_at = link.outgoing.readable_at;
     if (readable_at == never) readable_at = now() + world_.draw(scenario_.rings);

@@ -132,9 +132,7 @@ void Player::on(const event::Answer& answer) {
 void Player::on(const event::Gap& /*gap*/) {
     world_.trace("{} is told of a gap", name_);
     world_.count("gap");
-    // A room that dies with output in its backlog may have saved a checkpoint past it.
-    if (!world_.faults().has_any({Fault::full_ring, Fault::room_crash}))
-        world_.fail(name_ + " had a gap that no fault explains");
+    if (!world_.faults().has(Fault::full_ring)) world_.fail(name_ + " had a gap, though no ring was full");
     book_.card().await_snapshot();
 }
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "sim/fault.h"
 #include "sim/simulator.h"
 
 namespace ringside::sim {
@@ -22,12 +23,14 @@ TEST(Simulator, EveryTicketEndsOnceAndTheHostDrains) {
         for (const auto& [what, times] : report.tally) tally[what] += times;
     }
     // Players who had stopped doing these would pass every check.
-    for (const char* what : {"queued_for:novice", "queued_for:free", "queued_for:survival", "queued_for:team",
-                             "queued_in_private", "entered_in_party", "entered_again", "resumed", "settled",
-                             "refunded:cancelled", "refunded:not_entered", "refunded:waited_too_long",
-                             "refunded:no_capacity", "refunded:room_aborted", "error:already_matched"}) {
+    for (const char* what :
+         {"queued_for:novice", "queued_for:free", "queued_for:survival", "queued_for:team",
+          "queued_in_private", "entered_in_party", "entered_again", "resumed", "settled",
+          "refunded:cancelled", "refunded:not_entered", "refunded:waited_too_long", "refunded:no_capacity",
+          "refunded:room_aborted", "error:already_matched", "refunded:host_restarted", "answered"}) {
         EXPECT_GT(tally[what], 0U) << what;
     }
+    for (const char* fault : fault_names) EXPECT_GT(tally[std::string{"fault:"} + fault], 0U) << fault;
 }
 
 TEST(Simulator, ASeedReplaysExactlyWhateverRanBefore) {
