@@ -13,14 +13,19 @@ constexpr Duration call_retry = 100ms;
 void PlayerAgent::on_news(const News& news) {
     swept_ = swept_ || std::holds_alternative<IndexedEscrow>(news);
     // One of each kind bounds the list while Redis is away. Whatever is displaced comes again, or lapses.
-    std::erase_if(news_, [&](const News& older) { return older.index() == news.index(); });
+    // The index bounds its own entries, which would otherwise take a sweep each.
+    std::erase_if(news_, [&](const News& older) {
+        const auto* indexed = std::get_if<IndexedEscrow>(&older);
+        return older.index() == news.index() &&
+               (indexed == nullptr || indexed->escrow == std::get<IndexedEscrow>(news).escrow);
+    });
     news_.push_back(news);
 }
 
 void PlayerAgent::on_peer_started(Address peer) {
     if (peer.role == Role::gate && agent_of(connection_) == peer.index) on_session_closed(connection_);
     // News of the party goes through match, and may have died with it.
-    if (peer.role == Role::match && is_in_party()) party_is_stale_ = true;
+    if (peer.role == Role::match) on_party_news_lost();
     if (peer == room_server().value_or(Address::match())) attempt_.ask_at = {};
 }
 
@@ -37,9 +42,12 @@ TimePoint PlayerAgent::advance() {
 }
 
 bool PlayerAgent::take_step() {
-    // A write that Redis does not answer must not keep a player from returning to a match.
-    const bool is_settled = !call_ || call_->has_failed;
+    // A write that Redis does not answer must not keep a player from returning to a match. But a new login
+    // must not hear "no ticket" while an earlier login's charge is in doubt.
+    const bool is_settled =
+        !call_ || (call_->has_failed && (escrow() != nullptr || session_.number() <= record_.session));
     if (loaded_ && is_settled && connection_ != ConnectionId::none && !accepted_) accept_session();
+    if (is_online() && has_come(retell_at_)) retell();
     if (call_) {
         if (has_come(call_->send_at)) send_call();
         return false;
@@ -99,8 +107,12 @@ void PlayerAgent::send_call() {
 void PlayerAgent::adopt(PlayerRecord record) {
     const Claim before = claim();
     record.outcome_seen = record.outcome_seen || (record_.outcome_seen && record_.ticket == record.ticket);
+    // A charge whose reply was lost shows only here, perhaps already undone.
+    if (record.escrow || (loaded_ && record.ticket != record_.ticket)) queued_by_ = record.last_request;
+    if (!loaded_) refused_before_load_ = record.refused;
     record_ = std::move(record);
     loaded_ = true;
+    has_party_news_ = false;
     if (claim() == before) return;
 
     if (attempt_.with_matcher) shard_.control.send(Address::match(), control::TicketClosedT{.claim = before});
@@ -117,7 +129,7 @@ void PlayerAgent::load() {
     start_write({.send = [this](PlayerStore::Done done) { shard_.store.load(id_, std::move(done)); },
                  .give_up =
                      [this] {
-                         refuse_session(wire::ErrorCode::try_again);
+                         if (!established_) refuse_session(wire::ErrorCode::try_again);
                          if (!swept_) news_.clear();
                      },
                  .give_up_at = now() + 2s});
@@ -125,7 +137,7 @@ void PlayerAgent::load() {
 
 bool PlayerAgent::is_finished() const {
     return connection_ == ConnectionId::none && !call_ && news_.empty() && escrow() == nullptr &&
-           !is_in_party();
+           !is_in_party() && !has_party_news_ && record_.party.empty();
 }
 
 PlayerAgent::Tally PlayerAgent::tally() const {

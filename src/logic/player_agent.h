@@ -29,12 +29,13 @@ public:
 
     PlayerAgent(Shard& shard, PlayerId id) : shard_(shard), id_(id), offline_since_(shard.runtime.now()) {}
 
-    void on_session_opened(SessionKey key, ConnectionId connection);
+    void on_session_opened(SessionKey key, ConnectionId connection, bool established);
     void on_session_closed(ConnectionId connection);
     void on_request(ConnectionId connection, const wire::ClientFrame& frame);
     void on_news(const News& news);
     void on_leaving();
     void on_party_news(const control::PartyNewsT& news);
+    void on_party_news_lost();
     void on_peer_started(Address peer);
 
     /// Does all that can be done now. Returns when to call it again.
@@ -142,12 +143,21 @@ private:
     void refuse(Asked asked, wire::ErrorCode code, std::string_view detail = {}) {
         if (is_current(asked)) refuse(asked.key.id, code, detail);
     }
+    /// Refuses a Queue or Call that might succeed another time. Redis hears first, so that a copy which is
+    /// still on its way cannot take effect after a restart.
+    void decline(Asked asked, wire::ErrorCode code, std::string_view detail = {});
+    /// True, with the request refused, if a process before this one may have declined it.
+    bool repeat_decline(Asked asked);
     [[nodiscard]] bool is_current(Asked asked) const {
         return asked.key.session != 0 && asked.key.session == session_.number();
     }
+    /// Says again all that a client hears unasked. It repeats its own requests.
+    void retell();
     template <class Native>
     void tell(const Native& message, std::uint32_t request = 0) {
-        if (is_online()) shard_.fan_out.deliver_to(connection_, shard_.frames.build(message, request));
+        if (!is_online() || retell_at_ != never) return;
+        if (!shard_.fan_out.deliver_to(connection_, shard_.frames.build(message, request)))
+            wake_by(retell_at_ = now() + retell_pause);
     }
 
     // player_requests.cpp
@@ -223,6 +233,7 @@ private:
 
     /// How far `due` is pushed on at a time.
     static constexpr Millis escrow_lease = 10min;
+    static constexpr Millis retell_pause = 100ms;
 
     Shard& shard_;
     PlayerId id_;
@@ -235,17 +246,22 @@ private:
     SessionKey session_;
     ConnectionId connection_ = ConnectionId::none;
     bool accepted_ = false;
+    /// The connection was logged in before this process started, and may be playing.
+    bool established_ = false;
+    /// Set when the client may have missed a message. Until then it is told nothing, to keep the order.
+    TimePoint retell_at_ = never;
     TimePoint offline_since_;
     std::vector<Request> requests_;
     /// The latest on this connection. A copy that was sent meanwhile must not succeed after all.
     std::vector<Refusal> refusals_;
+    RefusedRequest refused_before_load_;
 
     std::vector<News> news_;
     bool swept_ = false;
     TimePoint queued_at_;
     /// Counted from the ticket's first token, however many rooms close before it is used.
     TimePoint enter_by_ = never;
-    /// The Queue behind the latest ticket, if this agent charged it. In the record, a Cancel replaces it.
+    /// The Queue behind the latest ticket, if this agent saw it. In the record, a Cancel replaces it.
     std::optional<RequestKey> queued_by_;
     Attempt attempt_;
 
@@ -257,6 +273,8 @@ private:
     Party party_;
     bool party_is_stale_ = true;
     bool owes_party_ = false;
+    /// News has come before the record.
+    bool has_party_news_ = false;
     TimePoint tend_party_at_;
     /// A late copy of this request, or of an earlier one, must not undo what has happened since.
     RequestKey last_party_step_;

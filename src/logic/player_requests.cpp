@@ -78,11 +78,12 @@ bool PlayerAgent::handle_next_request() {
 void PlayerAgent::queue(Asked asked, const wire::QueueT& wanted) {
     if (asked.key.id == 0) return refuse(asked, ErrorCode::malformed_frame);
     if (escrow() != nullptr && asked.key != record_.last_request)
-        return refuse(asked, ErrorCode::already_queued);
+        return decline(asked, ErrorCode::already_queued);
     if (asked.key <= record_.last_request) {
         const bool was_overtaken = queued_by_ && asked.key != *queued_by_;
         return was_overtaken ? refuse(asked, ErrorCode::already_queued) : repeat_queued(asked.key.id);
     }
+    if (repeat_decline(asked)) return;
     if (shard_.runtime.is_draining()) return refuse(asked, ErrorCode::shutting_down);
     if (!shard_.store.available() || !is_party_known()) return refuse(asked, ErrorCode::try_again);
 
@@ -118,13 +119,15 @@ const Mode* PlayerAgent::admit(Asked asked, const std::string& mode_name) {
         return std::nullopt;
     }();
     if (!refusal) return &found->second;
-    refuse(asked, *refusal);
+    *refusal == ErrorCode::unknown_mode ? refuse(asked, *refusal) : decline(asked, *refusal);
     return nullptr;
 }
 
 void PlayerAgent::repeat_queued(std::uint32_t request) {
+    // What the outcome paid may have been spent since.
     tell(wire::QueuedT{.ticket = record_.ticket,
-                       .coins = record_.coins - (record_.outcome ? record_.outcome->paid : 0),
+                       .coins =
+                           std::max<Coins>(record_.coins - (record_.outcome ? record_.outcome->paid : 0), 0),
                        .code = escrow() != nullptr ? escrow()->code : std::string{}},
          request);
     tell_outcome();
@@ -140,7 +143,6 @@ void PlayerAgent::charge(Asked asked, const Mode& mode, const std::string& code)
                          .due = runtime.wall_time() + escrow_lease,
                          .code = code};
     const auto answer = [this, asked](Verdict verdict) {
-        if (verdict == Verdict::applied) queued_by_ = asked.key;
         // A later login learns of the ticket when it is accepted.
         if (!is_current(asked)) return;
         switch (verdict) {
@@ -153,7 +155,7 @@ void PlayerAgent::charge(Asked asked, const Mode& mode, const std::string& code)
                                                   .code = escrow()->code});
                 }
                 return repeat_queued(asked.key.id);
-            case Verdict::not_enough_coins: return refuse(asked, ErrorCode::not_enough_coins);
+            case Verdict::not_enough_coins: return decline(asked, ErrorCode::not_enough_coins);
             case Verdict::stale_session: return kick();
             default:
                 return refuse(asked, escrow() != nullptr ? ErrorCode::already_queued : ErrorCode::try_again);

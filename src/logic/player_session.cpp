@@ -21,12 +21,13 @@ void send_kick(Shard& shard, ConnectionId connection, SessionKey session) {
 
 }  // namespace
 
-void PlayerAgent::on_session_opened(SessionKey key, ConnectionId connection) {
+void PlayerAgent::on_session_opened(SessionKey key, ConnectionId connection, bool established) {
     if (rank(key) < rank(session_)) return send_kick(shard_, connection, key);
     if (connection != connection_) kick();
     session_ = key;
     connection_ = connection;
     accepted_ = false;
+    established_ = established;
 }
 
 void PlayerAgent::on_session_closed(ConnectionId connection) {
@@ -47,7 +48,20 @@ void PlayerAgent::accept_session() {
                                                   .rating = record_.rating,
                                                   .open_ticket = escrow() != nullptr ? record_.ticket : 0,
                                                   .in_party = !record_.party.empty()});
+    // What the last process had not published is lost.
+    retell_at_ = never;
+    if (established_) return retell();
     owes_party_ = !record_.party.empty();
+    if (!record_.outcome_seen) tell_outcome();
+    attempt_.ask_at = {};
+    attempt_.told_token = {};
+}
+
+void PlayerAgent::retell() {
+    retell_at_ = never;
+    // While a ticket is open, the latest request is its Queue.
+    if (escrow() != nullptr && is_current({record_.last_request})) repeat_queued(record_.last_request.id);
+    owes_party_ = true;
     if (!record_.outcome_seen) tell_outcome();
     attempt_.ask_at = {};
     attempt_.told_token = {};
@@ -90,6 +104,28 @@ void PlayerAgent::refuse(std::uint32_t request, wire::ErrorCode code, std::strin
         refusals_.push_back({request, code});
     }
     shard_.fan_out.deliver_to(connection_, shard_.frames.build(client_error(code, detail), request));
+}
+
+void PlayerAgent::decline(Asked asked, wire::ErrorCode code, std::string_view detail) {
+    if (!is_current(asked) || !shard_.store.available()) return refuse(asked, wire::ErrorCode::try_again);
+    start_write(
+        {.send =
+             [this, asked, code](PlayerStore::Done done) {
+                 shard_.store.note_refusal(id_, {asked.key, code}, std::move(done));
+             },
+         .then = [this, asked, code, text = std::string{detail}](Verdict) { refuse(asked, code, text); },
+         .give_up = [this, asked] { refuse(asked, wire::ErrorCode::try_again); },
+         .give_up_at = asked.deadline});
+}
+
+bool PlayerAgent::repeat_decline(Asked asked) {
+    if (asked.key > refused_before_load_.request) return false;
+    if (asked.key == refused_before_load_.request) {
+        refuse(asked, refused_before_load_.code);
+    } else {
+        refuse(asked, wire::ErrorCode::out_of_turn, "a later request has been refused");
+    }
+    return true;
 }
 
 }  // namespace ringside
