@@ -7,6 +7,11 @@
 namespace ringside {
 
 struct ClientSettings {
+    /// The server's certificate and host name are always verified: against `ca_file`, or else the system's.
+    bool tls = false;
+    std::string ca_file;
+    /// Numbers with dots, such as "1.4.2". A host can refuse those below its `accounts.min_game_version`.
+    std::string game_version;
     /// Wait for a request::Enter after Matched. A seat that was entered is always entered again.
     bool manual_enter = false;
     /// For inputs given while entering or reconnecting. Each takes 4 bytes more than its payload.
