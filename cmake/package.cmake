@@ -10,7 +10,7 @@ endfunction()
 
 ringside_public(server ringside_cli ringside_games)
 ringside_public(testing ringside_testing)
-ringside_public(client ringside_client)
+ringside_public(client ringside_c ringside_client)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
     set_target_properties(ringside PROPERTIES EXCLUDE_FROM_ALL ON)
@@ -20,7 +20,7 @@ endif()
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(parts base cli client config games gate io logic maps match matchers paths persist play process room schema shm
+set(parts base c cli client config games gate io logic maps match matchers paths persist play process room schema shm
     testing world public_client public_server public_testing)
 list(TRANSFORM parts PREPEND ringside_)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ringside)

@@ -12,7 +12,7 @@ build_packages=(
     flatbuffers-compiler libflatbuffers-dev
     libbenchmark-dev libgmock-dev libgtest-dev
     libboost-dev libcli11-dev libexpected-dev libfmt-dev libhiredis-dev libsodium-dev libspdlog-dev
-    libsystemd-dev libtomlplusplus-dev liburing-dev nlohmann-json3-dev robin-map-dev
+    libssl-dev libsystemd-dev libtomlplusplus-dev liburing-dev nlohmann-json3-dev robin-map-dev
     libpugixml-dev libzstd-dev zlib1g-dev
     redis-server
 )

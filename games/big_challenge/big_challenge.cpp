@@ -52,12 +52,12 @@ void BigChallenge::on_join(Room& room, Seat seat) {
     room.world().set_speed(seat, state.contestants[seat].speed);
     state.most_humans =
         std::max(state.most_humans, static_cast<std::uint32_t>((room.players() - room.bots()).size()));
-    state.standings_changed = true;
+    state.standings_changed = state.has_newcomer = true;
 }
 
 void BigChallenge::on_snapshot(Room& room, Seat seat) {
     room.send(seat, Wire::pack(ClockT{.ends_at_ms = state.contestants[seat].ends_at.count()}));
-    room.send(seat, standings(room));
+    room.send(seat, standings(room, true));
 }
 
 void BigChallenge::on_move(Room& room, Seat seat, Cell target) {
@@ -111,7 +111,7 @@ void BigChallenge::on_tick(Room& room) {
     for (const Seat seat : room.bots()) play_bot(room, seat);
     // A message to everyone is the dearest kind, so these wait.
     if (room.now() % 5s == 0ms && std::exchange(state.standings_changed, false))
-        room.send_all(standings(room));
+        room.send_all(standings(room, std::exchange(state.has_newcomer, false)));
 }
 
 void BigChallenge::collect(Room& room, Seat seat) {
@@ -165,12 +165,13 @@ Result BigChallenge::on_leave(Room& room, Seat seat, LeaveReason reason) {
             .changes = to_bytes(leaver.points)};
 }
 
-ringside::Message BigChallenge::standings(const Room& room) const {
+ringside::Message BigChallenge::standings(const Room& room, bool with_names) const {
     StandingsT standings;
     for (const Seat seat : room.players()) {
         const Player& player = room.player(seat);
         standings.rows.emplace_back(raw(player.id), state.contestants[seat].points, seat, player.team,
                                     player.is_bot);
+        if (with_names) standings.names.push_back(player.name);
     }
     return Wire::pack(standings);
 }

@@ -43,6 +43,7 @@ struct State {
     ringside::SeatSet slowed;
     std::uint32_t most_humans = 0;
     bool standings_changed = false;
+    bool has_newcomer = false;
 };
 
 class BigChallenge final : public ringside::GameOf<State> {
@@ -60,7 +61,7 @@ private:
     /// Why it failed, or null.
     const char* strike(Room& room, Seat by, Seat victim, bool stuns);
     void play_bot(Room& room, Seat seat);
-    [[nodiscard]] ringside::Message standings(const Room& room) const;
+    [[nodiscard]] ringside::Message standings(const Room& room, bool with_names) const;
 };
 
 class Shop final : public ringside::LobbyOf<Saved> {

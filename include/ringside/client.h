@@ -35,6 +35,7 @@ public:
     bool wait(std::chrono::milliseconds timeout, int descriptor = -1);
 
     [[nodiscard]] const ClientSession& session() const;
+    [[nodiscard]] ClientSession& session();
 
 private:
     struct Parts;

@@ -24,10 +24,34 @@ struct EntryToken {
 
 namespace request {
 
+/// Fill in one way of logging in.
 struct Login {
     /// A secret of 16 to 256 bytes. The first login with it creates the account.
     std::string device;
+    std::string name;
+    /// 8 to 256 bytes.
+    std::string password;
+    /// Makes the account, if the name is free.
+    bool create = false;
+    std::string jwt;
+    /// The `session_token` of an earlier login, so that an app need not keep a password.
+    std::vector<std::uint8_t> session_token;
 };
+
+/// Lets this player also log in with a name and password, or with a JWT. Answered by Linked.
+struct Link {
+    std::string name;
+    std::string password;
+    std::string jwt;
+};
+
+/// The display name: up to 128 bytes of UTF-8. Answered by Profile.
+struct SetName {
+    std::string name;
+};
+
+/// Revokes the player's session tokens. Answered by Kicked.
+struct LogOut {};
 
 struct Profile {};
 
@@ -80,10 +104,10 @@ struct Call {
 
 }  // namespace request
 
-using Request =
-    std::variant<request::Login, request::Profile, request::Queue, request::Cancel, request::Enter,
-                 request::Leave, request::NewParty, request::JoinParty, request::LeaveParty,
-                 request::KickFromParty, request::Leaderboard, request::Call>;
+using Request = std::variant<request::Login, request::Profile, request::Queue, request::Cancel,
+                             request::Enter, request::Leave, request::NewParty, request::JoinParty,
+                             request::LeaveParty, request::KickFromParty, request::Leaderboard, request::Call,
+                             request::Link, request::SetName, request::LogOut>;
 
 /// Counted from 1 by each client.
 enum class RequestId : std::uint32_t { none = 0 };
@@ -104,6 +128,9 @@ struct LoggedIn {
     std::int32_t rating = 0;
     /// The ticket whose fee is held, or 0.
     std::uint32_t open_ticket = 0;
+    std::string name;
+    /// A secret, good for the host's `timeouts.session_s`.
+    std::vector<std::uint8_t> session_token;
 };
 
 /// Logged in again after a lost connection.
@@ -113,6 +140,14 @@ struct Profile {
     PlayerId player = PlayerId::none;
     Coins coins = 0;
     std::int32_t rating = 0;
+    std::string name;
+};
+
+struct Linked {};
+
+/// From the operator.
+struct Announcement {
+    std::string text;
 };
 
 struct Queued {
@@ -221,10 +256,11 @@ struct Unreachable {
 
 }  // namespace event
 
-using Event = std::variant<event::RoomMessage, event::LoggedIn, event::Resumed, event::Profile, event::Queued,
-                           event::Matched, event::Entered, event::Gap, event::Settled, event::Refunded,
-                           event::Party, event::PartyQueued, event::Leaderboard, event::Kicked, event::Error,
-                           event::Disconnected, event::Unreachable, event::Answer, event::Appeared,
-                           event::Moved, event::Disappeared, event::ThingAppeared, event::ThingDisappeared>;
+using Event =
+    std::variant<event::RoomMessage, event::LoggedIn, event::Resumed, event::Profile, event::Queued,
+                 event::Matched, event::Entered, event::Gap, event::Settled, event::Refunded, event::Party,
+                 event::PartyQueued, event::Leaderboard, event::Kicked, event::Error, event::Disconnected,
+                 event::Unreachable, event::Answer, event::Appeared, event::Moved, event::Disappeared,
+                 event::ThingAppeared, event::ThingDisappeared, event::Linked, event::Announcement>;
 
 }  // namespace ringside

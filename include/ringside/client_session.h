@@ -53,6 +53,8 @@ public:
     bool move(Cell target, Time now);
     std::optional<Event> next_event();
 
+    /// As `ClientSettings::maps`, for the rooms that follow.
+    void add_map(std::shared_ptr<const ClientMap> map);
     /// Of the latest room that was entered. Null if that has no world.
     [[nodiscard]] const WorldView* world() const;
     /// An estimate of that room's clock. It runs behind by the quickest delivery seen lately.

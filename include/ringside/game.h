@@ -21,6 +21,8 @@ struct Player {
     std::uint8_t team = 0;
     /// The game plays this seat itself. It has paid nothing, and its Result is discarded.
     bool is_bot = false;
+    /// The display name, if one was set. It is the player's own text, so draw it as text.
+    std::string name;
     std::vector<std::uint8_t> saved_bytes;
 
     /// What the game's lobby keeps for this player. A bot or a newcomer has a `Data{}`.

@@ -12,7 +12,12 @@ std::string_view usual_text(wire::ErrorCode code) {
         case unsupported_version: return "this server speaks protocol version 1";
         case out_of_turn: return "that message is not expected now";
         case not_logged_in: return "log in first";
-        case bad_credentials: return "a device id has 16 to 256 bytes";
+        case bad_credentials: return "the credentials are wrong, or have expired";
+        case update_required: return "this version of the game is too old; update it";
+        case credential_taken:
+            return "that name or subject belongs to another account, or this one has another";
+        case bad_name: return "a name has 1 to 128 bytes of UTF-8, with no control characters";
+        case banned: return "this account is banned";
         case bad_resume_token: return "the resume token is not valid; log in again";
         case try_again: return "the server cannot do that right now; try again";
         case server_full: return "the server is full; try again later";

@@ -43,6 +43,22 @@ struct Config {
 
     std::string host_name;
 
+    struct Accounts {
+        /// Empty: any will do.
+        std::string min_game_version;
+        bool allow_devices = true;
+        bool allow_passwords = true;
+    } accounts;
+
+    /// One `[jwt.NAME]` table.
+    struct JwtIssuer {
+        std::string algorithm;
+        std::string issuer;
+        std::string audience;
+        std::string key_file;
+    };
+    std::map<std::string, JwtIssuer, std::less<>> jwt;
+
     struct Economy {
         Coins starting_coins = 1000;
         std::int32_t starting_rating = 1000;
@@ -65,6 +81,8 @@ struct Config {
         Millis login = 10s;
         /// A client is dropped after three of these without a whole frame.
         Millis heartbeat = 10s;
+        /// How long a session token lasts.
+        Millis session = 24h;
         /// The CPU time that a game may spend on one event.
         Millis game_cpu = 250ms;
     } timeouts;
@@ -84,8 +102,13 @@ struct Config {
     } limits;
 
     std::map<std::string, Mode, std::less<>> modes;
-    /// By mode: the file, line and key that name its map, which is read later.
-    std::map<std::string, std::string, std::less<>> map_origins;
+    /// By table, such as "modes.duel": the place of the key that names a file which is read later.
+    std::map<std::string, std::string, std::less<>> origins;
+
+    [[nodiscard]] std::string origin_of(const std::string& table) const {
+        const auto found = origins.find(table);
+        return found != origins.end() ? found->second : table;
+    }
 };
 
 }  // namespace ringside

@@ -10,6 +10,7 @@
 #include "cli/config_file.h"
 #include "cli/map_commands.h"
 #include "cli/play/commands.h"
+#include "gate/jwt_verifier.h"
 #include "room/map_shelf.h"
 
 namespace ringside {
@@ -114,6 +115,7 @@ private:
             add_command("check-config", "Print the effective configuration, or its fault", [this] {
                 const Config config = host_.configuration(catalog_);
                 MapShelf::load(config, catalog_);
+                const JwtVerifier keys{config};
                 fmt::print("{}", json_ ? config_as_json(config) : config_as_toml(config, Secrets::hidden));
                 return 0;
             });
@@ -131,6 +133,7 @@ private:
         bots.add_option("--seconds", bots_.seconds, "How long they play");
         bots.add_option("--rate", bots_.rate, "Inputs a second from each bot; a fraction will do");
         bots.add_option("--processes", bots_.processes, "How many processes; 0 starts as many as are needed");
+        bots.add_option("--game-version", bots_.game_version, "The version that they state");
         bots.add_flag("--json", bots_.json, "Print JSON");
     }
 
@@ -138,6 +141,7 @@ private:
         CLI::App& client = add_command("client", "Be one scripted player: JSON lines in, JSON lines out",
                                        [this] { return run_client(client_, catalog_); });
         add_connect(client, client_.connect);
+        client.add_option("--game-version", client_.game_version, "The version that it states");
         client.add_option("--map", client_.map, "A file from `map-info --pack`")->check(CLI::ExistingFile);
         client.add_flag("--manual-enter", client_.manual_enter, "Enter a matched room only when told to");
     }

@@ -70,9 +70,11 @@ public:
                 read_keys(entries_of(entry), section->keys);
             } else if (name == "modes") {
                 for (const auto& mode : entries_of(entry)) read_mode(mode.second);
+            } else if (name == "jwt") {
+                for (const auto& issuer : entries_of(entry)) read_issuer(issuer.second);
             } else {
                 auto known = names_of(sections_);
-                known.emplace_back("modes");
+                known.insert(known.end(), {"modes", "jwt"});
                 refuse_unknown(entry, known);
             }
         }
@@ -174,6 +176,17 @@ private:
         }
     }
 
+    void read_issuer(const Entry& table) {
+        blame(table, [&] { check_name(table.name); });
+        Config::JwtIssuer& issuer = config_.jwt[table.name];
+        const std::vector<Key> keys = keys_of(issuer, std::filesystem::absolute(file_).parent_path());
+        read_keys(entries_of(table), keys);
+        for (const Key& key : keys) {
+            if (key.get() == Setting{}) refuse(table, fmt::format("needs the key \"{}\"", key.name));
+        }
+        config_.origins["jwt." + table.name] = place_of(entries_of(table).at("key_file"));
+    }
+
     void read_game_keys(Mode& mode, const Entries& entries, const Entry* settings) {
         const GameType& game = catalog_.games.at(mode.game);
         adopt_settings(mode, game);
@@ -183,7 +196,7 @@ private:
 
         const WorldSettings& world = mode.world;
         if (!world.map.empty()) {
-            config_.map_origins[mode.name] = place_of(entries.at("map"));
+            config_.origins["modes." + mode.name] = place_of(entries.at("map"));
         } else if (world.cells_per_tile != 1) {
             refuse(entries.at("cells_per_tile"), "needs the key \"map\"");
         } else if (!world.collision_layer.empty() || !world.spawn_layer.empty()) {
@@ -215,6 +228,8 @@ Json document_of(Config& config, Secrets secrets) {
     for (const Section& section : sections_of(config, {}, secrets)) {
         document[std::string{section.name}] = values_of(section.keys);
     }
+    Json& issuers = document["jwt"] = Json::object();
+    for (auto& [name, issuer] : config.jwt) issuers[name] = values_of(keys_of(issuer, {}));
     Json& modes = document["modes"] = Json::object();
     for (auto& [name, mode] : config.modes) {
         modes[name] = values_of(keys_of(mode, {}, {}));
@@ -247,11 +262,15 @@ std::string config_as_toml(Config config, Secrets secrets) {
     const Json document = document_of(config, secrets);
     std::string text;
     for (const auto& section : document.items()) {
-        if (section.key() != "modes") text += toml_table(section.key(), section.value());
-    }
-    for (const auto& mode : document.at("modes").items()) {
-        const std::string& name = mode.key();
-        text += toml_table("modes." + (is_plain(name, "_-") ? name : '"' + name + '"'), mode.value());
+        if (section.key() != "modes" && section.key() != "jwt") {
+            text += toml_table(section.key(), section.value());
+            continue;
+        }
+        for (const auto& named : section.value().items()) {
+            const std::string& name = named.key();
+            text += toml_table(section.key() + '.' + (is_plain(name, "_-") ? name : '"' + name + '"'),
+                               named.value());
+        }
     }
     return text.substr(1);
 }

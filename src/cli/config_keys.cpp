@@ -10,6 +10,7 @@
 
 #include "base/address.h"
 #include "base/error.h"
+#include "base/version.h"
 #include "cli/text.h"
 
 namespace ringside {
@@ -128,6 +129,11 @@ std::string accept_address(const std::string& given) {
     throw Failure{R"(must be an IP address with no port, such as "127.0.0.1", "0.0.0.0" or "::")"};
 }
 
+std::string accept_version(const std::string& given) {
+    if (!parse_version(given)) throw Failure{R"(must be numbers with dots, such as "1.4.2")"};
+    return given;
+}
+
 std::string accept_name(const std::string& given) {
     check_name(given);
     return given;
@@ -169,6 +175,12 @@ std::vector<Section> sections_of(Config& config, const std::filesystem::path& fo
          }},
         {"redis", redis_keys(config, folder, secrets)},
         {"host", {text("name", config.host_name, accept_name)}},
+        {"accounts",
+         {
+             text("min_game_version", config.accounts.min_game_version, accept_version),
+             flag("allow_devices", config.accounts.allow_devices),
+             flag("allow_passwords", config.accounts.allow_passwords),
+         }},
         {"economy",
          {
              integer("starting_coins", config.economy.starting_coins, 0, max_coins),
@@ -187,6 +199,7 @@ std::vector<Section> sections_of(Config& config, const std::filesystem::path& fo
              // A healthy process shows that it is alive only twice a second.
              time("watchdog_s", timeouts.watchdog, 1s, day),
              time("shutdown_s", timeouts.shutdown, 0s, day),
+             time("session_s", timeouts.session, 1s, 365 * day),
              time("game_cpu_s", timeouts.game_cpu, 20ms, day),
              time("lease_s", timeouts.lease, 100ms, day),
              time("login_s", timeouts.login, 100ms, day),
@@ -238,6 +251,14 @@ std::vector<Key> keys_of(Mode& mode, const Catalog& catalog, const std::filesyst
         integer("speed", mode.world.speed, 1, max_speed),
         integer("sight", mode.world.sight, 1, UINT16_MAX),
     };
+}
+
+std::vector<Key> keys_of(Config::JwtIssuer& issuer, const std::filesystem::path& folder) {
+    return {
+        choice("algorithm", issuer.algorithm, {"HS256", "RS256", "ES256"}),
+        text("issuer", issuer.issuer, std::identity{}), text("audience", issuer.audience, std::identity{}),
+        text("key_file", issuer.key_file,
+             [folder](const std::string& given) { return (folder / given).lexically_normal().string(); })};
 }
 
 void adopt_settings(Mode& mode, const GameType& game) {

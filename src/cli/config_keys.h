@@ -33,6 +33,9 @@ std::vector<Section> sections_of(Config& config, const std::filesystem::path& fo
 /// The keys of a `[modes.NAME]` table.
 std::vector<Key> keys_of(Mode& mode, const Catalog& catalog, const std::filesystem::path& folder);
 
+/// The keys of a `[jwt.NAME]` table. All are needed.
+std::vector<Key> keys_of(Config::JwtIssuer& issuer, const std::filesystem::path& folder);
+
 /// Gives `mode` the settings that `game` declares, at their defaults.
 void adopt_settings(Mode& mode, const GameType& game);
 

@@ -74,4 +74,6 @@ bool Client::wait(std::chrono::milliseconds timeout, int descriptor) {
 
 const ClientSession& Client::session() const { return parts_->session; }
 
+ClientSession& Client::session() { return parts_->session; }
+
 }  // namespace ringside

@@ -19,7 +19,7 @@ Duration back_off(Duration outage, std::uint64_t spread) {
 bool is_hopeless(wire::ErrorCode code) {
     using enum wire::ErrorCode;
     return code == malformed_frame || code == unsupported_version || code == out_of_turn ||
-           code == bad_credentials;
+           code == bad_credentials || code == update_required || code == banned;
 }
 
 }  // namespace
@@ -99,7 +99,7 @@ void ClientSession::State::open_connection() {
     link_ = Link::connecting;
     ++connections_;
     tried_at_ = now_;
-    write(builder().build(wire::HelloT{.version = protocol_version}));
+    write(builder().build(wire::HelloT{.version = protocol_version, .game_version = settings_.game_version}));
     if (has_account()) {
         log_in_again();
     } else {
@@ -111,7 +111,7 @@ void ClientSession::State::log_in_again() {
     returning_request_ = ++last_request_;
     asked_at_ = now_;
     if (account_.resume_token.empty()) {
-        write(encode(request::Login{account_.device}, returning_request_));
+        write(encode(account_.login, returning_request_));
     } else {
         const wire::ResumeT resume{.token = account_.resume_token, .count = ++account_.resumes};
         write(builder().build(resume, returning_request_));
@@ -232,6 +232,10 @@ void ClientSession::State::dispatch(const wire::ServerFrame& frame) {
         case Matched: return on_matched(*frame.message_as_Matched());
         case Entered: return on_entered(*frame.message_as_Entered(), request);
         case Gap: return events_.push_back(event::Gap{});
+        case Linked: return answer(request, event::Linked{});
+        case Announcement:
+            return events_.push_back(
+                event::Announcement{flatbuffers::GetString(frame.message_as_Announcement()->text())});
         case PackedMap: return on_map(*frame.message_as_PackedMap());
         case Answer: return on_answer(*frame.message_as_Answer(), request);
         case Party: return on_party(*frame.message_as_Party(), request);
@@ -244,8 +248,8 @@ void ClientSession::State::dispatch(const wire::ServerFrame& frame) {
         }
         case Profile: {
             const auto& profile = *frame.message_as_Profile();
-            return answer(request,
-                          event::Profile{PlayerId{profile.player()}, profile.coins(), profile.rating()});
+            return answer(request, event::Profile{PlayerId{profile.player()}, profile.coins(),
+                                                  profile.rating(), flatbuffers::GetString(profile.name())});
         }
         case Settled: {
             const auto& settled = *frame.message_as_Settled();
@@ -272,14 +276,19 @@ void ClientSession::State::dispatch(const wire::ServerFrame& frame) {
 void ClientSession::State::on_logged_in(const wire::LoggedIn& answer, std::uint32_t request) {
     const bool returning = request != 0 && request == returning_request_;
     const bool new_login = account_.resume_token.empty();
-    const event::LoggedIn status{PlayerId{answer.player()}, answer.coins(), answer.rating(),
-                                 answer.open_ticket()};
+    const Bytes token = bytes_of(answer.resume_token());
+    const event::LoggedIn status{PlayerId{answer.player()},
+                                 answer.coins(),
+                                 answer.rating(),
+                                 answer.open_ticket(),
+                                 flatbuffers::GetString(answer.name()),
+                                 {token.begin(), token.end()}};
     if (returning) {
         events_.emplace_back(event::Resumed{status});
     } else {
         const std::optional<Pending> login = take_pending(request);
         if (!login || !login->is<request::Login>()) return;
-        account_.device = std::get<request::Login>(login->request).device;
+        account_.login = std::get<request::Login>(login->request);
         events_.emplace_back(status);
     }
 
@@ -289,9 +298,7 @@ void ClientSession::State::on_logged_in(const wire::LoggedIn& answer, std::uint3
     outage_since_.reset();
     heartbeat_ = std::max<Duration>(Millis{answer.heartbeat_ms()}, shortest_heartbeat);
     account_.player = status.player;
-    if (const Bytes token = bytes_of(answer.resume_token()); !token.empty()) {
-        account_.resume_token.assign(token.begin(), token.end());
-    }
+    if (!token.empty()) account_.resume_token = status.session_token;
     if (new_login) account_.resumes = 0;
     if (!answer.in_party() && !std::exchange(account_.party, {}).code.empty())
         events_.emplace_back(event::Party{});

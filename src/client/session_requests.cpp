@@ -12,7 +12,19 @@ constexpr unsigned longest_resend_factor = 4;
 constexpr Duration resend_leave_after = 5s;
 constexpr Duration retry_enter_after = 100ms;
 
-wire::LoginT to_wire(const request::Login& login) { return {.device = login.device}; }
+wire::LoginT to_wire(const request::Login& login) {
+    return {.device = login.device,
+            .name = login.name,
+            .password = login.password,
+            .create = login.create,
+            .jwt = login.jwt,
+            .token = login.session_token};
+}
+wire::LinkT to_wire(const request::Link& link) {
+    return {.name = link.name, .password = link.password, .jwt = link.jwt};
+}
+wire::SetNameT to_wire(const request::SetName& set) { return {.name = set.name}; }
+wire::LogOutT to_wire(const request::LogOut& /*log_out*/) { return {}; }
 wire::GetProfileT to_wire(const request::Profile& /*profile*/) { return {}; }
 wire::QueueT to_wire(const request::Queue& queue) {
     return {.mode = queue.mode, .make_private = queue.make_private, .code = queue.code};

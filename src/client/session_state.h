@@ -44,7 +44,8 @@ private:
 
     struct Account {
         PlayerId player = PlayerId::none;
-        std::string device;
+        /// For when the session is refused.
+        request::Login login;
         Buffer resume_token;
         std::uint32_t resumes = 0;
         std::uint32_t last_queued_ticket = 0;

@@ -13,6 +13,10 @@ bool ClientSession::move(Cell target, Time now) {
     return send(raw(wire::EngineInput::move), object_bytes(pack(target)), now);
 }
 
+void ClientSession::add_map(std::shared_ptr<const ClientMap> map) {
+    state_->settings_.maps.push_back(std::move(map));
+}
+
 const WorldView* ClientSession::world() const { return state_->world_.get(); }
 
 Millis ClientSession::room_time(Time now) const {

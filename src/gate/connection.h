@@ -63,6 +63,8 @@ struct Connection {
 
     Origin origin = Origin::loopback;
     unsigned failed_logins = 0;
+    /// The Link that is under way, or 0.
+    std::uint32_t linking = 0;
     /// Its place among those that have yet to ask for a login.
     std::optional<std::list<ConnectionId>::iterator> anonymous_place;
 

@@ -22,10 +22,11 @@ wire::ErrorT fatal_error(wire::ErrorCode code, std::string_view detail = {}) {
 }  // namespace
 
 Gate::Gate(Runtime& runtime, const Config& config, RedisLink& redis, Transport& transport,
-           SlotCounters& counters, KeptKey* kept_key)
+           SlotCounters& counters, KeptKey* kept_key, Offload* hasher)
     : runtime_(runtime),
       config_(config),
       accounts_(redis, config.economy),
+      authenticator_(runtime, config, accounts_, hasher),
       transport_(transport),
       connections_(runtime.self().index, config.limits.connections_per_gate, counters),
       input_rate_(config.limits.inputs_per_second, burst),
@@ -114,14 +115,15 @@ void Gate::write(Connection& connection, Bytes frames) {
     if (!transport_.write(connection.id, frames)) fail(connection, wire::ErrorCode::too_slow);
 }
 
-void Gate::refuse(Connection& connection, std::uint32_t request, wire::ErrorCode code) {
+void Gate::refuse(Connection& connection, std::uint32_t request, wire::ErrorCode code,
+                  std::string_view detail) {
     if (!connection.refusals.take(tolerated_refusals, runtime_.now())) {
         if (connection.is_logged_in() && flooders_.size() < slots_per_gate)
             flooders_[connection.player] = {connection.inputs, connection.input_bytes,
                                             runtime_.now() + burst};
         return fail(connection, wire::ErrorCode::rate_limited);
     }
-    write(connection, frames_.build(client_error(code), request));
+    write(connection, frames_.build(client_error(code, detail), request));
 }
 
 void Gate::fail(Connection& connection, wire::ErrorCode code, std::string_view detail) {

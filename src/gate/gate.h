@@ -4,6 +4,7 @@
 #include "base/control.h"
 #include "base/frame.h"
 #include "base/timer_queue.h"
+#include "gate/authenticator.h"
 #include "gate/connection_table.h"
 #include "gate/kept_key.h"
 #include "gate/transport.h"
@@ -15,7 +16,7 @@ namespace ringside {
 class Gate final : public Service, public TransportListener {
 public:
     Gate(Runtime& runtime, const Config& config, RedisLink& redis, Transport& transport,
-         SlotCounters& counters, KeptKey* kept_key = nullptr);
+         SlotCounters& counters, KeptKey* kept_key = nullptr, Offload* hasher = nullptr);
 
     void on_peer_started(Address peer) override;
     void on_record(Address from, Record record) override;
@@ -39,7 +40,8 @@ private:
     Connection* find_open(ConnectionId id);
     void deliver(Bytes record);
     void write(Connection& connection, Bytes frames);
-    void refuse(Connection& connection, std::uint32_t request, wire::ErrorCode code);
+    void refuse(Connection& connection, std::uint32_t request, wire::ErrorCode code,
+                std::string_view detail = {});
     void fail(Connection& connection, wire::ErrorCode code, std::string_view detail = {});
     void close(Connection& connection, Bytes last_words);
     void withdraw(Connection& connection);
@@ -58,8 +60,10 @@ private:
     void unlist_as_anonymous(Connection& connection);
     void fetch_signing_key();
     void put_off_login(Connection& connection, std::uint32_t request);
-    void reject_login(Connection& connection, std::uint32_t request, wire::ErrorCode code);
-    void log_in(Connection& connection, std::uint32_t request, std::string_view device);
+    void reject_login(Connection& connection, std::uint32_t request, wire::ErrorCode code,
+                      std::string_view detail = {});
+    void log_in(Connection& connection, std::uint32_t request, const wire::Login& login);
+    void link(Connection& connection, std::uint32_t request, const wire::Link& link);
     void resume(Connection& connection, std::uint32_t request, const wire::Resume& resume);
     void open_session(Connection& connection, Identity account, std::uint32_t resume_count);
     void announce_session(const Connection& connection);
@@ -86,6 +90,7 @@ private:
     Runtime& runtime_;
     const Config& config_;
     AccountStore accounts_;
+    Authenticator authenticator_;
     Transport& transport_;
     ConnectionTable connections_;
     OriginTable origins_{config_.limits};

@@ -1,5 +1,6 @@
 // Cuts a client's bytes into frames, and sends each to its one handler.
 
+#include "base/version.h"
 #include "gate/gate.h"
 
 namespace ringside {
@@ -100,6 +101,11 @@ void Gate::greet(Connection& connection, const wire::ClientFrame& frame) {
     const wire::Hello* hello = frame.message_as_Hello();
     if (hello == nullptr) return fail(connection, ErrorCode::out_of_turn, "the first frame must be Hello");
     if (hello->version() != protocol_version) return fail(connection, ErrorCode::unsupported_version);
+    if (parse_version(flatbuffers::GetString(hello->game_version())) <
+        parse_version(config_.accounts.min_game_version)) {
+        return fail(connection, ErrorCode::update_required,
+                    "update the game to version " + config_.accounts.min_game_version + " or later");
+    }
     connection.state = State::anonymous;
 }
 
@@ -113,11 +119,13 @@ void Gate::handle_request(Connection& connection, const wire::ClientFrame& frame
     } else if (type == Hello || (connection.is_logged_in() && (type == Login || type == Resume))) {
         refuse(connection, request, ErrorCode::out_of_turn);
     } else if (type == Login) {
-        log_in(connection, request, frame.message_as_Login()->device()->string_view());
+        log_in(connection, request, *frame.message_as_Login());
     } else if (type == Resume) {
         resume(connection, request, *frame.message_as_Resume());
     } else if (!connection.is_logged_in()) {
         refuse(connection, request, ErrorCode::not_logged_in);
+    } else if (type == Link) {
+        link(connection, request, *frame.message_as_Link());
     } else if (type == Enter) {
         enter(connection, request, *frame.message_as_Enter());
     } else if (type == Leave && connection.route) {

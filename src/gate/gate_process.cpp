@@ -2,6 +2,7 @@
 
 #include "gate/gate.h"
 #include "gate/tcp_transport.h"
+#include "io/worker.h"
 #include "persist/redis_client.h"
 #include "process/process.h"
 
@@ -10,6 +11,9 @@ namespace {
 
 // Rings, bells, Redis, and the connections that are accepted only to be refused.
 constexpr rlim_t other_descriptors = 256;
+
+// About two seconds of work.
+constexpr std::size_t max_waiting_hashes = 64;
 
 /// What outlives a gate's process.
 struct GateMemory {
@@ -34,9 +38,10 @@ void run_gate(const Launch& launch, Descriptor listener) {
     const Segment segment =
         Segment::open_or_create(launch.run.path() / (process.self().name() + ".memory"), sizeof(GateMemory));
     auto& memory = segment.as<GateMemory>();
+    Worker hasher{process.loop(), max_waiting_hashes};
     RedisClient redis{process.loop(), launch.redis};
     TcpTransport transport{process.loop(), std::move(listener)};
-    Gate gate{process, config, redis, transport, memory.counters, &memory.signing_key};
+    Gate gate{process, config, redis, transport, memory.counters, &memory.signing_key, &hasher};
     transport.start(gate);
     const auto flush = [&] {
         const TimePoint redis_due = redis.poll(process.now());

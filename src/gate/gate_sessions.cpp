@@ -8,8 +8,6 @@ namespace {
 
 using wire::ErrorCode;
 
-constexpr std::size_t min_device_bytes = 16;
-constexpr std::size_t max_device_bytes = 256;
 constexpr Duration answer_timeout = 5s;
 // Clients that waited in the listener's backlog should not be turned away by a link that is still coming up.
 constexpr Duration wait_for_redis = 250ms;
@@ -47,31 +45,60 @@ void Gate::put_off_login(Connection& connection, std::uint32_t request) {
     refuse(connection, request, ErrorCode::try_again);
 }
 
-void Gate::reject_login(Connection& connection, std::uint32_t request, ErrorCode code) {
-    refuse(connection, request, code);
+void Gate::reject_login(Connection& connection, std::uint32_t request, ErrorCode code,
+                        std::string_view detail) {
+    refuse(connection, request, code, detail);
     if (++connection.failed_logins >= config_.limits.login_attempts)
         fail(connection, ErrorCode::rate_limited, "too many failed logins");
 }
 
-void Gate::log_in(Connection& connection, std::uint32_t request, std::string_view device) {
-    if (device.size() < min_device_bytes || device.size() > max_device_bytes) {
-        return reject_login(connection, request, ErrorCode::bad_credentials);
-    }
-    if (!is_key_confirmed_ || !accounts_.available()) return put_off_login(connection, request);
+void Gate::log_in(Connection& connection, std::uint32_t request, const wire::Login& login) {
+    if (!signing_key_ || !is_key_confirmed_ || !accounts_.available())
+        return put_off_login(connection, request);
     if (!origins_.take_login(connection.origin, runtime_.now()))
         return refuse(connection, request, ErrorCode::rate_limited);
 
+    const auto refusal = authenticator_.log_in(
+        login, *signing_key_, [this, id = connection.id](const AccountStore::Result<Identity>& account) {
+            Connection* waiting = find_open(id);
+            if (waiting == nullptr) return;
+            if (account) {
+                open_session(*waiting, *account, 0);
+            } else if (account.error() == ErrorCode::try_again) {
+                return give_up_answer(*waiting, account.error());
+            } else {
+                waiting->state = State::anonymous;
+                list_as_anonymous(*waiting);
+                reject_login(*waiting, waiting->request, account.error());
+            }
+            take_unread(*waiting);
+        });
+    if (refusal) return reject_login(connection, request, refusal->code, refusal->detail);
     await_answer(connection, State::authenticating, request);
     // Redis has its own deadline, and an answer after a give-up could be taken for that of the next login.
     connection.answer_by = never;
-    accounts_.log_in_device(device, runtime_.wall_time(),
-                            [this, id = connection.id](std::optional<Identity> account) {
-                                Connection* waiting = find_open(id);
-                                if (waiting == nullptr) return;
-                                if (!account) return give_up_answer(*waiting, ErrorCode::try_again);
-                                open_session(*waiting, *account, 0);
-                                take_unread(*waiting);
-                            });
+}
+
+void Gate::link(Connection& connection, std::uint32_t request, const wire::Link& link) {
+    if (request == 0) return refuse(connection, request, ErrorCode::malformed_frame);
+    if (connection.linking == request) return;
+    if (connection.linking != 0 || !accounts_.available())
+        return refuse(connection, request, ErrorCode::try_again);
+    // Each may cost a hash, so a connection has no more of them than of failed logins.
+    if (connection.failed_logins++ >= config_.limits.login_attempts ||
+        !origins_.take_login(connection.origin, runtime_.now())) {
+        return refuse(connection, request, ErrorCode::rate_limited);
+    }
+    const auto refusal = authenticator_.link(
+        connection.player, link, [this, id = connection.id](const AccountStore::Result<void>& linked) {
+            Connection* waiting = find_open(id);
+            if (waiting == nullptr) return;
+            const std::uint32_t asked = std::exchange(waiting->linking, 0);
+            linked ? write(*waiting, frames_.build(wire::LinkedT{}, asked))
+                   : refuse(*waiting, asked, linked.error());
+        });
+    if (refusal) return refuse(connection, request, refusal->code, refusal->detail);
+    connection.linking = request;
 }
 
 void Gate::resume(Connection& connection, std::uint32_t request, const wire::Resume& resume) {
@@ -135,10 +162,12 @@ void Gate::on(Address /*from*/, const control::SessionAcceptedT& accepted) {
         .player = raw(account.player),
         .coins = accepted.coins,
         .rating = accepted.rating,
-        .resume_token = sign_resume_token(*signing_key_, account, runtime_.wall_time()),
+        .resume_token =
+            sign_resume_token(*signing_key_, account, runtime_.wall_time() + config_.timeouts.session),
         .heartbeat_ms = static_cast<std::uint32_t>(config_.timeouts.heartbeat.count()),
         .open_ticket = accepted.open_ticket,
-        .in_party = accepted.in_party};
+        .in_party = accepted.in_party,
+        .name = accepted.name};
     write(*connection, frames_.build(answer, connection->request));
     take_unread(*connection);
 }

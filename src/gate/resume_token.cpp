@@ -5,8 +5,6 @@
 namespace ringside {
 namespace {
 
-constexpr auto token_life = 24h;
-
 struct Claims {
     PlayerId player;
     std::uint64_t session;
@@ -24,8 +22,8 @@ Signature sign(const SigningKey& key, Bytes claims) {
 
 }  // namespace
 
-Buffer sign_resume_token(const SigningKey& key, Identity account, WallTime now) {
-    const Claims claims{account.player, account.session, now + token_life};
+Buffer sign_resume_token(const SigningKey& key, Identity account, WallTime expires) {
+    const Claims claims{account.player, account.session, expires};
     Buffer token(sizeof claims + sizeof(Signature));
     std::ranges::copy(sign(key, object_bytes(claims)),
                       std::ranges::copy(object_bytes(claims), token.begin()).out);

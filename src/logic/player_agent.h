@@ -137,7 +137,10 @@ private:
     // player_session.cpp
     void accept_session();
     void refuse_session(wire::ErrorCode code);
-    void kick();
+    void kick(wire::KickReason reason = wire::KickReason::logged_in_elsewhere);
+    void log_out(Asked asked);
+    void set_name(Asked asked, const std::string& name);
+    void tell_profile(std::uint32_t request);
     void tell_outcome(std::uint32_t request = 0);
     void refuse(std::uint32_t request, wire::ErrorCode code, std::string_view detail = {});
     void refuse(Asked asked, wire::ErrorCode code, std::string_view detail = {}) {

@@ -51,10 +51,9 @@ bool PlayerAgent::handle_next_request() {
     }
     const Asked asked{{session_.number(), request.id}, request.deadline};
     switch (request.message.type) {
-        case GetProfile:
-            tell(wire::ProfileT{.player = raw(id_), .coins = record_.coins, .rating = record_.rating},
-                 request.id);
-            break;
+        case GetProfile: tell_profile(request.id); break;
+        case SetName: set_name(asked, request.message.AsSetName()->name); break;
+        case LogOut: log_out(asked); break;
         case Queue: queue(asked, *request.message.AsQueue()); break;
         case Cancel: cancel(request.id); break;
         case Leave: leave(request.id); break;

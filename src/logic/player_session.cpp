@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "base/client_error.h"
+#include "base/display_text.h"
 #include "logic/player_agent.h"
 
 namespace ringside {
@@ -12,11 +13,10 @@ constexpr std::size_t remembered_refusals = 64;
 
 auto rank(SessionKey key) { return std::tuple{key.number(), key.resume()}; }
 
-void send_kick(Shard& shard, ConnectionId connection, SessionKey session) {
-    shard.control.send(
-        Address::gate(agent_of(connection)),
-        control::KickT{
-            .connection = connection, .session = session, .reason = wire::KickReason::logged_in_elsewhere});
+void send_kick(Shard& shard, ConnectionId connection, SessionKey session,
+               wire::KickReason reason = wire::KickReason::logged_in_elsewhere) {
+    shard.control.send(Address::gate(agent_of(connection)),
+                       control::KickT{.connection = connection, .session = session, .reason = reason});
 }
 
 }  // namespace
@@ -47,7 +47,8 @@ void PlayerAgent::accept_session() {
                                                   .coins = record_.coins,
                                                   .rating = record_.rating,
                                                   .open_ticket = escrow() != nullptr ? record_.ticket : 0,
-                                                  .in_party = !record_.party.empty()});
+                                                  .in_party = !record_.party.empty(),
+                                                  .name = record_.name});
     // What the last process had not published is lost.
     retell_at_ = never;
     if (established_) return retell();
@@ -75,10 +76,42 @@ void PlayerAgent::refuse_session(wire::ErrorCode code) {
     on_session_closed(connection_);
 }
 
-void PlayerAgent::kick() {
+void PlayerAgent::kick(wire::KickReason reason) {
     if (connection_ == ConnectionId::none) return;
-    send_kick(shard_, connection_, session_);
+    send_kick(shard_, connection_, session_, reason);
     on_session_closed(connection_);
+}
+
+void PlayerAgent::log_out(Asked asked) {
+    start_write({.send =
+                     [this, asked](PlayerStore::Done done) {
+                         shard_.store.revoke(id_, asked.key.session, std::move(done));
+                     },
+                 .then =
+                     [this, asked](Verdict) {
+                         if (is_current(asked)) kick(wire::KickReason::logged_out);
+                     },
+                 .give_up = [this, asked] { refuse(asked, wire::ErrorCode::try_again); },
+                 .give_up_at = asked.deadline});
+}
+
+void PlayerAgent::set_name(Asked asked, const std::string& name) {
+    if (!is_display_text(name)) return refuse(asked, wire::ErrorCode::bad_name);
+    start_write(
+        {.send = [this, name](PlayerStore::Done done) { shard_.store.set_name(id_, name, std::move(done)); },
+         .then =
+             [this, asked](Verdict) {
+                 if (is_current(asked)) tell_profile(asked.key.id);
+             },
+         .give_up = [this, asked] { refuse(asked, wire::ErrorCode::try_again); },
+         .give_up_at = asked.deadline});
+}
+
+void PlayerAgent::tell_profile(std::uint32_t request) {
+    tell(
+        wire::ProfileT{
+            .player = raw(id_), .coins = record_.coins, .rating = record_.rating, .name = record_.name},
+        request);
 }
 
 void PlayerAgent::tell_outcome(std::uint32_t request) {

@@ -175,6 +175,7 @@ void PlayerAgent::tend_seat() {
         !attempt_.seated && mode != shard_.config.modes.end()) {
         if (const GameData* data = data_of(mode->second.game)) request.saved = data->bytes;
     }
+    if (!attempt_.seated) request.name = record_.name;
     const bool is_routine = attempt_.seated && attempt_.entered == connection_;
     bool is_sent = shard_.control.try_send(server, request, is_routine ? tick_length : 0ms);
     if (is_sent && attempt_.leaving) {

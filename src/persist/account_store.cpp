@@ -7,55 +7,114 @@
 
 namespace ringside {
 
-struct AccountStore::Login {
-    std::string credential_key;
-    WallTime at;
-    std::function<void(std::optional<Identity>)> done;
-};
+namespace {
 
-void AccountStore::log_in_device(std::string_view device, WallTime at,
-                                 std::function<void(std::optional<Identity>)> done) {
-    auto login = std::make_shared<Login>(Login{layout::device_key(device), at, std::move(done)});
-    link_.send({"GET", login->credential_key}, [this, login](const redisReply* reply) {
-        if (!succeeded(reply, "a login")) return login->done(std::nullopt);
-        if (reply->type == REDIS_REPLY_NIL) return sign_up(login);
-        open_session(login, text_of(*reply));
+using layout::Credential;
+using wire::ErrorCode;
+
+std::string spell(const AccountStore::Owner& owner) {
+    return std::to_string(raw(owner.player)) + (owner.password_hash.empty() ? "" : ' ' + owner.password_hash);
+}
+
+AccountStore::Result<AccountStore::Owner> read_owner(const redisReply& reply,
+                                                     const AccountStore::Owner& if_absent) {
+    if (reply.type == REDIS_REPLY_NIL) return if_absent;
+    FieldReader fields{text_of(reply)};
+    const PlayerId player{fields.number<std::uint64_t>()};
+    if (player != PlayerId::none) return AccountStore::Owner{player, std::string{fields.rest()}};
+    log::error("a credential in Redis is damaged: it names no player");
+    return tl::unexpected{ErrorCode::try_again};
+}
+
+}  // namespace
+
+template <class Value, class Then>
+void AccountStore::ask(std::vector<std::string> command, Done<Value> done, Then then) {
+    link_.send(std::move(command), [done = std::move(done), then = std::move(then)](const redisReply* reply) {
+        succeeded(reply, "a step on an account") ? then(*reply, done)
+                                                 : done(tl::unexpected{ErrorCode::try_again});
     });
 }
 
-void AccountStore::sign_up(const std::shared_ptr<Login>& login) {
-    link_.send({"INCR", layout::last_player_key}, [this, login](const redisReply* counted) {
-        if (!succeeded(counted, "a sign-up")) return login->done(std::nullopt);
-        const std::string fresh = std::to_string(counted->integer);
-        link_.send({"SET", login->credential_key, fresh, "NX", "GET"},
-                   [this, login, fresh](const redisReply* earlier) {
-                       if (!succeeded(earlier, "a sign-up")) return login->done(std::nullopt);
-                       open_session(login, earlier->type == REDIS_REPLY_NIL ? fresh : text_of(*earlier));
-                   });
-    });
+void AccountStore::find(const Credential& credential, Done<Owner> done) {
+    ask({"GET", credential.key()}, std::move(done),
+        [](const redisReply& reply, const auto& finish) { finish(read_owner(reply, {})); });
 }
 
-void AccountStore::open_session(const std::shared_ptr<Login>& login, std::string_view player_text) {
-    const PlayerId player{parse_number<std::uint64_t>(player_text).value_or(0)};
-    if (player == PlayerId::none) {
-        log::error("a credential in Redis is damaged: it names no player");
-        return login->done(std::nullopt);
-    }
-    link_.send(
-        layout::call("ringside_log_in", player, layout::spell(login->at),
-                     std::to_string(economy_.starting_coins), std::to_string(economy_.starting_rating)),
-        [this, login, player](const redisReply* reply) {
-            if (!succeeded(reply, "a login")) return login->done(std::nullopt);
-            const auto session = static_cast<std::uint32_t>(reply->integer);
-            if (session == 1) note_wallet(player);
-            login->done(Identity{player, session});
+void AccountStore::sign_up(const Credential& credential, const std::string& password_hash, Done<Owner> done) {
+    ask({"INCR", layout::last_player_key}, std::move(done),
+        [this, credential, password_hash](const redisReply& counted, const auto& next) {
+            const Owner fresh{PlayerId{static_cast<std::uint64_t>(counted.integer)}, password_hash};
+            ask({"SET", credential.key(), spell(fresh), "NX", "GET"}, next,
+                [fresh](const redisReply& earlier, const auto& finish) {
+                    finish(read_owner(earlier, fresh));
+                });
         });
 }
 
-// Lets the audit tell a lost wallet from an id that was never used. The login does not wait for it.
-void AccountStore::note_wallet(PlayerId player) {
-    link_.send({"SETBIT", layout::wallets_key, std::to_string(raw(player)), "1"},
-               [](const redisReply* reply) { succeeded(reply, "to note a new wallet"); });
+void AccountStore::log_in(PlayerId player, const Credential& credential, WallTime at, Done<Identity> done) {
+    open_session(
+        player,
+        layout::call("ringside_log_in", player, layout::spell(at), std::to_string(economy_.starting_coins),
+                     std::to_string(economy_.starting_rating), credential.kind, credential.hash),
+        std::move(done));
+}
+
+void AccountStore::renew(Identity earlier, Done<Identity> done) {
+    open_session(earlier.player,
+                 layout::call("ringside_log_in_again", earlier.player, std::to_string(earlier.session)),
+                 std::move(done));
+}
+
+void AccountStore::open_session(PlayerId player, std::vector<std::string> command, Done<Identity> done) {
+    ask(std::move(command), std::move(done), [this, player](const redisReply& reply, const auto& finish) {
+        if (reply.type != REDIS_REPLY_INTEGER)
+            return finish(
+                tl::unexpected{text_of(reply) == "banned" ? ErrorCode::banned : ErrorCode::bad_credentials});
+        // Lets the audit tell a lost wallet from an id that was never used. The login does not wait for it.
+        if (reply.integer == 1) {
+            link_.send({"SETBIT", layout::wallets_key, std::to_string(raw(player)), "1"},
+                       [](const redisReply* noted) { succeeded(noted, "to note a new wallet"); });
+        }
+        finish(Identity{player, static_cast<std::uint32_t>(reply.integer)});
+    });
+}
+
+void AccountStore::log_in_or_sign_up(const Credential& credential, WallTime at, Done<Identity> done) {
+    auto proceed = [this, credential, at, done = std::move(done)](const Result<Owner>& owner) {
+        owner ? log_in(owner->player, credential, at, done) : done(tl::unexpected{owner.error()});
+    };
+    find(credential, [this, credential, proceed = std::move(proceed)](const Result<Owner>& owner) {
+        owner && owner->player == PlayerId::none ? sign_up(credential, {}, proceed) : proceed(owner);
+    });
+}
+
+void AccountStore::link(PlayerId player, const Credential& credential, const std::string& password_hash,
+                        Done<void> done) {
+    // The record is noted first, so that every credential of a player can be found from it.
+    const auto step = [=](const char* name) {
+        return layout::call(name, player, credential.kind, credential.hash);
+    };
+    const auto refuse = [](const redisReply&, const auto& finish) {
+        finish(tl::unexpected{ErrorCode::credential_taken});
+    };
+    const Owner wanted{player, password_hash};
+    ask(step("ringside_note_login"), std::move(done),
+        [=, this](const redisReply& noted, const Done<void>& next) {
+            if (noted.integer == 0) return refuse(noted, next);
+            ask({"SET", credential.key(), spell(wanted), "NX", "GET"}, next,
+                [=, this](const redisReply& earlier, const Done<void>& last) {
+                    if (read_owner(earlier, wanted).value_or(Owner{}).player != player)
+                        return ask(step("ringside_forget_login"), last, refuse);
+                    ask({"SET", credential.key(), spell(wanted)}, last,
+                        [](const redisReply&, const auto& finish) { finish({}); });
+                });
+        });
+}
+
+void AccountStore::count_try(const Credential& name, Millis window, Done<long long> done) {
+    ask({"FCALL", "ringside_count", "1", "rs:tries:" + name.hash, std::to_string(window.count())},
+        std::move(done), [](const redisReply& count, const auto& finish) { finish(count.integer); });
 }
 
 void AccountStore::signing_key(const SigningKey& candidate,

@@ -2,11 +2,14 @@
 
 #include <array>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string_view>
+#include <tl/expected.hpp>
+
+#include <schema/client_generated.h>
 
 #include "base/config.h"
+#include "persist/layout.h"
 #include "persist/redis_link.h"
 
 namespace ringside {
@@ -19,26 +22,51 @@ struct Identity {
 
 using SigningKey = std::array<std::uint8_t, 32>;
 
-/// Credentials and logins. An empty reply means "try again"; every call is safe to repeat.
+/// Credentials and logins. A lost reply gives `try_again`, and every call is safe to repeat.
 class AccountStore {
 public:
+    template <class Value>
+    using Result = tl::expected<Value, wire::ErrorCode>;
+    template <class Value>
+    using Done = std::function<void(Result<Value>)>;
+
+    /// Whose a credential is.
+    struct Owner {
+        /// `none` when it is nobody's.
+        PlayerId player = PlayerId::none;
+        std::string password_hash;
+    };
+
     AccountStore(RedisLink& link, Config::Economy economy) : link_(link), economy_(economy) {}
 
     [[nodiscard]] bool available() const { return link_.available(); }
 
-    /// Signs the device up if it is new, and takes the next session number. Only its hash is stored.
-    void log_in_device(std::string_view device, WallTime at,
-                       std::function<void(std::optional<Identity>)> done);
+    void find(const layout::Credential& credential, Done<Owner> done);
+    /// Gives the credential a new player id. If another sign-up came first, the result is that one's.
+    void sign_up(const layout::Credential& credential, const std::string& password_hash, Done<Owner> done);
+    /// Takes the next session number, and makes the wallet if there is none.
+    void log_in(PlayerId player, const layout::Credential& credential, WallTime at, Done<Identity> done);
+    /// The three above, for a credential that needs no password.
+    void log_in_or_sign_up(const layout::Credential& credential, WallTime at, Done<Identity> done);
+    /// Takes the next session number, unless the session has been revoked.
+    void renew(Identity earlier, Done<Identity> done);
+
+    /// `credential_taken` if it is another player's, or this one has another of its kind. Linking a name
+    /// again changes its password.
+    void link(PlayerId player, const layout::Credential& credential, const std::string& password_hash,
+              Done<void> done);
+
+    /// Counts a try at a name's password, whether or not the name exists. Gives the count within `window`.
+    void count_try(const layout::Credential& name, Millis window, Done<long long> done);
 
     /// The world's key for resume tokens. The first `candidate` ever offered becomes the key.
     void signing_key(const SigningKey& candidate, std::function<void(std::optional<SigningKey>)> done);
 
 private:
-    struct Login;
-
-    void sign_up(const std::shared_ptr<Login>& login);
-    void open_session(const std::shared_ptr<Login>& login, std::string_view player_text);
-    void note_wallet(PlayerId player);
+    /// Calls `then` with a good reply, or else fails `done`.
+    template <class Value, class Then>
+    void ask(std::vector<std::string> command, Done<Value> done, Then then);
+    void open_session(PlayerId player, std::vector<std::string> command, Done<Identity> done);
 
     RedisLink& link_;
     Config::Economy economy_;

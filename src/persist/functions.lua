@@ -6,7 +6,7 @@
 -- The fields of the player's hash, in the order that replies list them. An empty one is absent.
 -- The mode comes last, since it may hold spaces.
 local FIELDS = {
-    'coins', 'rating', 'session', 'ticket', 'request_session', 'request_id', 'matches', 'party',
+    'coins', 'rating', 'session', 'ticket', 'request_session', 'request_id', 'matches', 'party', 'name',
     'refused_session', 'refused_id', 'refusal',
     'outcome', 'outcome_room', 'reward', 'paid', 'rating_change', 'seen',
     'escrow', 'fee', 'boot', 'attempt', 'room', 'sign', 'server', 'opened_at', 'due', 'code', 'mode',
@@ -57,11 +57,18 @@ local function is_new_request(player, session, id)
     return ahead > 0 or (ahead == 0 and tonumber(id) > tonumber(player.request_id))
 end
 
+local function next_session(keys)
+    if redis.call('HEXISTS', keys[RECORD], 'banned') == 1 then
+        return 'banned'
+    end
+    return redis.call('HINCRBY', keys[RECORD], 'session', '1')
+end
+
 -- Creates the wallet if there is none, and returns the next session number.
 redis.register_function('ringside_log_in', function(keys, args)
-    local at, coins, rating = unpack(args)
+    local at, coins, rating, kind, hash = unpack(args)
     if redis.call('HEXISTS', keys[RECORD], 'coins') == 1 then
-        return redis.call('HINCRBY', keys[RECORD], 'session', '1')
+        return next_session(keys)
     end
     if redis.call('EXISTS', keys[LEDGER]) == 1 then
         -- Starting again would mint coins and reuse session numbers.
@@ -69,8 +76,44 @@ redis.register_function('ringside_log_in', function(keys, args)
     end
     append_to_ledger(keys, at, 'created', tonumber(coins), tonumber(coins), '-', '0', '-')
     redis.call('HSET', keys[RECORD], 'coins', coins, 'rating', rating, 'session', '1', 'ticket', '0',
-        'request_session', '0', 'request_id', '0', 'matches', '0')
+        'request_session', '0', 'request_id', '0', 'matches', '0', 'login:' .. kind, hash)
     return 1
+end)
+
+-- The same for the token of an earlier session.
+redis.register_function('ringside_log_in_again', function(keys, args)
+    local stored = redis.call('HMGET', keys[RECORD], 'coins', 'revoked')
+    if not stored[1] or tonumber(args[1]) <= tonumber(stored[2] or '0') then
+        return 'revoked'
+    end
+    return next_session(keys)
+end)
+
+-- Returns 0 if the player has another credential of that kind.
+redis.register_function('ringside_note_login', function(keys, args)
+    if redis.call('HEXISTS', keys[RECORD], 'coins') == 1 then
+        redis.call('HSETNX', keys[RECORD], 'login:' .. args[1], args[2])
+    end
+    return redis.call('HGET', keys[RECORD], 'login:' .. args[1]) == args[2] and 1 or 0
+end)
+
+redis.register_function('ringside_forget_login', function(keys, args)
+    return redis.call('HDEL', keys[RECORD], 'login:' .. args[1])
+end)
+
+-- Ends every session up to `session`, or all of them with none given.
+register_step('revoke', function(keys, player, session)
+    local last = math.min(tonumber(session) or math.huge, tonumber(player.session))
+    if last > (tonumber(redis.call('HGET', keys[RECORD], 'revoked')) or 0) then
+        local following = math.max(last + 1, tonumber(player.session))
+        update(keys, player, { 'revoked', digits(last), 'session', digits(following) })
+    end
+    return 'applied'
+end)
+
+register_step('set_name', function(keys, player, name)
+    update(keys, player, { 'name', name })
+    return 'applied'
 end)
 
 register_step('load', function()

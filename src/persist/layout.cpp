@@ -4,6 +4,7 @@
 #include <sodium.h>
 
 #include <array>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include "base/bytes.h"
 #include "base/error.h"
@@ -16,15 +17,26 @@ std::string player_key(PlayerId player, std::string_view part) {
     return fmt::format("rs:{{{}}}:{}", raw(player), part);
 }
 
-}  // namespace
-
-std::string device_key(std::string_view device) {
+std::string hash_of(std::string_view text) {
     static const bool sodium_ready = sodium_init() >= 0;
     ensure(sodium_ready);
     std::array<std::uint8_t, crypto_generichash_BYTES> hash{};
-    crypto_generichash(hash.data(), hash.size(), bytes_of(device).data(), device.size(), nullptr, 0);
+    crypto_generichash(hash.data(), hash.size(), bytes_of(text).data(), text.size(), nullptr, 0);
     std::array<char, (2 * crypto_generichash_BYTES) + 1> hex{};
-    return std::string{"rs:device:"} + sodium_bin2hex(hex.data(), hex.size(), hash.data(), hash.size());
+    return sodium_bin2hex(hex.data(), hex.size(), hash.data(), hash.size());
+}
+
+}  // namespace
+
+Credential device_credential(std::string_view device) { return {"device", hash_of(device)}; }
+
+Credential name_credential(std::string name) {
+    boost::algorithm::to_lower(name, std::locale::classic());
+    return {"name", hash_of(name)};
+}
+
+Credential jwt_credential(std::string_view issuer, std::string_view subject) {
+    return {"jwt-" + hash_of(issuer).substr(0, 16), hash_of(subject)};
 }
 
 std::string record_key(PlayerId player) { return player_key(player, "player"); }

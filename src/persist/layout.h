@@ -28,8 +28,19 @@ inline constexpr std::string_view traded_reason = "traded";
 /// The name of a RefundReason follows.
 inline constexpr std::string_view refunded_prefix = "refunded:";
 
-/// Holds the hash of `device`, never the id itself.
-std::string device_key(std::string_view device);
+/// One way of logging in. The secret or name behind it is never sent to Redis.
+struct Credential {
+    /// "device", "name", or "jwt-" and a hash of the issuer. A player has at most one of each kind.
+    std::string kind;
+    std::string hash;
+
+    [[nodiscard]] std::string key() const { return "rs:" + kind + ':' + hash; }
+};
+
+Credential device_credential(std::string_view device);
+/// Letter case does not matter in ASCII.
+Credential name_credential(std::string name);
+Credential jwt_credential(std::string_view issuer, std::string_view subject);
 
 std::string record_key(PlayerId player);
 std::string ledger_key(PlayerId player);

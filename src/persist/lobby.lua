@@ -1,5 +1,5 @@
 -- luacheck: std lua51, read_globals redis
--- What players share: parties and the leaderboard. This follows functions.lua in one library.
+-- What players share: parties, the leaderboard and counts. This follows functions.lua in one library.
 
 local function index_of(list, wanted)
     for i = 1, #list do
@@ -70,3 +70,10 @@ local function leaderboard(keys, args)
     return { best, first, redis.call('ZRANGE', keys[1], first, rank + around, 'REV', 'WITHSCORES') }
 end
 redis.register_function({ function_name = 'ringside_leaderboard', callback = leaderboard, flags = { 'no-writes' } })
+
+-- Adds one to a count that lapses `args[1]` ms after it began.
+redis.register_function('ringside_count', function(keys, args)
+    local count = redis.call('INCR', keys[1])
+    redis.call('PEXPIRE', keys[1], args[1], 'NX')
+    return count
+end)

@@ -4,6 +4,9 @@
 
 #include <memory>
 
+#include <fmt/format.h>
+#include <sodium.h>
+
 #include "base/error.h"
 #include "base/log.h"
 #include "persist/layout.h"
@@ -40,6 +43,14 @@ std::optional<Verdict> parse_verdict(std::string_view text) {
 }
 
 // The readers below follow FIELDS in functions.lua.
+
+/// It is stored in hex, since it may hold spaces.
+std::string read_name(std::string_view hex) {
+    std::string name(hex.size() / 2, '?');
+    sodium_hex2bin(reinterpret_cast<std::uint8_t*>(name.data()), name.size(), hex.data(), hex.size(), nullptr,
+                   nullptr, nullptr);
+    return name;
+}
 
 RefusedRequest read_refused(FieldReader& fields) {
     if (fields.next_is_empty()) {
@@ -95,6 +106,7 @@ PlayerRecord read_record(FieldReader& fields) {
                         .last_request = {fields.number<std::uint32_t>(), fields.number<std::uint32_t>()},
                         .matches = fields.number<std::uint32_t>(),
                         .party = std::string{fields.text()},
+                        .name = read_name(fields.text()),
                         .refused = read_refused(fields),
                         .outcome = read_outcome(fields),
                         .outcome_seen = !fields.text().empty()};
@@ -247,6 +259,15 @@ void PlayerStore::note_refusal(PlayerId player, const RefusedRequest& refused, D
     link_.send(call("ringside_note_refusal", player, to_string(refused.request.session),
                     to_string(refused.request.id), to_string(raw(refused.code))),
                answer(player, std::move(done)));
+}
+
+void PlayerStore::set_name(PlayerId player, std::string_view name, Done done) {
+    link_.send(call("ringside_set_name", player, fmt::format("{:02x}", fmt::join(bytes_of(name), ""))),
+               answer(player, std::move(done)));
+}
+
+void PlayerStore::revoke(PlayerId player, std::uint32_t session, Done done) {
+    link_.send(call("ringside_revoke", player, to_string(session)), answer(player, std::move(done)));
 }
 
 void PlayerStore::mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done done) {

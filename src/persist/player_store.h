@@ -82,6 +82,11 @@ public:
     void trade(PlayerId player, const LastCall& made, Coins change, const GameData& data, WallTime at,
                Done done);
 
+    void set_name(PlayerId player, std::string_view name, Done done);
+
+    /// The tokens of this session, and of all before it, stop working.
+    void revoke(PlayerId player, std::uint32_t session, Done done);
+
     void mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done done);
 
     /// Precedes joining, so that a member's record always leads to the party. An empty code clears it.

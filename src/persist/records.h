@@ -87,6 +87,8 @@ struct PlayerRecord {
     std::uint32_t matches = 0;
     /// The code of the party that the player is in, or was last on the way into.
     std::string party;
+    /// The display name.
+    std::string name;
     /// The highest, if any.
     RefusedRequest refused;
     /// A player has at most one open escrow.

@@ -68,6 +68,7 @@ void LiveRoom::on(const control::SeatRequestT& request) {
     if (held.stage >= Stage::granted) return report_seat(*seat, is_inside ? tick_length : 0ms);
     held.stage = Stage::bound;
     held.player.rating = request.rating;
+    held.player.name = request.name;
     held.player.saved_bytes = request.saved;
     apply([&] { grant_together(held.serial); });
 }

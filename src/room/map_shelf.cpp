@@ -36,10 +36,7 @@ Buffer prepare(const Mode& mode, const Config& config, const GameType& game) try
     }
     return image;
 } catch (const Failure& failure) {
-    const auto origin = config.map_origins.find(mode.name);
-    throw Failure{fmt::format(
-        "{}: {}", origin != config.map_origins.end() ? origin->second : "the map of the mode " + mode.name,
-        failure.what())};
+    throw Failure{fmt::format("{}: {}", config.origin_of("modes." + mode.name), failure.what())};
 }
 
 Map view_of(Bytes image) {

@@ -20,7 +20,8 @@ inline std::optional<Seat> seat_player(LiveRoom& room, const Player& player, Con
                                   .connection = connection,
                                   .token = token,
                                   .rating = player.rating,
-                                  .saved = player.saved_bytes});
+                                  .saved = player.saved_bytes,
+                                  .name = player.name});
     const auto held = std::ranges::find(state.seats, claim, &SeatState::claim);
     if (held == state.seats.end()) return std::nullopt;
     room.on(control::EnterRoomT{

@@ -40,9 +40,9 @@ TEST_F(Store, ADeviceKeepsItsPlayerAndWalletWhileItsSessionRises) {
 TEST_F(Store, RacingSignUpsMakeOneAccount) {
     std::vector<Identity> logins;
     for (int i = 0; i < 2; ++i) {
-        stores.accounts.log_in_device("a-phone-in-a-hurry", wall_now(), [&](std::optional<Identity> account) {
-            logins.push_back(must(account));
-        });
+        stores.accounts.log_in_or_sign_up(
+            layout::device_credential("a-phone-in-a-hurry"), wall_now(),
+            [&](const AccountStore::Result<Identity>& account) { logins.push_back(must(account)); });
     }
     stores.run_until([&] { return logins.size() == 2; });
     EXPECT_EQ(logins[0].player, logins[1].player);
@@ -55,7 +55,7 @@ TEST_F(Store, ADeviceIdNeverReachesRedis) {
     for (const auto& file : std::filesystem::directory_iterator{redis.directory() / "appendonlydir"}) {
         written << std::ifstream{file.path()}.rdbuf();
     }
-    EXPECT_THAT(written.str(), HasSubstr(layout::device_key(device)));
+    EXPECT_THAT(written.str(), HasSubstr(layout::device_credential(device).key()));
     EXPECT_THAT(written.str(), Not(HasSubstr(std::string{device})));
 }
 

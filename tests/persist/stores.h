@@ -78,7 +78,11 @@ struct Stores {
     }
 
     std::optional<Identity> try_log_in(std::string_view name = device) {
-        return await<Identity>([&](auto done) { accounts.log_in_device(name, wall_now(), done); });
+        return await<Identity>([&](auto done) {
+            accounts.log_in_or_sign_up(
+                layout::device_credential(name), wall_now(),
+                [done](const auto& account) { done(account ? std::optional{*account} : std::nullopt); });
+        });
     }
 
     Identity log_in(std::string_view name = device) { return must(try_log_in(name)); }

@@ -41,9 +41,9 @@ void Player::restart_soon() {
 }
 
 RequestId Player::ask(const Request& request) {
-    static constexpr std::array names{"Login",      "Profile",       "Queue",       "Cancel",
-                                      "Enter",      "Leave",         "NewParty",    "JoinParty",
-                                      "LeaveParty", "KickFromParty", "Leaderboard", "Call"};
+    static constexpr std::array names{"Login",       "Profile",  "Queue",     "Cancel",     "Enter",
+                                      "Leave",       "NewParty", "JoinParty", "LeaveParty", "KickFromParty",
+                                      "Leaderboard", "Call",     "Link",      "SetName",    "LogOut"};
     static_assert(names.size() == std::variant_size_v<Request>);
     const RequestId id = session_->request(request, world_.now());
     world_.trace("{} asks {} #{}", name_, names.at(request.index()), raw(id));

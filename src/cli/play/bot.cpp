@@ -153,7 +153,8 @@ void Bot::end_ticket(std::uint32_t ticket, TimePoint now) {
 }
 
 void Bot::on(const event::Error& error, TimePoint now) {
-    if (is_any_of(error.code, {"unknown_mode", "unsupported_version"}) ||
+    if (is_any_of(error.code,
+                  {"unknown_mode", "unsupported_version", "update_required", "bad_credentials"}) ||
         (error.code.starts_with("rating_too") && ticket_ == 0) ||
         (error.code == "malformed_frame" && !logged_in())) {
         throw Failure{fmt::format("cannot play the mode '{}' there: {} ({}); check --mode and --connect",

@@ -24,7 +24,9 @@ constexpr Millis linger = 3s;
 constexpr Millis quiet_enough = 250ms;
 
 ClientSettings settings_for(const ClientOptions& options) {
-    ClientSettings settings{.manual_enter = options.manual_enter, .waiting_input_bytes = waiting_input_bytes};
+    ClientSettings settings{.game_version = options.game_version,
+                            .manual_enter = options.manual_enter,
+                            .waiting_input_bytes = waiting_input_bytes};
     if (options.map.empty()) return settings;
     std::ifstream file{options.map, std::ios::binary};
     const Buffer packed{std::istreambuf_iterator<char>{file}, {}};

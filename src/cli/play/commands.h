@@ -11,6 +11,7 @@ struct ClientOptions {
     /// HOST:PORT, with an IPv6 address in brackets.
     std::string connect = "127.0.0.1:7100";
     bool manual_enter = false;
+    std::string game_version;
     /// A file from `map-info --pack`.
     std::string map;
 };
@@ -25,6 +26,7 @@ struct BotsOptions {
     double rate = 1;
     /// Zero: as many as the limit on open files calls for.
     unsigned processes = 0;
+    std::string game_version;
     bool json = false;
 };
 

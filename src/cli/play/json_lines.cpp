@@ -71,6 +71,24 @@ Cell to_target(const nlohmann::json& command) {
             optional_field<std::uint16_t>(command, "y", 0, kind)};
 }
 
+Buffer hex_field(const nlohmann::json& command, const char* name) try {
+    Buffer bytes;
+    boost::algorithm::unhex(optional_field<std::string>(command, name, "", "a string"),
+                            std::back_inserter(bytes));
+    return bytes;
+} catch (const boost::algorithm::hex_decode_error&) {
+    throw Failure{fmt::format("\"{}\" must be pairs of hexadecimal digits", name)};
+}
+
+request::Login to_login(const nlohmann::json& command) {
+    if (command.contains("token")) return {.session_token = hex_field(command, "token")};
+    if (command.contains("jwt")) return {.jwt = text_field(command, "jwt")};
+    if (!command.contains("password")) return {.device = text_field(command, "device")};
+    return {.name = text_field(command, "name"),
+            .password = text_field(command, "password"),
+            .create = optional_field(command, "create", false, "true or false")};
+}
+
 /// From `name` and `fields`, or else from `type` and `hex`.
 GameJson::Encoded to_message(const nlohmann::json& command, std::string_view usual_game,
                              const GameJson& games) {
@@ -78,14 +96,8 @@ GameJson::Encoded to_message(const nlohmann::json& command, std::string_view usu
     if (command.contains("name"))
         return games.encode(game, text_field(command, "name"),
                             command.value("fields", nlohmann::json::object()));
-    GameJson::Encoded message{game, optional_field<std::uint16_t>(command, "type", 0, "from 0 to 65535")};
-    try {
-        boost::algorithm::unhex(optional_field<std::string>(command, "hex", "", "a string"),
-                                std::back_inserter(message.payload));
-    } catch (const boost::algorithm::hex_decode_error&) {
-        throw Failure{R"("hex" must be pairs of hexadecimal digits)"};
-    }
-    return message;
+    return {game, optional_field<std::uint16_t>(command, "type", 0, "from 0 to 65535"),
+            hex_field(command, "hex")};
 }
 
 Command to_command(const nlohmann::json& command, std::string_view game, const GameJson& games) {
@@ -105,7 +117,13 @@ Command to_command(const nlohmann::json& command, std::string_view game, const G
         GameJson::Encoded call = to_message(command, {}, games);
         return request::Call{call.game, call.type, std::move(call.payload)};
     }
-    if (op == "login") return request::Login{text_field(command, "device")};
+    if (op == "login") return to_login(command);
+    if (op == "link") {
+        const request::Login way = to_login(command);
+        return request::Link{way.name, way.password, way.jwt};
+    }
+    if (op == "set_name") return request::SetName{text_field(command, "name")};
+    if (op == "logout") return request::LogOut{};
     if (op == "profile") return request::Profile{};
     if (op == "queue") return to_queue(command);
     if (op == "cancel") return request::Cancel{};
@@ -129,7 +147,8 @@ Command to_command(const nlohmann::json& command, std::string_view game, const G
         return enter;
     }
     throw Failure{
-        fmt::format("unknown op \"{}\"; use login, profile, queue, cancel, enter, send, move, where, input, "
+        fmt::format("unknown op \"{}\"; use login, link, set_name, logout, profile, queue, cancel, enter, "
+                    "send, move, where, input, "
                     "call, leave, party_create, "
                     "party_join, party_leave, party_kick or leaderboard",
                     op)};
@@ -182,10 +201,18 @@ Json describe(const event::ThingDisappeared& thing) {
 
 template <class Status>
 Json describe_player(const char* name, const Status& status) {
-    return {
-        {"event", name}, {"player", raw(status.player)}, {"coins", status.coins}, {"rating", status.rating}};
+    Json line{{"event", name},
+              {"player", raw(status.player)},
+              {"coins", status.coins},
+              {"rating", status.rating},
+              {"name", status.name}};
+    if constexpr (std::is_same_v<Status, event::LoggedIn>)
+        line["token"] = fmt::format("{:02x}", fmt::join(status.session_token, ""));
+    return line;
 }
 
+Json describe(const event::Linked& /*linked*/) { return {{"event", "linked"}}; }
+Json describe(const event::Announcement& news) { return {{"event", "announcement"}, {"text", news.text}}; }
 Json describe(const event::LoggedIn& status) { return describe_player("logged_in", status); }
 Json describe(const event::Resumed& status) { return describe_player("resumed", status); }
 Json describe(const event::Profile& status) { return describe_player("profile", status); }

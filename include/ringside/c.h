@@ -1,0 +1,168 @@
+/* The client library for C, and for languages that bind to C. It has no callbacks: ask, then poll.
+ *
+ * A client belongs to one thread at a time. Text is UTF-8 and ends in a zero byte, and NULL counts as empty.
+ * <ringside/client_messages.h> says what each request and event means. */
+#ifndef RINGSIDE_C_H
+#define RINGSIDE_C_H
+
+/* NOLINTBEGIN(modernize-*, readability-identifier-naming, performance-enum-size,
+ * cppcoreguidelines-macro-usage) */
+#include <stdint.h>
+
+#define RINGSIDE_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ringside_client ringside_client;
+
+enum ringside_flags { RINGSIDE_TLS = 1, RINGSIDE_MANUAL_ENTER = 2 };
+
+enum ringside_event_type {
+    RINGSIDE_NONE,
+    RINGSIDE_ROOM_MESSAGE, /* message_type, data */
+    RINGSIDE_LOGGED_IN,    /* player, coins, rating, ticket; text: the name; data: the session token */
+    RINGSIDE_RESUMED,      /* the same */
+    RINGSIDE_PROFILE,      /* player, coins, rating; text: the name */
+    RINGSIDE_QUEUED,       /* ticket, coins; code: of a private room */
+    RINGSIDE_MATCHED,      /* ticket, room */
+    RINGSIDE_ENTERED,      /* room, seat, team, time_ms, x, y; text: the game; flag: again */
+    RINGSIDE_GAP,
+    RINGSIDE_SETTLED,           /* ticket, room, reward, coins, rating */
+    RINGSIDE_REFUNDED,          /* ticket, coins; code: the reason */
+    RINGSIDE_PARTY,             /* code; data: the members, as uint64_t */
+    RINGSIDE_PARTY_QUEUED,      /* player, code; text: the mode */
+    RINGSIDE_LEADERBOARD,       /* data: ringside_standing; top: how many are the best, before those around */
+    RINGSIDE_KICKED,            /* code: the reason */
+    RINGSIDE_ERROR,             /* request, code, text; flag: fatal; time_ms: retry after */
+    RINGSIDE_DISCONNECTED,      /* text: the reason; flag: reconnecting */
+    RINGSIDE_UNREACHABLE,       /* text: the reason */
+    RINGSIDE_ANSWER,            /* request, message_type, data, coins; text: the game */
+    RINGSIDE_APPEARED,          /* player, seat, team; x, y: where it is */
+    RINGSIDE_MOVED,             /* player, seat, team, speed; x, y, time_ms: where and when it will stop */
+    RINGSIDE_DISAPPEARED,       /* player, seat */
+    RINGSIDE_THING_APPEARED,    /* thing, kind, x, y */
+    RINGSIDE_THING_DISAPPEARED, /* the same */
+    RINGSIDE_LINKED,
+    RINGSIDE_ANNOUNCEMENT /* text */
+};
+
+/* Fields that a type does not list are zero or empty. The pointers last until the next ringside_poll. */
+typedef struct ringside_event {
+    uint64_t player;
+    uint64_t room;
+    int64_t coins;
+    int64_t reward;
+    int64_t time_ms;
+    uint32_t type;
+    uint32_t request;
+    uint32_t ticket;
+    int32_t rating;
+    uint32_t message_type;
+    uint32_t seat;
+    uint32_t team;
+    uint32_t x;
+    uint32_t y;
+    uint32_t speed;
+    uint32_t thing;
+    uint32_t kind;
+    uint32_t top;
+    uint32_t flag;
+    uint32_t data_size;
+    uint32_t reserved;
+    const uint8_t* data;
+    const char* code;
+    const char* text;
+} ringside_event;
+
+typedef struct ringside_standing {
+    uint64_t player;
+    uint32_t rank;
+    int32_t rating;
+} ringside_standing;
+
+/* A player in sight, in cells. `is_placed` is 0 for one who walks on a map that the client lacks. */
+typedef struct ringside_position {
+    uint64_t player;
+    double x;
+    double y;
+    uint32_t seat;
+    uint32_t team;
+    uint32_t is_walking;
+    uint32_t is_placed;
+} ringside_position;
+
+/* `server` is HOST:PORT. Looking the name up may block. If it fails, RINGSIDE_UNREACHABLE follows. */
+RINGSIDE_API ringside_client* ringside_connect(const char* server, uint32_t flags, const char* ca_file,
+                                               const char* game_version);
+RINGSIDE_API void ringside_free(ringside_client* client);
+
+/* Returns the event's type, or RINGSIDE_NONE. Call it until then, each frame. It never blocks. */
+RINGSIDE_API uint32_t ringside_poll(ringside_client* client, ringside_event* event);
+
+/* Each returns the id that its error or answer will carry. */
+RINGSIDE_API uint32_t ringside_login_device(ringside_client* client, const char* device);
+RINGSIDE_API uint32_t ringside_login_password(ringside_client* client, const char* name, const char* password,
+                                              uint32_t create);
+RINGSIDE_API uint32_t ringside_login_jwt(ringside_client* client, const char* jwt);
+RINGSIDE_API uint32_t ringside_login_token(ringside_client* client, const uint8_t* token, uint32_t size);
+RINGSIDE_API uint32_t ringside_link_password(ringside_client* client, const char* name, const char* password);
+RINGSIDE_API uint32_t ringside_link_jwt(ringside_client* client, const char* jwt);
+RINGSIDE_API uint32_t ringside_set_name(ringside_client* client, const char* name);
+RINGSIDE_API uint32_t ringside_log_out(ringside_client* client);
+RINGSIDE_API uint32_t ringside_profile(ringside_client* client);
+RINGSIDE_API uint32_t ringside_queue(ringside_client* client, const char* mode, uint32_t make_private,
+                                     const char* code);
+RINGSIDE_API uint32_t ringside_cancel(ringside_client* client);
+RINGSIDE_API uint32_t ringside_enter(ringside_client* client);
+RINGSIDE_API uint32_t ringside_leave(ringside_client* client);
+RINGSIDE_API uint32_t ringside_party_create(ringside_client* client);
+RINGSIDE_API uint32_t ringside_party_join(ringside_client* client, const char* code);
+RINGSIDE_API uint32_t ringside_party_leave(ringside_client* client);
+RINGSIDE_API uint32_t ringside_party_kick(ringside_client* client, uint64_t player);
+RINGSIDE_API uint32_t ringside_leaderboard(ringside_client* client, uint16_t top, uint16_t around);
+RINGSIDE_API uint32_t ringside_call(ringside_client* client, const char* game, uint16_t type,
+                                    const uint8_t* data, uint32_t size);
+
+/* These return 0, and RINGSIDE_ERROR follows, when the input can be neither sent nor kept. */
+RINGSIDE_API uint32_t ringside_send(ringside_client* client, uint16_t type, const uint8_t* data,
+                                    uint32_t size);
+RINGSIDE_API uint32_t ringside_move(ringside_client* client, uint16_t x, uint16_t y);
+
+/* The room's clock now, in milliseconds. */
+RINGSIDE_API int64_t ringside_room_time(const ringside_client* client);
+/* Everyone in sight at that time. Writes up to `capacity`, and returns how many there are: 256 at most. */
+RINGSIDE_API uint32_t ringside_positions(const ringside_client* client, int64_t room_time,
+                                         ringside_position* out, uint32_t capacity);
+/* The corners of a player's walk, as x and y. Writes up to `capacity` pairs, and returns how many there are.
+ */
+RINGSIDE_API uint32_t ringside_route(const ringside_client* client, uint64_t player, uint16_t* out,
+                                     uint32_t capacity);
+/* In cells. 0 while the client has no map of its room. */
+RINGSIDE_API uint32_t ringside_map_width(const ringside_client* client);
+RINGSIDE_API uint32_t ringside_map_height(const ringside_client* client);
+RINGSIDE_API uint32_t ringside_is_blocked(const ringside_client* client, uint16_t x, uint16_t y);
+/* Takes a map from `ringside map-info --pack`, for the rooms that follow. 0 for other bytes. */
+RINGSIDE_API uint32_t ringside_add_map(ringside_client* client, const uint8_t* packed, uint32_t size);
+
+/* A client with no socket or clock, for a host that has its own, such as a browser. All of the above work on
+ * it. After any call, its driver does what <ringside/client_session.h> asks. Times are monotonic ms. */
+RINGSIDE_API ringside_client* ringside_driven_new(uint32_t flags, const char* game_version);
+RINGSIDE_API void ringside_driven_set_time(ringside_client* client, double now);
+/* Runs what is due, and returns when to call it again, or infinity. */
+RINGSIDE_API double ringside_driven_advance(ringside_client* client);
+RINGSIDE_API uint32_t ringside_driven_wanted_connection(const ringside_client* client);
+RINGSIDE_API const uint8_t* ringside_driven_output(const ringside_client* client, uint32_t* size);
+RINGSIDE_API void ringside_driven_written(ringside_client* client, uint32_t size);
+/* `data` must stay as it is until ringside_poll has no event. */
+RINGSIDE_API void ringside_driven_receive(ringside_client* client, const uint8_t* data, uint32_t size);
+RINGSIDE_API void ringside_driven_closed(ringside_client* client, const char* reason);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*, readability-identifier-naming, performance-enum-size, cppcoreguidelines-macro-usage)
+ */
+
+#endif

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <ringside/c.h>
+#include <ringside/client_session.h>
+
+/// A session, and whatever drives it.
+struct ringside_client {  // NOLINT(readability-identifier-naming): C names it.
+    ringside_client() = default;
+    ringside_client(const ringside_client&) = delete;
+    ringside_client& operator=(const ringside_client&) = delete;
+    virtual ~ringside_client() = default;
+
+    [[nodiscard]] virtual ringside::ClientSession& session() const = 0;
+    [[nodiscard]] virtual ringside::ClientSession::Time now() const = 0;
+    virtual ringside::RequestId request(const ringside::Request& request) {
+        return session().request(request, now());
+    }
+    virtual bool send(std::uint16_t type, ringside::Bytes payload) {
+        return session().send(type, payload, now());
+    }
+    virtual bool move(ringside::Cell target) { return session().move(target, now()); }
+    virtual std::optional<ringside::Event> poll() { return session().next_event(); }
+
+    /// What the last ringside_event points into.
+    std::optional<ringside::Event> event;
+    std::string code;
+    std::vector<ringside_standing> standings;
+};
+
+namespace ringside::c {
+
+inline std::string text(const char* given) { return given != nullptr ? given : ""; }
+
+inline ClientSettings settings(std::uint32_t flags, const char* ca_file, const char* game_version) {
+    return {.tls = (flags & RINGSIDE_TLS) != 0,
+            .ca_file = text(ca_file),
+            .game_version = text(game_version),
+            .manual_enter = (flags & RINGSIDE_MANUAL_ENTER) != 0};
+}
+
+}  // namespace ringside::c
