@@ -189,9 +189,9 @@ void Node::freeze(Duration length) {
     wake_by(frozen_until_);
 }
 
-void Node::fill_a_ring(Duration length) {
-    if (service_ == nullptr) return;
-    Link& link = links_.at(world_.dice().pick(links_).first);
+void Node::fill_ring(Address to, Duration length) {
+    if (!links_.contains(to)) return;
+    Link& link = links_.at(to);
     world_.note(Fault::full_ring, self_.name() + " > " + link.peer.self().name());
     // The reader skips padding.
     static constexpr std::array<std::uint8_t, 256> filler{};

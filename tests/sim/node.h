@@ -73,7 +73,8 @@ public:
     /// Dies now, with the host.
     void lose_host();
     void freeze(Duration length);
-    void fill_a_ring(Duration length);
+    /// Does nothing if there is no such ring.
+    void fill_ring(Address to, Duration length);
 
     [[nodiscard]] Address self() const override { return self_; }
     [[nodiscard]] TimePoint now() const override { return world_.now(); }

@@ -33,8 +33,11 @@ void Saboteur::inject(Fault fault) {
             return node.freeze(up_to_one_of({100ms, 1500ms, 9s}));
         }
         case Fault::full_ring: {
-            Node& node = any_node();
-            return node.fill_a_ring(up_to_one_of({100ms, 1s, 4s}));
+            // Most can go wrong on the way from a room to its players.
+            const bool feeds_players = dice.one_in(3);
+            Node& from = feeds_players ? any_node(Role::room) : any_node();
+            const Node& to = feeds_players ? any_node(Role::gate) : any_node();
+            return from.fill_ring(to.self(), up_to_one_of({100ms, 1s, 4s}));
         }
         case Fault::redis_outage:
             world_.note(fault, "redis");

@@ -27,7 +27,7 @@ TEST(Simulator, EveryTicketEndsOnceAndTheHostDrains) {
          {"queued_for:novice", "queued_for:free", "queued_for:survival", "queued_for:team",
           "queued_in_private", "entered_in_party", "entered_again", "resumed", "settled",
           "refunded:cancelled", "refunded:not_entered", "refunded:waited_too_long", "refunded:no_capacity",
-          "refunded:room_aborted", "error:already_matched", "refunded:host_restarted", "answered"}) {
+          "refunded:room_aborted", "error:already_matched", "refunded:host_restarted", "answered", "gap"}) {
         EXPECT_GT(tally[what], 0U) << what;
     }
     for (const char* fault : fault_names) EXPECT_GT(tally[std::string{"fault:"} + fault], 0U) << fault;
