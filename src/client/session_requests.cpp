@@ -225,8 +225,18 @@ void ClientSession::State::report_outcome(std::uint32_t ticket, Event outcome) {
             return pending.is<request::Leave>() || (pending.is<request::Cancel>() && pending.sends > 1);
         });
     }
+    const RoomId room = ticket == seat_.match.ticket ? seat_.match.room : RoomId::none;
     if (ticket == seat_.match.ticket) vacate_seat();
     events_.push_back(std::move(outcome));
+    // The outcome may have passed an Entered that waits behind a full ring.
+    const auto is_too_late = [room](const Pending& pending) {
+        const auto* enter = std::get_if<request::Enter>(&pending.request);
+        return room != RoomId::none && enter != nullptr && enter->room == room;
+    };
+    for (const Pending& pending : pending_) {
+        if (is_too_late(pending)) report("bad_token", "the ticket has ended", pending.id);
+    }
+    std::erase_if(pending_, is_too_late);
 }
 
 }  // namespace ringside
