@@ -16,6 +16,17 @@ constexpr std::uint32_t max_recovery_attempts = 2;
 
 const GameType missing_game;
 
+/// Whether players need a gap and a snapshot in place of what follows the mark. It would have a hole before
+/// it, or repeat a Gap whose snapshot the client then drops as seen.
+bool lacks_output(const Journal& journal) {
+    const std::size_t mark = journal.published().offset;
+    Bytes rest = journal.events().subspan(std::min(mark, journal.events().size()));
+    while (const std::optional<RoomEvent> event = take_event(rest)) {
+        if (event->kind == EventKind::resync) return true;
+    }
+    return mark == 0;
+}
+
 }  // namespace
 
 void RoomServer::run(Hosted& hosted, EventKind kind, Bytes head, Bytes tail) {
@@ -96,9 +107,9 @@ void RoomServer::recover(RoomId id, RoomMemory::Region region) {
     const RoomState& state = hosted.room->state();
     hosted.keeps_replay = config_.replays.enabled || state.failed || !fault.empty();
     if (fault.empty()) {
-        const bool lacks_output = hosted.journal.published().offset == 0;
-        hosted.room->announce_seats(lacks_output);
-        for (const Seat seat : lacks_output ? state.connected : SeatSet{})
+        const bool has_gap = lacks_output(hosted.journal);
+        hosted.room->announce_seats(has_gap);
+        for (const Seat seat : has_gap ? state.connected : SeatSet{})
             run(hosted, EventKind::resync, object_bytes(seat));
     } else {
         log::error("room {:016x} is aborted, since {}; keeping {:016x}.replay", raw(id), fault, raw(id));
@@ -162,15 +173,21 @@ std::string RoomServer::replay_events(Hosted& hosted, Bytes events, std::size_t 
             "its game came out differently by tick {}: it is not deterministic, or its save misses something",
             room.state().now / tick_length);
     };
-    context_.mute(mark.offset != 0);
+    const bool has_gap = lacks_output(journal);
+    context_.control.mute(mark.offset != 0);
+    context_.fan_out.mute(true);
     while (true) {
         const std::size_t offset = journal.events().size() - events.size();
         if (offset == mark.offset) {
             room.output().flush();
             if (room.state().output_hash != mark.hash) return differs();
-            context_.mute(false);
+            context_.control.mute(false);
+            context_.fan_out.mute(has_gap);
         }
-        if (offset >= end) return {};
+        if (offset >= end) {
+            room.output().flush();
+            return {};
+        }
         const std::optional<RoomEvent> event = take_event(events);
         if (event && event->hash != room.state().output_hash) {
             // None of that may reach a player.
