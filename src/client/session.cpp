@@ -321,7 +321,7 @@ void ClientSession::State::on_error(const wire::Error& error, std::uint32_t requ
         return lose_connection(refusal.code, refusal.retry_after);
     }
     if (refusal.fatal || returning) return on_fatal_error(code, refusal);
-    on_refusal(code, std::move(refusal));
+    on_refusal(error, std::move(refusal));
 }
 
 void ClientSession::State::on_fatal_error(wire::ErrorCode code, const event::Error& error) {

@@ -131,7 +131,8 @@ void ClientSession::State::answer(std::uint32_t request, Event event) {
     if (take_pending(request)) events_.push_back(std::move(event));
 }
 
-void ClientSession::State::on_refusal(wire::ErrorCode code, event::Error error) {
+void ClientSession::State::on_refusal(const wire::Error& refusal, event::Error error) {
+    const wire::ErrorCode code = refusal.code();
     if (error.request == RequestId::none) return events_.push_back(std::move(error));
     const auto found = std::ranges::find(pending_, raw(error.request), &Pending::id);
     if (found == pending_.end()) return;
@@ -142,7 +143,7 @@ void ClientSession::State::on_refusal(wire::ErrorCode code, event::Error error) 
             return;
         }
         // This copy was turned away, but an earlier one may yet take effect.
-        if (found->sends > 1 && !found->is<request::Login>()) return;
+        if (found->sends > 1 && !refusal.covers_all_copies() && !found->is<request::Login>()) return;
     }
     const Pending refused = std::move(*found);
     pending_.erase(found);

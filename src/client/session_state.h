@@ -106,7 +106,7 @@ private:
     }
     std::optional<Pending> take_pending(std::uint32_t id);
     void answer(std::uint32_t request, Event event);
-    void on_refusal(wire::ErrorCode code, event::Error error);
+    void on_refusal(const wire::Error& refusal, event::Error error);
     void on_queued(const wire::Queued& queued, std::uint32_t request);
     void on_answer(const wire::Answer& reply, std::uint32_t request);
     void on_party(const wire::Party& party, std::uint32_t request);

@@ -6,6 +6,8 @@ namespace {
 
 /// How much slower than the client's the server's clock may run: one part in this many.
 constexpr int clock_tolerance = 1000;
+/// A message that seems later than this may mean that the room's clock was stopped.
+constexpr Duration longest_delay = 3s;
 
 }  // namespace
 
@@ -62,7 +64,9 @@ void ClientSession::State::on_engine_message(Message message) {
 /// A message can only be late, so the earliest start that any of them implies is the best.
 void ClientSession::State::hear_clock(Millis room_time) {
     const Duration drift = (now_ - std::exchange(clock_heard_at_, now_)) / clock_tolerance;
-    room_opened_at_ = std::min(room_opened_at_ + drift, now_ - room_time);
+    const TimePoint implied = now_ - room_time;
+    room_opened_at_ =
+        implied > room_opened_at_ + longest_delay ? implied : std::min(room_opened_at_ + drift, implied);
 }
 
 }  // namespace ringside

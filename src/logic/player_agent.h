@@ -140,6 +140,7 @@ private:
     void kick(wire::KickReason reason = wire::KickReason::logged_in_elsewhere);
     void log_out(Asked asked);
     void set_name(Asked asked, const std::string& name);
+    [[nodiscard]] bool has_no_effect(std::uint32_t request) const;
     void tell_profile(std::uint32_t request);
     void tell_outcome(std::uint32_t request = 0);
     void refuse(std::uint32_t request, wire::ErrorCode code, std::string_view detail = {});
@@ -258,6 +259,9 @@ private:
     /// The latest on this connection. A copy that was sent meanwhile must not succeed after all.
     std::vector<Refusal> refusals_;
     RefusedRequest refused_before_load_;
+    /// The request that was last taken up, and the latest for a game's lobby.
+    std::uint32_t handling_ = 0;
+    std::uint32_t latest_call_ = 0;
 
     std::vector<News> news_;
     bool swept_ = false;

@@ -21,6 +21,7 @@ void PlayerAgent::on_request(ConnectionId connection, const wire::ClientFrame& f
     const std::uint32_t id = frame.request();
     if (id != 0 && std::ranges::any_of(requests_, [&](const Request& waiting) { return waiting.id == id; }))
         return;
+    if (frame.message_as_Call() != nullptr) latest_call_ = id;
     if (requests_.size() >= max_waiting_requests) return refuse(id, ErrorCode::try_again);
 
     wire::ClientFrameT unpacked;
@@ -49,6 +50,7 @@ bool PlayerAgent::handle_next_request() {
         refuse(request.id, refused->code);
         return true;
     }
+    handling_ = request.id;
     const Asked asked{{session_.number(), request.id}, request.deadline};
     switch (request.message.type) {
         case GetProfile: tell_profile(request.id); break;

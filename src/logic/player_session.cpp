@@ -131,12 +131,23 @@ void PlayerAgent::tell_outcome(std::uint32_t request) {
 
 void PlayerAgent::refuse(std::uint32_t request, wire::ErrorCode code, std::string_view detail) {
     if (connection_ == ConnectionId::none) return;
-    const bool is_final = request != 0 && code != wire::ErrorCode::try_again;
+    const bool is_final = request != 0 && (code != wire::ErrorCode::try_again || has_no_effect(request));
     if (is_final && std::ranges::count(refusals_, request, &Refusal::request) == 0) {
         if (refusals_.size() == remembered_refusals) refusals_.erase(refusals_.begin());
         refusals_.push_back({request, code});
     }
-    shard_.fan_out.deliver_to(connection_, shard_.frames.build(client_error(code, detail), request));
+    wire::ErrorT error = client_error(code, detail);
+    error.covers_all_copies = is_final;
+    shard_.fan_out.deliver_to(connection_, shard_.frames.build(error, request));
+}
+
+/// No copy of the request has taken effect or is under way, in this process or an earlier one.
+bool PlayerAgent::has_no_effect(std::uint32_t request) const {
+    const RequestKey key{session_.number(), request};
+    const bool may_be_stored_call =
+        request <= latest_call_ && data_.empty() && (established_ || session_.resume() != 0);
+    return loaded_ && !(call_ && request == handling_) && key > record_.last_request &&
+           key > last_call_.request && !may_be_stored_call;
 }
 
 void PlayerAgent::decline(Asked asked, wire::ErrorCode code, std::string_view detail) {

@@ -68,6 +68,8 @@ public:
     [[nodiscard]] bool is_filling() const { return used_ > capacity_ - (capacity_ - checkpoint_bytes_) / 4; }
     /// `is_published`: all output so far has reached the rings.
     void checkpoint(Bytes saved, std::uint32_t hash, bool is_published);
+    /// Stops the room's clock for that long.
+    void postpone(Duration pause) { header_->opened_at = opened_at_ += pause; }
     void release() { memory_->release(room_); }
 
 private:

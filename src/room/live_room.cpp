@@ -47,8 +47,12 @@ void LiveRoom::on_input(Seat seat, std::uint32_t number, Message input) {
     });
 }
 
-void LiveRoom::tick() {
+void LiveRoom::tick(bool is_after_stall) {
     state_.now += tick_length;
+    for (SeatState& held : is_after_stall ? std::span{state_.seats} : std::span<SeatState>{}) {
+        if (held.deadline != Millis::max()) held.deadline += tick_length;
+        if (held.token_expires != 0ms) held.token_expires += tick_length;
+    }
     if (state_.closed) return;
     apply([&] {
         tick_world();
@@ -98,6 +102,13 @@ void LiveRoom::abort(wire::RefundReason reason) {
         end_seat(seat, {.ending = control::Ending::refunded, .reason = reason});
     }
     after_seats_changed();
+}
+
+void LiveRoom::disown_endings(std::span<const SeatEnding> trusted) {
+    for (SeatEnding& ending : state_.endings) {
+        if (std::ranges::count(trusted, ending.claim, &SeatEnding::claim) == 0)
+            ending = {ending.claim, control::Ending::refunded};
+    }
 }
 
 void LiveRoom::abort_for_exception() {

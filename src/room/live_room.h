@@ -30,12 +30,16 @@ public:
     void on(const control::LeaveRoomT& leave);
     void on(const control::DroppedT& dropped);
     void on_input(Seat seat, std::uint32_t number, Message input);
-    void tick();
+    /// Nobody could enter or return during a stall, so its ticks do not count against them.
+    void tick(bool is_after_stall = false);
     void drop_gate(unsigned gate);
     /// Tells a player whose messages were dropped, and has the game send a snapshot.
     void resync(Seat seat);
     /// Refunds everyone who is not settled.
     void abort(wire::RefundReason reason);
+
+    /// Turns the results that are not in `trusted` into refunds.
+    void disown_endings(std::span<const SeatEnding> trusted);
 
     // These change nothing in the room.
     /// Appends the bytes of a SavedRoom.

@@ -54,7 +54,8 @@ void LiveRoom::on(const control::SeatRequestT& request) {
     const Address logic = context_.runtime.logic_of(request.claim.player());
     if (const auto ended = std::ranges::find(state_.endings, request.claim, &SeatEnding::claim);
         ended != state_.endings.end()) {
-        return context_.control.send(logic, describe(*ended));
+        if (!context_.withholds_results) context_.control.send(logic, describe(*ended));
+        return;
     }
     const std::optional<Seat> seat = seat_of(request.claim);
     if (!seat) {

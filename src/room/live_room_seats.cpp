@@ -190,7 +190,8 @@ void LiveRoom::end_seat(Seat seat, SeatEnding ending) {
     hash_output(ending.result.reward, object_bytes(ending.result.rating_change));
     hash_output(raw(held.player.id), ending.result.changes);
     state_.endings.push_back(ending);
-    context_.control.send(context_.runtime.logic_of(held.player.id), describe(ending));
+    if (!context_.withholds_results)
+        context_.control.send(context_.runtime.logic_of(held.player.id), describe(ending));
 }
 
 void LiveRoom::free_seat(Seat seat) {

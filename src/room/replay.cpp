@@ -26,6 +26,7 @@ public:
     ReplayReport run(Bytes file) {
         while (report_.fault.empty()) {
             const std::optional<ReplayChunk> chunk = take_chunk(file);
+            if (!chunk && skip_torn_chunk(file)) continue;
             if (!chunk) break;
             chunk->sequence == 0 ? add_map(chunk->bytes) : play_chunk(*chunk);
         }
@@ -101,7 +102,14 @@ private:
         }
     }
 
-    void differ() { report_.fault = fmt::format("it differs from the recorded match by tick {}", tick()); }
+    void differ() {
+        report_.fault = fmt::format("it differs from the recorded match by tick {}", tick());
+        if (has_gap_ && depth_ == ReplayDepth::check) {
+            report_.fault +=
+                ". It starts from a checkpoint, so the game's save probably misses something: check a whole "
+                "match, kept with replays.enabled";
+        }
+    }
 
     void play(const RoomEvent& event) {
         std::atomic<std::uint32_t> verdict;

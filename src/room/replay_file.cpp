@@ -44,4 +44,21 @@ std::optional<ReplayChunk> take_chunk(Bytes& rest) {
     return ReplayChunk{header.sequence, body.first(header.size)};
 }
 
+bool skip_torn_chunk(Bytes& rest) {
+    constexpr std::size_t step = 8;
+    constexpr int most_candidates = 16;
+    int candidates = 0;
+    for (std::size_t at = step; at + sizeof(ChunkHeader) <= rest.size() && candidates < most_candidates;
+         at += step) {
+        Bytes candidate = rest.subspan(at);
+        const auto header = read_object<ChunkHeader>(candidate);
+        if (header.magic != chunk_magic || header.format != replay_format) continue;
+        ++candidates;
+        if (!take_chunk(candidate)) continue;
+        rest = rest.subspan(at);
+        return true;
+    }
+    return false;
+}
+
 }  // namespace ringside

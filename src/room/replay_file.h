@@ -22,6 +22,9 @@ void append_chunk(Buffer& file, ReplayChunk chunk);
 /// Throws a Failure for a newer format.
 std::optional<ReplayChunk> take_chunk(Bytes& rest);
 
+/// Moves on to the next whole chunk, past one whose writer was killed. False if there is none.
+bool skip_torn_chunk(Bytes& rest);
+
 /// Where a room process leaves replays.
 class ReplaySink {
 public:

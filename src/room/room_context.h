@@ -25,6 +25,8 @@ struct RoomContext {
     FanOut fan_out;
     FrameBuilder frames;
     Pathfinder pathfinder;
+    /// Until a recovery has shown that its run is the same as the first.
+    bool withholds_results = false;
 };
 
 }  // namespace ringside

@@ -26,7 +26,7 @@ bool play_event(LiveRoom& room, const RoomEvent& event) {
             room.on_input(stub.seat, stub.number, {stub.type, bytes.subspan(sizeof stub)});
             return true;
         }
-        case EventKind::tick: room.tick(); return true;
+        case EventKind::tick: room.tick(!bytes.empty()); return true;
         case EventKind::control:
             return dispatch_control<Reserve, Release, SeatRequest, SeatRevoke, SeatAbandon, ResultStored,
                                     EnterRoom, LeaveRoom, Dropped>(

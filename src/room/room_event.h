@@ -16,6 +16,7 @@ enum class EventKind : std::uint8_t {
     control,
     /// An InputStub and the payload.
     input,
+    /// With one byte, it makes up for a stall.
     tick,
     /// The gate's index, in one byte.
     gate_lost,

@@ -8,6 +8,8 @@ namespace {
 // Rooms take turns in steps of this, which spreads their sends over the tick yet lets them share wake-ups.
 constexpr Duration phase_step = 5ms;
 constexpr Duration ending_retry = 2s;
+constexpr Duration stall = 500ms;
+constexpr Duration longest_catch_up = 5s;
 
 }  // namespace
 
@@ -203,10 +205,17 @@ void RoomServer::on_timer(Hosted& hosted) {
         archive(hosted);
         return remove(hosted);
     }
+    // A match that nobody could play for this long goes on where it was.
+    if (const Duration behind = now - hosted.journal.opened_at() - state.now; behind > longest_catch_up) {
+        hosted.journal.postpone(behind - behind % tick_length);
+    }
     const TimePoint opened_at = hosted.journal.opened_at();
     const Duration age = now - opened_at;
     const bool is_tick_due = state.closed || state.now + tick_length <= age;
-    while (!state.closed && state.now + tick_length <= age) run(hosted, EventKind::tick);
+    while (!state.closed && state.now + tick_length <= age) {
+        const bool is_after_stall = age - state.now > stall;
+        run(hosted, EventKind::tick, is_after_stall ? object_bytes(is_after_stall) : Bytes{});
+    }
     if (is_tick_due) tend(hosted);
     if (state.closed) return timers_.push(now + tick_length, hosted.handle);
 

@@ -98,7 +98,9 @@ void RoomServer::recover(RoomId id, RoomMemory::Region region) {
     Journal::Blame& blame = hosted.journal.blame();
     if (blame.attempts++ >= max_recovery_attempts) blame.event = blame.reached.load();
     blame.reached = 1;
+    context_.withholds_results = true;
     const std::string fault = rebuild(hosted);
+    context_.withholds_results = false;
     context_.mute(false);
     if (!hosted.room) {
         log::error("room {:016x} is lost, since {}", raw(id), fault);
@@ -168,7 +170,9 @@ std::string RoomServer::replay_events(Hosted& hosted, Bytes events, std::size_t 
     const Journal& journal = hosted.journal;
     const Journal::Mark mark = journal.published();
     LiveRoom& room = *hosted.room;
+    const std::vector<SeatEnding> trusted = room.state().endings;
     const auto differs = [&] {
+        room.disown_endings(trusted);
         return fmt::format(
             "its game came out differently by tick {}: it is not deterministic, or its save misses something",
             room.state().now / tick_length);

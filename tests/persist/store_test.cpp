@@ -42,7 +42,7 @@ TEST_F(Store, RacingSignUpsMakeOneAccount) {
     for (int i = 0; i < 2; ++i) {
         stores.accounts.log_in_or_sign_up(
             layout::device_credential("a-phone-in-a-hurry"), wall_now(),
-            [&](const AccountStore::Result<Identity>& account) { logins.push_back(must(account)); });
+            [&](const AccountStore::Result<Identity>& account) { logins.push_back(account.value()); });
     }
     stores.run_until([&] { return logins.size() == 2; });
     EXPECT_EQ(logins[0].player, logins[1].player);

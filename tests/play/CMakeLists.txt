@@ -3,7 +3,7 @@ target_include_directories(test_server PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_server PRIVATE ringside_cli ringside_games)
 ringside_warnings(test_server)
 
-ringside_test(play SOURCES connection_test.cpp match_test.cpp matchmaking_test.cpp party_test.cpp
+ringside_test(play SOURCES account_test.cpp connection_test.cpp match_test.cpp matchmaking_test.cpp party_test.cpp
         recovery_test.cpp replay_test.cpp world_test.cpp
     LINKS ringside_test_support)
 target_compile_definitions(play_test PRIVATE RINGSIDE_TEST_SERVER="$<TARGET_FILE:test_server>")

@@ -95,6 +95,33 @@ TEST(RoomCrash, AGameThatComesOutDifferentlyIsRefundedRatherThanCarriedOn) {
     EXPECT_THAT(host.log(), testing::HasSubstr("came out differently"));
 }
 
+TEST(RoomStall, DoesNotUseUpTheTimeToReturn) {
+    TestHost host{scoring_host("timeouts.enter_s = 2\ntimeouts.reconnect_s = 2\ntimeouts.watchdog_s = 60")};
+    TestPlayer ann{host, "ann"};
+    ann.play("paid");
+    score(ann, 2, 2);
+    host.freeze(Address::room(0));
+    host.kill(Address::gate(0));
+    ann.expect("resumed");
+    EXPECT_TRUE(ann.take("entered", Json::object(), 3s).is_null());
+    host.thaw(Address::room(0));
+    ann.expect("entered");
+    score(ann, 3, 5);
+}
+
+TEST(RedisStall, AQueueGetsTryAgainThroughTheClientLibraryAndCostsNothing) {
+    TestHost host{scoring_host("timeouts.watchdog_s = 60")};
+    TestPlayer ann{host, "ann"};
+    host.freeze(Address::of(Role::redis, 0));
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        queue(ann, "paid");
+        expect_error(ann, "try_again");
+    }
+    host.thaw(Address::of(Role::redis, 0));
+    EXPECT_TRUE(eventually([&] { return host.status()["open_escrows"] == 0; }));
+    expect_books(host, 1000);
+}
+
 class GameFault : public testing::TestWithParam<const char*> {};
 
 TEST_P(GameFault, AbortsItsOwnRoomAloneAndLeavesAReplay) {

@@ -40,7 +40,8 @@ TEST(Replay, RunsAMatchAgainToTheSameResultAcrossACrash) {
     EXPECT_THAT(refusal_after(static_cast<std::streamoff>(std::filesystem::file_size(file)) - 99, '?'),
                 HasSubstr("damaged after tick"));
     EXPECT_THAT(refusal_after(4, 9), HasSubstr("format 9, newer than"));
-    EXPECT_THAT(refusal_after(0, '?'), HasSubstr("not a replay file"));
+    EXPECT_THAT(run_program({host.binary(), "replay", host.config_file()}).errors,
+                HasSubstr("not a replay file"));
 }
 
 TEST(Replay, CheckNamesTheCauseAndTheTick) {

@@ -17,7 +17,7 @@ bool is_any_of(std::string_view code, std::initializer_list<std::string_view> co
 bool is_ordinary(std::string_view code) {
     return is_any_of(code, {"try_again", "server_full", "shutting_down", "session_lost", "not_enough_coins",
                             "already_matched", "not_queued", "not_in_room", "bad_token", "rating_too_low",
-                            "rating_too_high"});
+                            "rating_too_high", "bad_input"});
 }
 
 }  // namespace
@@ -160,6 +160,7 @@ void Bot::on(const event::Error& error, TimePoint now) {
         throw Failure{fmt::format("cannot play the mode '{}' there: {} ({}); check --mode and --connect",
                                   orders_->mode, error.message, error.code)};
     }
+    if (error.code == "bad_input") scoreboard_->tally.refused.add();
     if (!is_ordinary(error.code)) scoreboard_->count_error(error.code, error.message);
     if (error.fatal) return;
     if (error.request == RequestId::none) {

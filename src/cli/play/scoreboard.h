@@ -34,6 +34,8 @@ struct alignas(64) Tally {
     Count logged_in, entered, settled, refunded, errors, disconnects, sent, received;
     /// Refunds of a seat that had been entered.
     Count aborted;
+    /// Inputs that the game turned down.
+    Count refused;
     /// Moves of players in sight that never arrived.
     Count lost_moves;
     /// Its bots have stopped sending, and have seen the effect of all that they sent.
