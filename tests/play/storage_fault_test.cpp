@@ -23,9 +23,11 @@ std::string url_of(const TestRedis& redis) {
 /// What a command that must refuse to start says.
 std::string refusal_of(const std::string& command, const TestRedis& redis) {
     TempDirectory folder;
-    const Outcome outcome = run_program({standard_binary(), command, "--dir", folder.path() / "data",
-                                         "--run-dir", folder.path() / "run", "--config",
-                                         folder.write("host.toml", url_of(redis) + "listen.port = 0")});
+    const std::filesystem::path run = "/dev/shm" / folder.path().filename();
+    const Outcome outcome =
+        run_program({standard_binary(), command, "--dir", folder.path() / "data", "--run-dir", run,
+                     "--config", folder.write("host.toml", url_of(redis) + "listen.port = 0")});
+    std::filesystem::remove_all(run);
     EXPECT_NE(outcome.status, 0);
     return outcome.errors;
 }
