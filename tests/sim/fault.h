@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ringside/ids.h>
+
 #include <algorithm>
 #include <array>
 #include <bitset>
