@@ -66,6 +66,10 @@ int run_role(Address process, const HostFlags& flags, const Catalog& catalog) {
                                   place.config.processes.logics)};
     }
 
+    // A process that `up` restarts must go on serving, and only logs what it finds.
+    if (!supervised && place.config.redis && (process.role == Role::gate || process.role == Role::logic))
+        check_redis_if_present(*place.config.redis);
+
     const Launch launch{.index = process.index,
                         .config = place.config,
                         .catalog = catalog,

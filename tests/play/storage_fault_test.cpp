@@ -46,6 +46,12 @@ TEST(Durability, EachSettingThatCanLoseCoinsIsRefusedWithItsFixAndNothingIsWritt
     }
 }
 
+TEST(Durability, AGateOrLogicStartedAloneRefusesToo) {
+    const TestRedis redis{{"--appendfsync", "everysec"}};
+    for (const char* role : {"gate", "logic"})
+        EXPECT_THAT(refusal_of(role, redis), HasSubstr("appendfsync everysec"));
+}
+
 TEST(Durability, TheOperatorMayAcceptTheLoss) {
     const TestRedis redis{{"--appendonly", "no"}};
     const TestHost host{scoring_host(url_of(redis) + "redis.accept_data_loss = true")};
