@@ -4,6 +4,7 @@ project(ringside VERSION 0.1.0 DESCRIPTION "A server for room-based mobile games
 option(RINGSIDE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(RINGSIDE_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(RINGSIDE_EXAMPLES "Build the example inside the tree, for linters" OFF)
+option(RINGSIDE_FUZZERS "Link the fuzz targets with libFuzzer" OFF)
 option(RINGSIDE_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
