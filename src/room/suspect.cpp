@@ -1,6 +1,6 @@
 #include "room/suspect.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ringside/limits.h>
 #include <unistd.h>
 
