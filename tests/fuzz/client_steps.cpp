@@ -170,7 +170,8 @@ private:
         write_output();
         while (const std::optional<Event> event = session_.next_event()) {
             if (const auto* message = std::get_if<event::RoomMessage>(&*event)) {
-                expect(reinterpret_cast<std::uintptr_t>(message->payload.data()) % 8 == 0,
+                expect(message->payload.empty() ||
+                           reinterpret_cast<std::uintptr_t>(message->payload.data()) % 8 == 0,
                        "payloads are aligned");
                 last_payload_ = copy_of(message->payload);
             }
