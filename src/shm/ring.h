@@ -132,7 +132,8 @@ public:
     std::optional<Record> next() {
         while (read_ != published_) {
             const std::size_t readable = std::min<std::uint64_t>(published_ - read_, until_wrap(read_));
-            if (readable < sizeof(RecordHeader) || published_ - read_ > capacity()) [[unlikely]] {
+            if (readable < sizeof(RecordHeader) || published_ - read_ > capacity() || read_ % 8 != 0)
+                [[unlikely]] {
                 return skip_corruption();
             }
             const std::uint8_t* start = at(read_);
@@ -151,7 +152,7 @@ public:
     /// Gives the writer the space of all that `next` has returned.
     void release() { positions_->released.store(read_, std::memory_order_release); }
 
-    /// How often a length made no sense. All that was published then was skipped.
+    /// How often a length or a position made no sense. All that was published then was skipped.
     [[nodiscard]] std::uint64_t corruptions() const { return corruptions_; }
 
 private:

@@ -240,6 +240,18 @@ TEST_F(Ring, ImpossiblePositionYieldsNoRecord) {
     }
 }
 
+TEST_F(Ring, MisalignedPositionYieldsNoRecord) {
+    positions().released = 4;
+    positions().published = 12;
+    std::ranges::copy(object_bytes(RecordHeader{0, RecordKind::input}),
+                      &memory.bytes()[sizeof(RingPositions) + 4]);
+
+    RingReader fresh{memory.bytes()};
+
+    EXPECT_TRUE(take_all(fresh).empty());
+    EXPECT_EQ(fresh.corruptions(), 1U);
+}
+
 TEST_F(Ring, RandomBytesNeverLeadTheReaderOutsideTheRing) {
     const auto data = memory.bytes().subspan(sizeof(RingPositions));
     std::size_t records = 0;
