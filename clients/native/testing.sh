@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# For the scripts that test the native library, which source it after scripts/common.sh.
+
+ringside=${RINGSIDE:-build/ringside}
+folder=$(mktemp -d -t ringside-native-XXXXXX)
+started=()
+clean_up() {
+    for pid in "${started[@]}"; do kill "$pid" 2>/dev/null || true; done
+    wait
+    rm -rf "$folder"
+}
+trap clean_up EXIT
+trap 'exit 130' INT
+trap 'exit 143' TERM
+
+# build_native FOLDER TARGET [CMAKE_FLAG...]
+build_native() {
+    local build=$1 target=$2
+    shift 2
+    install_packages ccache cmake g++ ninja-build flatbuffers-compiler libflatbuffers-dev libssl-dev
+    cmake -S clients/native -B "$build" -G Ninja --log-level=WARNING -DRINGSIDE_TESTS=ON -DRINGSIDE_WERROR=ON \
+        -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=12 "$@" >/dev/null
+    ninja -C "$build" -j "$(nproc)" "$target" >&2
+}
+
+# start_host NAME runs a host in $folder/NAME, and sets `endpoint`.
+start_host() {
+    [[ -n ${RINGSIDE-} ]] || build release ringside
+    mkfifo "$folder/$1.output"
+    "$ringside" up --dir "$folder/$1" --config clients/native/test.toml --port 0 >"$folder/$1.output" &
+    started+=($!)
+    # shellcheck disable=SC2034 # The caller reads it.
+    read -r _ endpoint _ <"$folder/$1.output"
+}

@@ -1,0 +1,141 @@
+using System;
+using static Ringside.Native;
+
+namespace Ringside
+{
+    /// <summary>
+    /// One player: ask, then call Poll each frame until it returns false. It resumes by itself after a lost
+    /// connection, and belongs to one thread at a time. A request returns the id that its Error would carry.
+    /// </summary>
+    public sealed class Client : IDisposable
+    {
+        /// <summary>An array of this length always holds all of GetPositions.</summary>
+        public const int MaxPlayers = 256;
+
+        readonly ClientHandle handle;
+
+        /// <summary>Looking the name up may block. If it fails, Unreachable follows.</summary>
+        /// <param name="server">HOST:PORT, with an IPv6 address in brackets.</param>
+        public Client(string server, ClientSettings settings = null)
+        {
+            settings = settings ?? new ClientSettings();
+            uint flags = (settings.Tls ? Tls : 0) | (settings.ManualEnter ? ManualEnter : 0);
+            handle = ringside_connect(Utf8(server), flags, Utf8(settings.CaFile), Utf8(settings.GameVersion));
+        }
+
+        /// <summary>Closes the connection. The host holds a seat as for any player who dropped.</summary>
+        public void Dispose() => handle.Dispose();
+
+        /// <summary>Never blocks, and allocates only when it has an event.</summary>
+        public bool Poll(out ClientEvent next)
+        {
+            next = null;
+            NativeEvent native;
+            while (next == null && ringside_poll(handle, out native) != NativeEventType.None)
+                next = native.Copy();
+            return next != null;
+        }
+
+        /// <summary>The id is a secret of 16 to 256 bytes. Its first login creates the account.</summary>
+        public uint LogInWithDevice(string device) => ringside_login_device(handle, Utf8(device));
+
+        /// <param name="create">Makes the account, if the name is free.</param>
+        public uint LogInWithPassword(string name, string password, bool create = false) =>
+            ringside_login_password(handle, Utf8(name), Utf8(password), create ? 1u : 0u);
+
+        public uint LogInWithJwt(string jwt) => ringside_login_jwt(handle, Utf8(jwt));
+
+        /// <summary>Takes the SessionToken of an earlier login.</summary>
+        public uint LogInWithToken(byte[] token) => ringside_login_token(handle, token, Size(token));
+
+        /// <summary>Lets this player also log in with a name and password.</summary>
+        public uint LinkPassword(string name, string password) =>
+            ringside_link_password(handle, Utf8(name), Utf8(password));
+
+        /// <summary>Lets this player also log in with a JWT.</summary>
+        public uint LinkJwt(string jwt) => ringside_link_jwt(handle, Utf8(jwt));
+
+        /// <summary>Sets the display name, of up to 128 bytes.</summary>
+        public uint SetName(string name) => ringside_set_name(handle, Utf8(name));
+
+        /// <summary>Revokes the player's session tokens. Answered by Kicked.</summary>
+        public uint LogOut() => ringside_log_out(handle);
+
+        public uint RequestProfile() => ringside_profile(handle);
+
+        /// <summary>Asks for the best, and for those on each side of this player: up to 100 each.</summary>
+        public uint RequestLeaderboard(ushort top = 10, ushort around = 5) =>
+            ringside_leaderboard(handle, top, around);
+
+        /// <summary>Asks a game's lobby. Answered by Answer, and takes effect once.</summary>
+        public uint Call(string game, ushort type, byte[] payload) =>
+            ringside_call(handle, Utf8(game), type, payload, Size(payload));
+
+        public uint CreateParty() => ringside_party_create(handle);
+
+        public uint JoinParty(string code) => ringside_party_join(handle, Utf8(code));
+
+        public uint LeaveParty() => ringside_party_leave(handle);
+
+        public uint KickFromParty(ulong player) => ringside_party_kick(handle, player);
+
+        public uint Queue(string mode) => ringside_queue(handle, Utf8(mode), 0, null);
+
+        /// <summary>Queued brings the new room's code.</summary>
+        public uint CreatePrivateRoom(string mode) => ringside_queue(handle, Utf8(mode), 1, null);
+
+        public uint JoinPrivateRoom(string code) => ringside_queue(handle, null, 0, Utf8(code));
+
+        /// <summary>Leaves the queue. Answered by Refunded.</summary>
+        public uint Cancel() => ringside_cancel(handle);
+
+        /// <summary>Needed only with ClientSettings.ManualEnter.</summary>
+        public uint Enter() => ringside_enter(handle);
+
+        /// <summary>Leaves the room. Answered by Settled or Refunded.</summary>
+        public uint Leave() => ringside_leave(handle);
+
+        /// <summary>An input for the game. False, with an Error, if it can be neither sent nor kept.</summary>
+        public bool Send(ushort type, byte[] payload) => Send(type, new ArraySegment<byte>(payload));
+
+        /// <summary>The same, from part of a buffer that is used again, as FlatBuffers' is.</summary>
+        public bool Send(ushort type, ArraySegment<byte> payload)
+        {
+            byte none = 0;
+            if (payload.Count == 0) return ringside_send(handle, type, ref none, 0) != 0;
+            return ringside_send(handle, type, ref payload.Array[payload.Offset], (uint)payload.Count) != 0;
+        }
+
+        /// <summary>Asks to walk there. False, with an Error, if that can be neither sent nor kept.</summary>
+        public bool Move(Cell target) => ringside_move(handle, target.X, target.Y) != 0;
+
+        /// <summary>The room's clock now.</summary>
+        public long RoomTimeMs => ringside_room_time(handle);
+
+        /// <summary>Writes everyone in sight, as far as they fit, and returns how many there are.</summary>
+        public int GetPositions(long roomTimeMs, PlayerPosition[] into)
+        {
+            var none = new PlayerPosition();
+            if (into.Length == 0) return (int)ringside_positions(handle, roomTimeMs, ref none, 0);
+            return (int)ringside_positions(handle, roomTimeMs, ref into[0], (uint)into.Length);
+        }
+
+        /// <summary>Writes the corners of a walk, as far as they fit, and returns how many there are.</summary>
+        public int GetRoute(ulong player, Cell[] into)
+        {
+            var none = new Cell();
+            if (into.Length == 0) return (int)ringside_route(handle, player, ref none, 0);
+            return (int)ringside_route(handle, player, ref into[0], (uint)into.Length);
+        }
+
+        /// <summary>In cells. 0 while the client has no map of its room.</summary>
+        public int MapWidth => (int)ringside_map_width(handle);
+
+        public int MapHeight => (int)ringside_map_height(handle);
+
+        public bool IsBlocked(Cell cell) => ringside_is_blocked(handle, cell.X, cell.Y) != 0;
+
+        /// <summary>Takes a map from `ringside map-info --pack`. False for other bytes.</summary>
+        public bool AddMap(byte[] packed) => ringside_add_map(handle, packed, Size(packed)) != 0;
+    }
+}

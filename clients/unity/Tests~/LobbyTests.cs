@@ -1,0 +1,122 @@
+using System;
+using System.Linq;
+
+namespace Ringside.Tests
+{
+    static class LobbyTests
+    {
+        const string Password = "пароль and a ☃";
+
+        /// <summary>Logs in on a new connection, and returns who that made it.</summary>
+        static LoggedIn LogIn(string server, Func<Client, uint> how)
+        {
+            using (var player = new Player(server))
+            {
+                how(player.Client);
+                return player.Await<LoggedIn>();
+            }
+        }
+
+        static string Refusal(string server, Func<Client, uint> how)
+        {
+            using (var player = new Player(server)) return player.Refusal(how(player.Client));
+        }
+
+        public static void ADeviceFindsItsAccountAgain(string server)
+        {
+            string device = Player.Fresh();
+            LoggedIn first = LogIn(server, client => client.LogInWithDevice(device));
+            Check.That(first.Player != 0 && first.Coins == 1000 && first.Rating == 1000);
+            Check.That(LogIn(server, client => client.LogInWithDevice(device)).Player == first.Player);
+        }
+
+        public static void OnlyTheRightPasswordLogsIn(string server)
+        {
+            string name = Player.Fresh();
+            ulong made = LogIn(server, client => client.LogInWithPassword(name, Password, true)).Player;
+            Check.That(LogIn(server, client => client.LogInWithPassword(name, Password)).Player == made);
+            Check.That(Refusal(server, client => client.LogInWithPassword(name, "not that one")) ==
+                       "bad_credentials");
+        }
+
+        public static void ALinkedPasswordFindsTheDevicesAccountAndName(string server)
+        {
+            const string shown = "Zoë 拳 🥊";
+            string name = Player.Fresh();
+            using (var player = Player.LogIn(server))
+            {
+                player.Client.SetName(shown);
+                Check.That(player.Await<Profile>().Name == shown);
+                player.Client.LinkPassword(name, Password);
+                player.Await<Linked>();
+                LoggedIn again = LogIn(server, client => client.LogInWithPassword(name, Password));
+                Check.That(again.Player == player.Id && again.Name == shown);
+            }
+        }
+
+        public static void ASessionTokenWorksUntilItsPlayerLogsOut(string server)
+        {
+            LoggedIn first = LogIn(server, client => client.LogInWithDevice(Player.Fresh()));
+            using (var player = new Player(server))
+            {
+                player.Client.LogInWithToken(first.SessionToken);
+                Check.That(player.Await<LoggedIn>().Player == first.Player);
+                player.Client.LogOut();
+                Check.That(player.Await<Kicked>().Reason != "");
+            }
+            Check.That(Refusal(server, client => client.LogInWithToken(first.SessionToken)) ==
+                       "bad_credentials");
+        }
+
+        public static void BadInputIsRefused(string server)
+        {
+            Check.That(Refusal(server, client => client.LogInWithJwt("a.b.c")) == "bad_credentials");
+            using (var lost = new Player("no port")) Check.That(lost.Await<Unreachable>().Reason != "");
+
+            var player = Player.LogIn(server);
+            Check.That(player.Refusal(player.Client.Queue("no_such_mode")) == "unknown_mode");
+            Check.That(!player.Client.Send(1, new byte[1 << 20]) && !player.Client.AddMap(new byte[9]));
+            Check.Throws<ArgumentException>(() => player.Client.SetName("cut\0short"));
+            Check.Throws<OverflowException>(() => player.Client.Move(new Cell(-1, 0)));
+            player.Dispose();
+            Check.Throws<ObjectDisposedException>(() => player.Client.RequestProfile());
+        }
+
+        public static void APartyFormsQueuesAndParts(string server)
+        {
+            using (Player ann = Player.LogIn(server), bob = Player.LogIn(server))
+            {
+                ann.Client.CreateParty();
+                bob.Client.JoinParty(ann.Await<Party>(party => party.Code != "").Code);
+                ann.Await<Party>(party => party.Members.SequenceEqual(new[] { ann.Id, bob.Id }));
+
+                ann.Client.Queue("pair");
+                PartyQueued call = bob.Await<PartyQueued>();
+                Check.That(call.Player == ann.Id && call.Mode == "pair");
+                Check.That(ann.Await<Queued>().Coins == 995);
+                ann.Client.Cancel();
+                Refunded refund = ann.Await<Refunded>();
+                Check.That(refund.Reason == "cancelled" && refund.Coins == 1000);
+
+                Check.That(bob.Refusal(bob.Client.KickFromParty(ann.Id)) == "not_party_leader");
+                bob.Client.LeaveParty();
+                bob.Await<Party>(party => party.Members.Length == 2);
+                bob.Await<Party>(party => party.Code == "");
+            }
+        }
+
+        public static void TheShopSellsBoots(string server)
+        {
+            const ushort buyBoots = 8, locker = 9;
+            byte[] emptyTable = { 8, 0, 0, 0, 4, 0, 4, 0, 4, 0, 0, 0 };
+            using (var player = Player.LogIn(server))
+            {
+                uint request = player.Client.Call("big_challenge", buyBoots, emptyTable);
+                Answer answer = player.Await<Answer>();
+                Check.That(answer.Request == request && answer.Type == locker && answer.Payload.Length > 0);
+                player.Client.RequestProfile();
+                Check.That(answer.Coins == 800 && player.Await<Profile>().Coins == 800);
+            }
+        }
+    }
+}
