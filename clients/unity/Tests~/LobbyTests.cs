@@ -75,7 +75,9 @@ namespace Ringside.Tests
 
             var player = Player.LogIn(server);
             Check.That(player.Refusal(player.Client.Queue("no_such_mode")) == "unknown_mode");
-            Check.That(!player.Client.Send(1, new byte[1 << 20]) && !player.Client.AddMap(new byte[9]));
+            Check.That(!player.Client.AddMap(new byte[9]));
+            player.Client.Send(1, new byte[20000]);
+            player.Await<Error>(error => error.Code == "input_too_large" || error.Code == "frame_too_large");
             Check.Throws<ArgumentException>(() => player.Client.SetName("cut\0short"));
             Check.Throws<OverflowException>(() => player.Client.Move(new Cell(-1, 0)));
             player.Dispose();
