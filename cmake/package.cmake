@@ -21,7 +21,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(parts base cli client config games gate io logic maps match matchers paths persist play process room schema shm
-    testing world public_client public_server public_testing)
+    testing transport world public_client public_server public_testing)
 list(TRANSFORM parts PREPEND ringside_)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ringside)
 write_basic_package_version_file(ringside-config-version.cmake COMPATIBILITY SameMinorVersion)

@@ -26,6 +26,16 @@ struct Config {
     struct Listen {
         std::string address = "127.0.0.1";
         std::uint16_t port = 7100;
+        std::optional<std::uint16_t> websocket_port;
+        /// The folder that the WebSocket port serves.
+        std::string web_root;
+        std::string tls_certificate;
+        std::string tls_key;
+        /// Something else ends TLS, so plain bytes may be taken from beyond loopback.
+        bool behind_proxy = false;
+        bool proxy_protocol = false;
+        /// By key: the file, line and key that set it, for the checks that come after reading.
+        std::map<std::string, std::string, std::less<>> places;
     } listen;
 
     struct Processes {

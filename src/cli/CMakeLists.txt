@@ -5,8 +5,8 @@ ringside_library(config
     LINKS ringside_base ringside_matchers nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
 ringside_library(cli
-    SOURCES child.cpp command_line.cpp host_state.cpp inspect.cpp listeners.cpp map_commands.cpp preflight.cpp
-            private_redis.cpp replay_command.cpp roles.cpp supervisor.cpp up.cpp
+    SOURCES child.cpp command_line.cpp host_state.cpp inspect.cpp listeners.cpp listeners_check.cpp
+            map_commands.cpp preflight.cpp private_redis.cpp replay_command.cpp roles.cpp supervisor.cpp up.cpp
     LINKS ringside_config ringside_gate ringside_logic ringside_match ringside_room ringside_persist ringside_play
           ringside_maps ringside_paths CLI11::CLI11 PkgConfig::systemd)
 # These run once at start-up, and optimising their libraries' templates only slows the build.

@@ -66,7 +66,7 @@ void Child::become(int parent) {
         redirect(STDERR_FILENO, command_.log_file.c_str(), O_WRONLY | O_CREAT | O_APPEND);
     }
     ::dup2(STDERR_FILENO, STDOUT_FILENO);
-    if (command_.listener >= 0) hand_down_listener(command_.listener);
+    if (!command_.listeners.empty()) hand_down_listeners(command_.listeners);
 
     std::vector<char*> argv(command_.arguments.size() + 1);
     std::ranges::transform(command_.arguments, argv.begin(), [](std::string& word) { return word.data(); });

@@ -13,8 +13,8 @@ struct Command {
     std::string program;
     /// From argv[0] on.
     std::vector<std::string> arguments;
-    /// A listening socket to hand down, which the caller keeps open.
-    int listener = -1;
+    /// Listening sockets to hand down, which the caller keeps open.
+    std::vector<int> listeners;
     /// Where its output is appended. Empty: it shares ours.
     std::string log_file;
 };

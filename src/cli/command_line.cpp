@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/config_file.h"
+#include "cli/listeners.h"
 #include "cli/map_commands.h"
 #include "cli/play/commands.h"
 #include "room/map_shelf.h"
@@ -113,6 +114,7 @@ private:
         CLI::App& check =
             add_command("check-config", "Print the effective configuration, or its fault", [this] {
                 const Config config = host_.configuration(catalog_);
+                check_listen(config.listen);
                 MapShelf::load(config, catalog_);
                 fmt::print("{}", json_ ? config_as_json(config) : config_as_toml(config, Secrets::hidden));
                 return 0;

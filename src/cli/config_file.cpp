@@ -68,6 +68,7 @@ public:
             const auto section = std::ranges::find(sections_, name, &Section::name);
             if (section != sections_.end()) {
                 read_keys(entries_of(entry), section->keys);
+                if (name == "listen") note_places(entry, config_.listen.places);
             } else if (name == "modes") {
                 for (const auto& mode : entries_of(entry)) read_mode(mode.second);
             } else {
@@ -137,6 +138,10 @@ private:
             if (key == keys.end()) refuse_unknown(entry, names_of(keys));
             blame(entry, [&] { key->set(setting_of(*entry.node)); });
         }
+    }
+
+    void note_places(const Entry& table, std::map<std::string, std::string, std::less<>>& places) const {
+        for (const auto& [name, entry] : entries_of(table)) places[name] = place_of(entry);
     }
 
     void read_mode(const Entry& table) {

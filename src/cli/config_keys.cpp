@@ -99,9 +99,17 @@ Key choice(std::string_view name, std::string& field, std::vector<std::string_vi
     });
 }
 
-Key unsupported(std::string_view name) {
-    return {name, [](const Setting&) { throw Failure{"is not supported by this version. Remove it"}; },
-            [] { return Setting{}; }};
+Key path(std::string_view name, std::string& field, const std::filesystem::path& folder) {
+    return text(name, field, [folder](const std::string& given) {
+        return given.empty() ? given : (folder / given).lexically_normal().string();
+    });
+}
+
+Key optional_port(std::string_view name, std::optional<std::uint16_t>& field) {
+    return {
+        name,
+        [name, &field](const Setting& given) { integer(name, field.emplace(), 0, UINT16_MAX).set(given); },
+        [&field] { return field ? Setting{std::int64_t{*field}} : Setting{}; }};
 }
 
 std::vector<Key> redis_keys(Config& config, const std::filesystem::path& folder, Secrets secrets) {
@@ -156,9 +164,12 @@ std::vector<Section> sections_of(Config& config, const std::filesystem::path& fo
          {
              text("address", config.listen.address, accept_address),
              integer("port", config.listen.port, 0, UINT16_MAX),
-             unsupported("websocket_port"),
-             unsupported("tls_certificate"),
-             unsupported("tls_key"),
+             optional_port("websocket_port", config.listen.websocket_port),
+             path("web_root", config.listen.web_root, folder),
+             path("tls_certificate", config.listen.tls_certificate, folder),
+             path("tls_key", config.listen.tls_key, folder),
+             flag("behind_proxy", config.listen.behind_proxy),
+             flag("proxy_protocol", config.listen.proxy_protocol),
          }},
         {"processes",
          {
@@ -228,10 +239,7 @@ std::vector<Key> keys_of(Mode& mode, const Catalog& catalog, const std::filesyst
         time("max_wait_s", mode.max_wait, 100ms, day),
         time("flush_ms", mode.flush, 0ms, 10s),
         time("bot_fill_after_s", mode.bot_fill, 0s, day),
-        text("map", mode.world.map,
-             [folder](const std::string& given) {
-                 return given.empty() ? given : (folder / given).lexically_normal().string();
-             }),
+        path("map", mode.world.map, folder),
         text("collision_layer", mode.world.collision_layer, std::identity{}),
         text("spawn_layer", mode.world.spawn_layer, std::identity{}),
         integer("cells_per_tile", mode.world.cells_per_tile, 1, 256),

@@ -18,18 +18,34 @@ namespace {
 // The kernel lowers it to net.core.somaxconn.
 constexpr int backlog = INT_MAX;
 
+struct Endpoint {
+    std::string address;
+    std::uint16_t port;
+    /// How an operator chooses the port.
+    std::string setting;
+};
+
+Endpoint tcp_endpoint(const Config::Listen& listen) { return {listen.address, listen.port, "--port"}; }
+
+Endpoint websocket_endpoint(const Config::Listen& listen) {
+    return {listen.address, listen.websocket_port.value_or(0), "listen.websocket_port"};
+}
+
 void enable(const Descriptor& socket, int level, int option) {
     const int on = 1;
     if (::setsockopt(socket.get(), level, option, &on, sizeof on) != 0) fail_with_errno("setsockopt");
 }
 
-[[noreturn]] void refuse(const Config::Listen& listen, int error) {
-    std::string message = "cannot listen on " + host_and_port(listen.address, listen.port) + ": ";
+[[noreturn]] void refuse(const Endpoint& endpoint, int error) {
+    std::string message = "cannot listen on " + host_and_port(endpoint.address, endpoint.port) + ": ";
     switch (error) {
         case EADDRINUSE:
-            message += "the port is already in use. Stop what holds it, or choose another with --port";
+            message +=
+                "the port is already in use. Stop what holds it, or choose another with " + endpoint.setting;
             break;
-        case EACCES: message += "this user may not use that port. Choose one above 1023 with --port"; break;
+        case EACCES:
+            message += "this user may not use that port. Choose one above 1023 with " + endpoint.setting;
+            break;
         case EAFNOSUPPORT:
         case EADDRNOTAVAIL: message += "this machine has no such address. Change listen.address"; break;
         default: message += std::generic_category().message(error);
@@ -38,14 +54,15 @@ void enable(const Descriptor& socket, int level, int option) {
 }
 
 /// Empty when the port is in use.
-Descriptor try_listen(const Config::Listen& listen, bool shared) {
+Descriptor try_listen(const Endpoint& endpoint, bool shared) {
     const addrinfo hints{.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
     addrinfo* found = nullptr;
-    ensure(::getaddrinfo(listen.address.c_str(), std::to_string(listen.port).c_str(), &hints, &found) == 0);
+    ensure(::getaddrinfo(endpoint.address.c_str(), std::to_string(endpoint.port).c_str(), &hints, &found) ==
+           0);
     const std::unique_ptr<addrinfo, void (*)(addrinfo*)> address{found, ::freeaddrinfo};
 
     Descriptor socket{::socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0)};
-    if (!socket) refuse(listen, errno);
+    if (!socket) refuse(endpoint, errno);
     enable(socket, SOL_SOCKET, SO_REUSEADDR);
     // Accepted connections inherit it.
     enable(socket, IPPROTO_TCP, TCP_NODELAY);
@@ -54,14 +71,16 @@ Descriptor try_listen(const Config::Listen& listen, bool shared) {
         ::listen(socket.get(), backlog) == 0) {
         return socket;
     }
-    if (errno != EADDRINUSE) refuse(listen, errno);
+    if (errno != EADDRINUSE) refuse(endpoint, errno);
     return {};
 }
 
-Descriptor open_listener(const Config::Listen& listen, bool shared) {
+Descriptor open_listener(const Endpoint& endpoint, bool shared) {
     Descriptor socket;
-    const auto attempt = [&] { return static_cast<bool>(socket = try_listen(listen, shared)); };
-    if (!outlast_the_dying(attempt)) refuse(listen, EADDRINUSE);
+    const auto attempt = [&] { return static_cast<bool>(socket = try_listen(endpoint, shared)); };
+    if (!outlast_the_dying(attempt)) refuse(endpoint, EADDRINUSE);
+    // With SO_REUSEPORT from the start, the first socket would silently join another host's.
+    enable(socket, SOL_SOCKET, SO_REUSEPORT);
     return socket;
 }
 
@@ -77,31 +96,43 @@ std::uint16_t port_of(const Descriptor& socket) {
 
 }  // namespace
 
-std::vector<Descriptor> claim_port(Config::Listen& listen, unsigned count) {
-    // With SO_REUSEPORT from the start, the first socket would silently join another host's.
-    std::vector<Descriptor> sockets;
-    sockets.push_back(open_listener(listen, false));
-    enable(sockets.front(), SOL_SOCKET, SO_REUSEPORT);
-    listen.port = port_of(sockets.front());
-    while (sockets.size() < count) sockets.push_back(share_port(listen));
-    return sockets;
+std::vector<GateListeners> claim_ports(Config::Listen& listen, unsigned count) {
+    std::vector<GateListeners> gates(count);
+    open_missing(gates.front(), listen, false);
+    listen.port = port_of(gates.front().tcp);
+    if (listen.websocket_port) listen.websocket_port = port_of(gates.front().websocket);
+    for (GateListeners& gate : gates) open_missing(gate, listen, true);
+    return gates;
 }
 
-Descriptor share_port(const Config::Listen& listen) { return open_listener(listen, true); }
+void open_missing(GateListeners& listeners, const Config::Listen& listen, bool shared) {
+    if (!listeners.tcp) listeners.tcp = open_listener(tcp_endpoint(listen), shared);
+    if (!listeners.websocket && listen.websocket_port)
+        listeners.websocket = open_listener(websocket_endpoint(listen), shared);
+}
 
-Descriptor inherited_listener() {
+GateListeners inherited_listeners() {
     const int count = ::sd_listen_fds(1);
-    if (count <= 0) return {};
-    if (count > 1 || ::sd_is_socket_inet(SD_LISTEN_FDS_START, AF_UNSPEC, SOCK_STREAM, 1, 0) <= 0) {
-        throw Failure{"a gate takes exactly one listening TCP socket. Give its socket unit one ListenStream"};
-    }
-    return Descriptor{SD_LISTEN_FDS_START};
+    const auto take = [count](int index) {
+        if (index >= count) return Descriptor{};
+        if (count > 2 ||
+            ::sd_is_socket_inet(SD_LISTEN_FDS_START + index, AF_UNSPEC, SOCK_STREAM, 1, 0) <= 0) {
+            throw Failure{
+                "a gate takes one listening TCP socket, and a second for WebSocket. Give its socket unit "
+                "one ListenStream for each, in that order"};
+        }
+        return Descriptor{SD_LISTEN_FDS_START + index};
+    };
+    return {.tcp = take(0), .websocket = take(1)};
 }
 
-void hand_down_listener(int listener) {
-    ::dup2(listener, SD_LISTEN_FDS_START);
-    ::fcntl(SD_LISTEN_FDS_START, F_SETFD, 0);
-    ::setenv("LISTEN_FDS", "1", 1);
+void hand_down_listeners(std::vector<int> listeners) {
+    const int count = static_cast<int>(listeners.size());
+    // One of them may be where another has to go.
+    for (int& listener : listeners)
+        listener = ::fcntl(listener, F_DUPFD_CLOEXEC, SD_LISTEN_FDS_START + count);
+    for (int index = 0; index < count; ++index) ::dup2(listeners[index], SD_LISTEN_FDS_START + index);
+    ::setenv("LISTEN_FDS", std::to_string(count).c_str(), 1);
     ::setenv("LISTEN_PID", std::to_string(::getpid()).c_str(), 1);
 }
 

@@ -2,22 +2,24 @@
 
 #include <vector>
 
-#include "base/config.h"
-#include "base/descriptor.h"
+#include "process/launch.h"
 
 namespace ringside {
 
-/// Opens `count` listening sockets that share the port, and so its connections. Throws a Failure if
+/// Throws a Failure, with the key at fault, unless gates could safely start with these settings and files.
+void check_listen(const Config::Listen& listen);
+
+/// Opens sockets for `count` gates that share the ports, and so their connections. Throws a Failure if
 /// anything else listens there. A port of 0 in `listen` is replaced by the one that was picked.
-std::vector<Descriptor> claim_port(Config::Listen& listen, unsigned count);
+std::vector<GateListeners> claim_ports(Config::Listen& listen, unsigned count);
 
-/// Opens one more socket on a port that this host has claimed.
-Descriptor share_port(const Config::Listen& listen);
+/// The sockets that `up` or systemd handed to this process, TCP first. Either may be empty.
+GateListeners inherited_listeners();
 
-/// The socket that `up` or systemd handed to this process, if any.
-Descriptor inherited_listener();
+/// Opens those of one gate's sockets that it lacks. With `shared`, this host has claimed the ports.
+void open_missing(GateListeners& listeners, const Config::Listen& listen, bool shared);
 
-/// Between fork and exec: hands `listener` to the new program, as systemd would.
-void hand_down_listener(int listener);
+/// Between fork and exec: hands `listeners` to the new program, as systemd would.
+void hand_down_listeners(std::vector<int> listeners);
 
 }  // namespace ringside

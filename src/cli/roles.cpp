@@ -43,14 +43,16 @@ Place join_peers(HostFlags flags, const Catalog& catalog) {
     return {std::move(config), std::move(run)};
 }
 
-Descriptor listener_for_gate(Place& place, bool supervised) {
-    if (Descriptor inherited = inherited_listener()) return inherited;
+GateListeners listeners_for_gate(const Place& place, bool supervised) {
+    // `up` has checked, and its gates must come back even while a certificate is being replaced.
+    if (!supervised) check_listen(place.config.listen);
+    GateListeners listeners = inherited_listeners();
     const auto is_running_gate = [&](Address peer) {
         return peer.role == Role::gate && place.run.is_locked(peer);
     };
-    if (supervised || std::ranges::any_of(all_addresses, is_running_gate))
-        return share_port(place.config.listen);
-    return std::move(claim_port(place.config.listen, 1).front());
+    open_missing(listeners, place.config.listen,
+                 supervised || std::ranges::any_of(all_addresses, is_running_gate));
+    return listeners;
 }
 
 }  // namespace
@@ -60,7 +62,7 @@ int run_role(Address process, const HostFlags& flags, const Catalog& catalog) {
     ::prctl(PR_SET_NAME, program_invocation_short_name);
     log::configure(process.name());
     const bool supervised = is_supervised(flags.directory);
-    Place place = supervised ? join_up(flags, catalog) : join_peers(flags, catalog);
+    const Place place = supervised ? join_up(flags, catalog) : join_peers(flags, catalog);
     if (process.role == Role::logic && process.index >= place.config.processes.logics) {
         throw Failure{fmt::format("this host has {} logic shards, so --index must be lower than that",
                                   place.config.processes.logics)};
@@ -75,7 +77,7 @@ int run_role(Address process, const HostFlags& flags, const Catalog& catalog) {
     switch (process.role) {
         case Role::gate:
             raise_descriptor_limit(place.config);
-            run_gate(launch, listener_for_gate(place, supervised));
+            run_gate(launch, listeners_for_gate(place, supervised));
             break;
         case Role::logic: run_logic(launch); break;
         case Role::match: run_match(launch); break;

@@ -64,12 +64,13 @@ public:
         : catalog_(catalog),
           config_(flags.configuration(catalog)),
           data_(std::filesystem::absolute(flags.directory)) {
+        check_listen(config_.listen);
         raise_descriptor_limit(config_);
         check_io_uring();
         if (!config_.redis) redis_server_ = find_redis_server();
         create_data_directory(data_);
         lock_ = lock_data_directory(data_);
-        listeners_ = claim_port(config_.listen, config_.processes.gates);
+        listeners_ = claim_ports(config_.listen, config_.processes.gates);
         if (config_.redis) check_redis(*config_.redis);
     }
 
@@ -137,13 +138,22 @@ private:
         return {.program = "/proc/self/exe",
                 .arguments = {program_invocation_name, std::string{name_of(process.role)}, "--dir", data_,
                               "--index", std::to_string(process.index)},
-                .listener = process.role == Role::gate ? listeners_.at(process.index).get() : -1};
+                .listeners = listeners_of(process)};
+    }
+
+    [[nodiscard]] std::vector<int> listeners_of(Address process) const {
+        if (process.role != Role::gate) return {};
+        const GateListeners& gate = listeners_.at(process.index);
+        if (!gate.websocket) return {gate.tcp.get()};
+        return {gate.tcp.get(), gate.websocket.get()};
     }
 
     void announce_ready() const {
-        fmt::print("ready {} gates={} logics={} rooms={}\n",
+        const std::optional<std::uint16_t> websocket = config_.listen.websocket_port;
+        fmt::print("ready {} gates={} logics={} rooms={}{}\n",
                    host_and_port(config_.listen.address, config_.listen.port), config_.processes.gates,
-                   config_.processes.logics, config_.processes.rooms);
+                   config_.processes.logics, config_.processes.rooms,
+                   websocket ? fmt::format(" websocket={}", *websocket) : "");
         std::fflush(stdout);
         ::sd_notify(0, "READY=1");
     }
@@ -153,7 +163,7 @@ private:
     std::filesystem::path data_;
     std::filesystem::path redis_server_;
     Descriptor lock_;
-    std::vector<Descriptor> listeners_;
+    std::vector<GateListeners> listeners_;
     bool keep_shared_memory_ = true;
 };
 

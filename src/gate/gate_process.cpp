@@ -1,5 +1,6 @@
 #include <sys/resource.h>
 
+#include "base/log.h"
 #include "gate/gate.h"
 #include "gate/tcp_transport.h"
 #include "persist/redis_client.h"
@@ -24,9 +25,19 @@ unsigned affordable_connections(unsigned wanted) {
         std::min<rlim_t>(wanted, limit.rlim_cur - std::min(limit.rlim_cur, other_descriptors)));
 }
 
+/// They were checked when the host started. Losing them since must not keep players out.
+WebFiles read_web_files(const std::string& folder) {
+    try {
+        if (!folder.empty()) return WebFiles{folder};
+    } catch (const Failure& failure) {
+        log::error("serving no files: {}", failure.what());
+    }
+    return {};
+}
+
 }  // namespace
 
-void run_gate(const Launch& launch, Descriptor listener) {
+void run_gate(const Launch& launch, GateListeners listeners) {
     Config config = launch.config;
     config.limits.connections_per_gate = affordable_connections(config.limits.connections_per_gate);
 
@@ -35,9 +46,14 @@ void run_gate(const Launch& launch, Descriptor listener) {
         Segment::open_or_create(launch.run.path() / (process.self().name() + ".memory"), sizeof(GateMemory));
     auto& memory = segment.as<GateMemory>();
     RedisClient redis{process.loop(), launch.redis};
-    TcpTransport transport{process.loop(), std::move(listener)};
+    const WebFiles files = read_web_files(config.listen.web_root);
+    std::optional<TlsServer> tls;
+    if (!config.listen.tls_certificate.empty()) tls.emplace(config.listen, launch.run.path());
+    TcpTransport::Layers layers{.tls = tls ? &*tls : nullptr, .files = files};
+    if (config.listen.proxy_protocol) layers.proxy_timeout = config.timeouts.login;
+    TcpTransport transport{process.loop(), layers};
     Gate gate{process, config, redis, transport, memory.counters, &memory.signing_key};
-    transport.start(gate);
+    transport.start(gate, std::move(listeners.tcp), std::move(listeners.websocket));
     const auto flush = [&] {
         const TimePoint redis_due = redis.poll(process.now());
         return std::min(redis_due, transport.flush());

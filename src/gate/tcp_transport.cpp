@@ -1,19 +1,12 @@
 #include "gate/tcp_transport.h"
 
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-
 #include <algorithm>
-#include <system_error>
-
-#include "base/error.h"
-#include "base/log.h"
 
 namespace ringside {
 namespace {
 
 constexpr Duration linger = 2s;
-constexpr Duration accept_pause = 100ms;
+constexpr Duration longest_download = 2min;
 constexpr std::size_t max_spare_buffers = 4096;
 constexpr std::size_t max_spare_capacity = std::size_t{8} * 1024;
 
@@ -30,76 +23,33 @@ constexpr std::array backlog_limits{Backlog{mib, 0, 2s}, Backlog{16 * mib, 0, 0s
                                     Backlog{least_backlog_bytes, 128 * mib, 2s}, Backlog{mib, 256 * mib, 0s},
                                     Backlog{least_backlog_bytes, 512 * mib, 0s}};
 
-void set_tcp_option(const Descriptor& socket, int name, int value) {
-    if (::setsockopt(socket.get(), IPPROTO_TCP, name, &value, sizeof value) != 0)
-        fail_with_errno("setsockopt");
-}
-
-void turn_away(const Descriptor& socket, Bytes refusal) {
-    ::send(socket.get(), refusal.data(), refusal.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-    // Closing with its greeting unread would send a reset, which can overtake the refusal.
-    std::array<char, 1024> unread{};
-    ::recv(socket.get(), unread.data(), unread.size(), MSG_DONTWAIT);
-}
-
 }  // namespace
 
-TcpTransport::TcpTransport(EventLoop& loop, Descriptor listener)
+TcpTransport::TcpTransport(EventLoop& loop, Layers layers)
     : loop_(loop),
-      listening_(std::move(listener)),
-      accepted_(loop.add_handler([this](std::uint64_t, const io_uring_cqe& done) { on_accepted(done); })),
+      layers_(layers),
       received_(loop.add_handler(
           [this](std::uint64_t slot, const io_uring_cqe& done) { on_received(sockets_[slot], done); })),
       sent_(loop.add_handler(
           [this](std::uint64_t slot, const io_uring_cqe& done) { on_sent(sockets_[slot], done.res); })) {
-    // Accepted sockets inherit these. The last two bound what a client that never reads can hold in
-    // the kernel, and for how long.
-    set_tcp_option(listening_, TCP_NODELAY, 1);
-    set_tcp_option(listening_, TCP_NOTSENT_LOWAT, 64 * 1024);
-    set_tcp_option(listening_, TCP_USER_TIMEOUT, 30'000);
     sockets_.reserve(slots_per_gate);
 }
 
-void TcpTransport::start(TransportListener& listener) {
+void TcpTransport::start(TransportListener& listener, Descriptor tcp, Descriptor websocket) {
     listener_ = &listener;
-    accept_at_ = loop_.now();
+    listen(std::move(tcp), false);
+    if (websocket) listen(std::move(websocket), true);
 }
 
-void TcpTransport::accept() {
-    accept_at_ = never;
-    has_freed_descriptor_ = false;
-    loop_.prepare(accepted_, 0, [&](io_uring_sqe* entry) {
-        io_uring_prep_multishot_accept(entry, listening_.get(), nullptr, nullptr, SOCK_CLOEXEC);
-    });
-}
-
-void TcpTransport::on_accepted(const io_uring_cqe& completion) {
-    if (completion.res >= 0) admit(Descriptor{completion.res});
-    if ((completion.flags & IORING_CQE_F_MORE) != 0) return;
-    accept_at_ = loop_.now();
-    if (completion.res >= 0) return;
-
-    const bool has_run_out = completion.res == -EMFILE || completion.res == -ENFILE;
-    if (has_run_out && reserve_.release()) {
-        log::warning("out of file descriptors, so newcomers are refused. Raise the limit on open files");
-    } else if (!has_run_out || !has_freed_descriptor_) {
-        accept_at_ += accept_pause;
-        log::warning("cannot accept a connection: {}", std::generic_category().message(-completion.res));
-    }
-}
-
-void TcpTransport::admit(Descriptor fd) {
-    sockaddr_storage peer{};
-    socklen_t size = sizeof peer;
-    const bool is_connected = ::getpeername(fd.get(), reinterpret_cast<sockaddr*>(&peer), &size) == 0;
-    const ConnectionId id =
-        is_connected && reserve_.refill() ? listener_->on_connected(origin_of(peer)) : ConnectionId::none;
-    if (id == ConnectionId::none) {
-        has_freed_descriptor_ = true;
-        return turn_away(fd, listener_->refusal());
-    }
+void TcpTransport::admit(Descriptor& fd, bool is_web, Origin origin, Bytes early) {
+    const ConnectionId id = listener_->on_connected(origin);
+    if (id == ConnectionId::none) return;
     if (slot_of(id) >= sockets_.size()) sockets_.resize(slot_of(id) + 1);
-    receive(socket_of(id) = Socket{.fd = std::move(fd), .id = id});
+    Socket& socket = socket_of(id) = Socket{.fd = std::move(fd), .id = id};
+    if (layers_.tls != nullptr) socket.tls = std::make_unique<TlsStream>();
+    if (is_web) socket.web = std::make_unique<WebStream>(layers_.files);
+    receive(socket);
+    if (!early.empty()) take(socket, early);
 }
 
 void TcpTransport::receive(Socket& socket) {
@@ -112,7 +62,7 @@ void TcpTransport::receive(Socket& socket) {
 void TcpTransport::on_received(Socket& socket, const io_uring_cqe& completion) {
     receive_buffers_.consume(completion, [&](Bytes bytes) {
         if (socket.state == State::open) {
-            listener_->on_bytes(socket.id, bytes);
+            take(socket, bytes);
         } else if (bytes.size() > 512) {
             // A flood is not worth reading to its end.
             set_reading(socket.id, false);
@@ -151,14 +101,16 @@ void TcpTransport::close(ConnectionId connection, Bytes last_words) {
     Socket& socket = socket_of(connection);
     if (socket.state != State::open) return;
     queue(socket, last_words);
+    if (socket.web) socket.web->close();
     socket.state = State::lingering;
-    lingering_.push_back({connection, loop_.now() + linger});
+    lingering_.push_back({.id = connection, .until = loop_.now() + linger, .began = loop_.now()});
 }
 
 void TcpTransport::queue(Socket& socket, Bytes bytes) {
-    if (socket.queued.capacity() == 0 && !spare_buffers_.empty()) {
-        socket.queued = std::move(spare_buffers_.back());
-        spare_buffers_.pop_back();
+    borrow(socket.queued);
+    if (socket.web && socket.queued.empty() && !bytes.empty()) {
+        socket.queued.resize(WebSocket::max_header_bytes);
+        total_queued_ += WebSocket::max_header_bytes;
     }
     append(socket.queued, bytes);
     total_queued_ += bytes.size();
@@ -170,25 +122,40 @@ void TcpTransport::mark_dirty(Socket& socket) {
 }
 
 TimePoint TcpTransport::flush() {
-    for (; !lingering_.empty() && lingering_.front().until <= loop_.now(); lingering_.pop_front()) {
-        if (Socket& socket = socket_of(lingering_.front().id); socket.id == lingering_.front().id)
-            end(socket);
-    }
-    if (accept_at_ <= loop_.now()) accept();
+    end_lingering();
+    TimePoint due = shake_hands();
+    for (Acceptor& acceptor : acceptors_) due = std::min(due, acceptor.flush());
 
     for (const ConnectionId id : dirty_) {
         Socket& socket = socket_of(id);
         socket.is_dirty = false;
         if (socket.id != id || socket.state == State::ending || !socket.sending.empty()) continue;
-        if (!socket.queued.empty()) {
-            socket.sending.swap(socket.queued);
+        seal(socket);
+        if (!socket.sending.empty()) {
             send(socket);
-        } else if (socket.state == State::lingering) {
-            ::shutdown(socket.fd.get(), SHUT_WR);
+            continue;
         }
+        recycle(socket.sending);
+        if (socket.state == State::lingering) ::shutdown(socket.fd.get(), SHUT_WR);
     }
     dirty_.clear();
-    return std::min(accept_at_, lingering_.empty() ? never : lingering_.front().until);
+    return std::min(due, lingering_.empty() ? never : lingering_.front().until);
+}
+
+void TcpTransport::end_lingering() {
+    const TimePoint now = loop_.now();
+    for (; !lingering_.empty() && lingering_.front().until <= now; lingering_.pop_front()) {
+        const Linger& due = lingering_.front();
+        Socket& socket = socket_of(due.id);
+        if (socket.id != due.id) continue;
+        const bool is_downloading =
+            socket.web && socket.web->is_http() && (socket.is_dirty || !socket.sending.empty());
+        if (is_downloading && now - due.began < longest_download) {
+            lingering_.push_back({.id = due.id, .until = now + linger, .began = due.began});
+        } else {
+            end(socket);
+        }
+    }
 }
 
 void TcpTransport::send(Socket& socket) {
@@ -206,7 +173,7 @@ void TcpTransport::on_sent(Socket& socket, int result) {
     socket.sent = 0;
     recycle(socket.sending);
     if (!goes_on) return end(socket);
-    if (!socket.queued.empty() || socket.state == State::lingering) mark_dirty(socket);
+    if (socket.has_output() || socket.state == State::lingering) mark_dirty(socket);
 }
 
 void TcpTransport::end(Socket& socket) {
@@ -219,6 +186,12 @@ void TcpTransport::end(Socket& socket) {
     const ConnectionId id = socket.id;
     socket = {};
     listener_->on_closed(id);
+}
+
+void TcpTransport::borrow(Buffer& buffer) {
+    if (buffer.capacity() != 0 || spare_buffers_.empty()) return;
+    buffer = std::move(spare_buffers_.back());
+    spare_buffers_.pop_back();
 }
 
 void TcpTransport::recycle(Buffer& buffer) {

@@ -5,8 +5,11 @@
 #include "base/bytes.h"
 #include "base/connection_id.h"
 #include "base/descriptor.h"
-#include "gate/descriptor_reserve.h"
+#include "gate/acceptor.h"
+#include "gate/tls_server.h"
+#include "gate/tls_stream.h"
 #include "gate/transport.h"
+#include "gate/web_stream.h"
 #include "io/receive_buffers.h"
 
 namespace ringside {
@@ -14,13 +17,21 @@ namespace ringside {
 /// A gate's sockets on io_uring. All that is written to one in a turn leaves in one send.
 class TcpTransport final : public Transport {
 public:
-    TcpTransport(EventLoop& loop, Descriptor listener);
+    struct Layers {
+        /// Null for plain bytes.
+        TlsServer* tls = nullptr;
+        const WebFiles& files;
+        /// How long a PROXY header may take. Empty when none is expected.
+        std::optional<Duration> proxy_timeout;
+    };
+
+    TcpTransport(EventLoop& loop, Layers layers);
     TcpTransport(const TcpTransport&) = delete;
     TcpTransport& operator=(const TcpTransport&) = delete;
     ~TcpTransport() = default;
 
-    /// Accepting begins at the next `flush`.
-    void start(TransportListener& listener);
+    /// Accepting begins at the next `flush`. `websocket` may be empty.
+    void start(TransportListener& listener, Descriptor tcp, Descriptor websocket);
 
     /// Ends a turn. Returns when it is next due.
     TimePoint flush();
@@ -50,42 +61,65 @@ private:
         /// The kernel reads this until the send completes. One at a time, since two could interleave.
         Buffer sending;
         TimePoint sending_since;
+        std::unique_ptr<TlsStream> tls;
+        std::unique_ptr<WebStream> web;
+
+        [[nodiscard]] bool has_output() const {
+            return !queued.empty() || (web && web->has_output()) || (tls && tls->has_output());
+        }
     };
 
     struct Linger {
         ConnectionId id;
         TimePoint until;
+        TimePoint began;
+    };
+
+    /// Room for a TLS record's plain bytes, placed so that the first frame's body is aligned.
+    struct Scratch {
+        alignas(8) std::array<std::uint8_t, 4 + std::size_t{16} * 1024> bytes;
+
+        std::span<std::uint8_t> space() { return std::span{bytes}.subspan(4); }
     };
 
     Socket& socket_of(ConnectionId id) { return sockets_[slot_of(id)]; }
 
-    void accept();
+    void listen(Descriptor listening, bool is_web);
+    void admit(Descriptor& fd, bool is_web, Origin origin, Bytes early);
     void receive(Socket& socket);
     void send(Socket& socket);
-    void on_accepted(const io_uring_cqe& completion);
-    void admit(Descriptor fd);
     void on_received(Socket& socket, const io_uring_cqe& completion);
     void on_sent(Socket& socket, int result);
     void queue(Socket& socket, Bytes bytes);
     void mark_dirty(Socket& socket);
     void end(Socket& socket);
+    void end_lingering();
+    void borrow(Buffer& buffer);
     void recycle(Buffer& buffer);
 
+    void take(Socket& socket, Bytes bytes);
+    void take_records(Socket& socket, Bytes bytes);
+    void take_plain(Socket& socket, Bytes bytes);
+    /// Spends a bounded time on the TLS handshakes that wait. Returns when it is next due.
+    TimePoint shake_hands();
+    /// Makes what is queued, and what the layers have to say, into what is sent.
+    void seal(Socket& socket);
+
     EventLoop& loop_;
-    Descriptor listening_;
+    Layers layers_;
     TransportListener* listener_ = nullptr;
     ReceiveBuffers receive_buffers_{loop_};
-    EventLoop::HandlerId accepted_;
     EventLoop::HandlerId received_;
     EventLoop::HandlerId sent_;
-    TimePoint accept_at_ = never;
     DescriptorReserve reserve_;
-    /// A descriptor has been freed since accepting last began.
-    bool has_freed_descriptor_ = false;
+    std::deque<Acceptor> acceptors_;
+    std::unique_ptr<Scratch> decrypted_ = std::make_unique<Scratch>();
+    std::unique_ptr<Scratch> unmasked_ = std::make_unique<Scratch>();
 
     std::vector<Socket> sockets_;
     std::vector<ConnectionId> dirty_;
     std::deque<Linger> lingering_;
+    std::deque<ConnectionId> handshakes_;
     /// Only a socket with something to send holds a buffer.
     std::vector<Buffer> spare_buffers_;
     std::size_t total_queued_ = 0;

@@ -19,10 +19,17 @@ struct Launch {
     RedisEndpoint redis;
 };
 
+/// A gate's sockets, bound and listening.
+struct GateListeners {
+    Descriptor tcp;
+    /// Empty without `listen.websocket_port`.
+    Descriptor websocket;
+};
+
 // Each runs its role until SIGTERM or SIGINT, and throws a Failure if it cannot start.
 
-/// `listener` is bound and listening. The gate takes as many connections as its descriptor limit allows.
-void run_gate(const Launch& launch, Descriptor listener);
+/// The gate takes as many connections as its descriptor limit allows.
+void run_gate(const Launch& launch, GateListeners listeners);
 void run_logic(const Launch& launch);
 void run_match(const Launch& launch);
 void run_room(const Launch& launch);

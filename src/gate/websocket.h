@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+
+#include "base/bytes.h"
+#include "base/rate_limit.h"
+
+namespace ringside {
+
+/// A server's end of RFC 6455, after the upgrade. Binary messages are pieces of one byte stream, so their
+/// bytes are passed on as they come and no message is ever gathered.
+class WebSocket {
+public:
+    static constexpr std::size_t max_header_bytes = 10;
+    static constexpr std::size_t max_frame_bytes = std::size_t{1} << 20;
+
+    enum class CloseCode : std::uint16_t {
+        normal = 1000,
+        protocol_error = 1002,
+        unsupported_data = 1003,
+        policy_violation = 1008,
+        too_big = 1009,
+    };
+
+    /// Unmasks the stream's bytes into `space`, which is no shorter than `input`, and returns them.
+    Bytes receive(Bytes input, std::span<std::uint8_t> space, TimePoint now);
+
+    /// Owes the client a Close frame, unless it has had one, and reads no more.
+    void close(CloseCode code, std::string_view reason = {});
+
+    /// `output` is empty, or `max_header_bytes` of room and then a payload. Frames that in place, appends
+    /// the control frames that are owed, and returns where the result starts.
+    std::size_t seal(Buffer& output);
+
+    [[nodiscard]] bool is_closed() const { return is_closed_; }
+    [[nodiscard]] bool has_output() const { return !owed_.empty(); }
+
+private:
+    enum class Opcode : std::uint8_t {
+        continuation = 0,
+        text = 1,
+        binary = 2,
+        close = 8,
+        ping = 9,
+        pong = 10
+    };
+
+    [[nodiscard]] Opcode opcode() const { return static_cast<Opcode>(header_[0] & 0x0FU); }
+    [[nodiscard]] bool is_control() const { return opcode() >= Opcode::close; }
+    [[nodiscard]] std::size_t whole_header_size() const;
+    void check_start();
+    void begin_payload(TimePoint now);
+    void unmask(Bytes masked, std::uint8_t* target);
+    void end_frame();
+    void owe(Opcode opcode, Bytes payload);
+
+    std::array<std::uint8_t, 14> header_{};
+    std::uint8_t header_size_ = 0;
+    bool is_in_payload_ = false;
+    bool is_in_message_ = false;
+    bool is_closed_ = false;
+    /// Turned so that its lowest byte is for the next one of the payload.
+    std::uint32_t mask_ = 0;
+    std::uint32_t payload_left_ = 0;
+    Allowance idle_frames_;
+    Buffer owed_;
+    Buffer control_payload_;
+};
+
+}  // namespace ringside
