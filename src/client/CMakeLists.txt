@@ -3,3 +3,11 @@ ringside_library(client
     SOURCES client.cpp input_log.cpp session.cpp session_requests.cpp session_seat.cpp session_world.cpp
         socket_link.cpp
     LINKS ringside_schema ringside_world)
+
+option(RINGSIDE_CLIENT_TLS "Give the client library TLS, through OpenSSL" ON)
+if(RINGSIDE_CLIENT_TLS)
+    target_sources(ringside_client PRIVATE tls_layer.cpp)
+    target_link_libraries(ringside_client PRIVATE OpenSSL::SSL)
+else()
+    target_sources(ringside_client PRIVATE tls_absent.cpp)
+endif()

@@ -9,7 +9,7 @@ namespace ringside {
 
 struct Client::Parts {
     Parts(std::string_view server, const ClientSettings& settings)
-        : route{client::resolve(server)}, session(settings) {}
+        : route(client::route_to(server, settings)), session(settings) {}
 
     client::Route route;
     ClientSession session;
@@ -66,7 +66,7 @@ bool Client::wait(std::chrono::milliseconds timeout, int descriptor) {
     const TimePoint now = Clock::now();
     const Millis longest = std::clamp<Millis>(timeout, 0ms, 1h);
     const TimePoint until = std::clamp(parts_->session.deadline(), now, now + longest);
-    const auto interest = static_cast<short>(parts_->session.output().empty() ? POLLIN : POLLIN | POLLOUT);
+    const auto interest = static_cast<short>(parts_->link.has_output() ? POLLIN | POLLOUT : POLLIN);
     std::array<pollfd, 2> watched{{{parts_->link.descriptor(), interest, 0}, {descriptor, POLLIN, 0}}};
     ::poll(watched.data(), watched.size(), static_cast<int>(std::chrono::ceil<Millis>(until - now).count()));
     return watched[1].revents != 0;

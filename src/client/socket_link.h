@@ -9,6 +9,7 @@
 
 #include "base/descriptor.h"
 #include "base/time.h"
+#include "client/layer.h"
 
 namespace ringside::client {
 
@@ -17,22 +18,32 @@ struct SocketAddress {
     socklen_t size = 0;
 };
 
-/// Every address of HOST:PORT. Throws a Failure when there is none.
-std::vector<SocketAddress> resolve(std::string_view server);
-
 /// How links reach a server. Many may share one.
 struct Route {
     std::vector<SocketAddress> addresses;
     /// Sees each new socket before it connects, with its link's tag. False, with errno set, fails the try.
     std::function<bool(int socket, const SocketAddress& server, std::uint32_t tag)> prepare;
+    /// Each makes one layer of a new connection. The first is nearest the socket.
+    std::vector<std::function<std::unique_ptr<Layer>()>> layers;
 };
+
+/// To every address of HOST:PORT, with TLS if `settings` ask for it. Throws a Failure when there is none.
+Route route_to(std::string_view server, const ClientSettings& settings);
 
 /// Memory for one read, placed so that the first frame's body is aligned and needs no copy.
 class ReadBuffer {
 public:
     std::span<std::uint8_t> space() { return std::span{bytes_}.subspan(4); }
 
+    /// Emptied memory for what a layer makes of the read. Neighbouring layers get different memory.
+    Buffer& space_of_layer(std::size_t layer) {
+        Buffer& space = unwrapped_.at(layer % unwrapped_.size());
+        space.clear();
+        return space;
+    }
+
 private:
+    std::array<Buffer, 2> unwrapped_;
     alignas(8) std::array<std::uint8_t, std::size_t{64} * 1024> bytes_{};
 };
 
@@ -53,11 +64,18 @@ public:
 
     /// Negative without a connection.
     [[nodiscard]] int descriptor() const { return socket_.get(); }
+    /// `flush` has more to do once the socket is writable.
+    [[nodiscard]] bool has_output() const;
 
 private:
     bool dial();
     bool write();
+    /// Passes the session's output down through the layers that are ready for it.
+    void wrap();
+    void unwrap(Bytes bytes, ReadBuffer& buffer, TimePoint now);
     void fail(int error, TimePoint now);
+    void fail(const std::string& reason, TimePoint now);
+    void give_up(const std::string& reason, Buffer& space, TimePoint now);
 
     ClientSession* session_;
     const Route* route_;
@@ -67,6 +85,12 @@ private:
     /// The address in use, and how many others this connection may still try.
     std::size_t address_ = 0;
     std::size_t spare_addresses_ = 0;
+    bool has_ever_connected_ = false;
+
+    std::vector<std::unique_ptr<Layer>> layers_;
+    /// What the layers made and the socket has yet to take, and how much of the session's output is in it.
+    Buffer wrapped_;
+    std::size_t wrapped_session_bytes_ = 0;
 };
 
 }  // namespace ringside::client

@@ -11,6 +11,7 @@
 #include "base/log.h"
 #include "cli/play/commands.h"
 #include "cli/play/swarm_process.h"
+#include "cli/play/websocket_layer.h"
 
 namespace ringside {
 namespace {
@@ -58,7 +59,8 @@ play::Plan make_plan(const BotsOptions& options, std::span<Tally> tallies) {
     // Ten seconds of inputs outlast a gate's restart, and keep 50,000 bots small.
     const auto kept_bytes = static_cast<std::uint32_t>(std::clamp(options.rate * 10, 16.0, 4096.0)) * 20;
     play::Plan plan{.server = options.connect,
-                    .addresses = client::resolve(options.connect),
+                    .route = client::route_to(options.connect,
+                                              {.tls = options.tls.enabled, .ca_file = options.tls.ca_file}),
                     .orders = {.mode = options.mode,
                                .device_prefix = fmt::format("bot-{:08x}{:08x}{:08x}{:08x}-", random(),
                                                             random(), random(), random()),
@@ -67,6 +69,10 @@ play::Plan make_plan(const BotsOptions& options, std::span<Tally> tallies) {
                     .run = random(),
                     .start = Clock::now(),
                     .tallies = tallies};
+    if (options.websocket) {
+        plan.route.layers.emplace_back(
+            [server = plan.server] { return std::make_unique<play::WebSocketLayer>(server); });
+    }
     if (options.rate > 0) plan.period = std::chrono::round<Duration>(Seconds{1 / options.rate});
     plan.stop = plan.start + std::chrono::round<Duration>(Seconds{options.seconds});
     return plan;

@@ -24,7 +24,10 @@ constexpr Millis linger = 3s;
 constexpr Millis quiet_enough = 250ms;
 
 ClientSettings settings_for(const ClientOptions& options) {
-    ClientSettings settings{.manual_enter = options.manual_enter, .waiting_input_bytes = waiting_input_bytes};
+    ClientSettings settings{.tls = options.tls.enabled,
+                            .ca_file = options.tls.ca_file,
+                            .manual_enter = options.manual_enter,
+                            .waiting_input_bytes = waiting_input_bytes};
     if (options.map.empty()) return settings;
     std::ifstream file{options.map, std::ios::binary};
     const Buffer packed{std::istreambuf_iterator<char>{file}, {}};

@@ -7,9 +7,16 @@
 /// The commands that play against a running server. Both return the exit status, or throw a Failure.
 namespace ringside {
 
+struct TlsOptions {
+    bool enabled = false;
+    /// Empty: the system's authorities.
+    std::string ca_file;
+};
+
 struct ClientOptions {
     /// HOST:PORT, with an IPv6 address in brackets.
     std::string connect = "127.0.0.1:7100";
+    TlsOptions tls;
     bool manual_enter = false;
     /// A file from `map-info --pack`.
     std::string map;
@@ -18,6 +25,8 @@ struct ClientOptions {
 struct BotsOptions {
     /// HOST:PORT, with an IPv6 address in brackets.
     std::string connect = "127.0.0.1:7100";
+    TlsOptions tls;
+    bool websocket = false;
     unsigned players = 20;
     std::string mode = "relay";
     double seconds = 10;

@@ -10,7 +10,7 @@ namespace ringside::play {
 /// One run of bots, as all of its processes see it.
 struct Plan {
     std::string server;
-    std::vector<client::SocketAddress> addresses;
+    client::Route route;
     Orders orders;
     std::uint32_t players = 0;
     std::uint32_t run = 0;

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/bytes.h"
+
+namespace ringside::client {
+
+/// A protocol between a session and its socket, for one connection. It touches neither.
+class Layer {
+public:
+    struct Fault {
+        std::string reason;
+        /// Another connection would fail in the same way.
+        bool is_lasting = false;
+    };
+
+    virtual ~Layer() = default;
+
+    /// Its handshake is over.
+    [[nodiscard]] virtual bool is_ready() const = 0;
+    /// Appends what it has to say by itself, and then `plain`, which must be empty until it is ready.
+    virtual void send(Bytes plain, Buffer& output) = 0;
+    /// Takes all of `input`, and appends the bytes that it carried.
+    virtual std::optional<Fault> receive(Bytes input, Buffer& plain) = 0;
+};
+
+}  // namespace ringside::client
