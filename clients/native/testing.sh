@@ -23,11 +23,11 @@ build_native() {
     ninja -C "$build" -j "$(nproc)" "$target" >&2
 }
 
-# start_host NAME runs a host in $folder/NAME, and sets `endpoint`.
+# start_host NAME [CONFIG] runs a host in $folder/NAME, and sets `endpoint`.
 start_host() {
     [[ -n ${RINGSIDE-} ]] || build release ringside
     mkfifo "$folder/$1.output"
-    "$ringside" up --dir "$folder/$1" --config clients/native/test.toml --port 0 >"$folder/$1.output" &
+    "$ringside" up --dir "$folder/$1" --config "${2-clients/native/test.toml}" --port 0 >"$folder/$1.output" &
     started+=($!)
     # shellcheck disable=SC2034 # The caller reads it.
     read -r _ endpoint _ <"$folder/$1.output"

@@ -84,6 +84,17 @@ namespace Ringside.Tests
             Check.Throws<ObjectDisposedException>(() => player.Client.RequestProfile());
         }
 
+        public static void TlsNeedsATrustedCertificate(string server, string authority)
+        {
+            using (var player = Player.LogIn(server, new ClientSettings { Tls = true, CaFile = authority }))
+                Check.That(player.Id != 0);
+            using (var wary = new Player(server, new ClientSettings { Tls = true }))
+            {
+                wary.Client.LogInWithDevice(Player.Fresh());
+                Check.That(wary.Await<Unreachable>().Reason.Contains("certificate"));
+            }
+        }
+
         public static void APartyFormsQueuesAndParts(string server)
         {
             using (Player ann = Player.LogIn(server), bob = Player.LogIn(server))

@@ -12,6 +12,11 @@ namespace Ringside.Tests
             string server = arguments[1];
             if (arguments[0] == "guest") return Guest(server, arguments[2]);
             if (arguments[0] == "suspended") return Run(server, RoomTests.AMatchOutlivesHalfAMinuteOfSuspension);
+            if (arguments[0] == "tls")
+            {
+                return Run(nameof(LobbyTests.TlsNeedsATrustedCertificate),
+                           () => LobbyTests.TlsNeedsATrustedCertificate(server, arguments[2]));
+            }
 
             int failures = Run(server,
                 LobbyTests.ADeviceFindsItsAccountAgain,
