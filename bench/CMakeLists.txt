@@ -21,6 +21,9 @@ ringside_benchmark(misbehaving_bench ringside_bench_servers nlohmann_json::nlohm
 ringside_benchmark(matcher_bench ringside_matchers benchmark::benchmark)
 ringside_benchmark(queue_bench ringside_bench_servers PkgConfig::hiredis)
 ringside_benchmark(world_bench ringside_games ringside_room benchmark::benchmark)
+ringside_benchmark(transport_bench ringside_bench_servers CLI11::CLI11 OpenSSL::Crypto)
+target_include_directories(transport_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_options(transport_bench PRIVATE -O0)
 add_dependencies(relay_bench relay_floor)
 # It only reads flags, and optimising their parser would slow the build.
 target_compile_options(relay_bench PRIVATE -O0)

@@ -1,0 +1,5 @@
+set(sources proxy_test.cpp tls_test.cpp web_test.cpp wire_client.cpp)
+if(RINGSIDE_CLIENT_TLS)
+    list(APPEND sources tls_client_test.cpp)
+endif()
+ringside_test(wire SOURCES ${sources} LINKS ringside_test_support OpenSSL::SSL)
