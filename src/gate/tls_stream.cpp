@@ -18,7 +18,7 @@ BIO* TlsStream::new_bio() {
         ::BIO_meth_set_read_ex(made, [](BIO* bio, char* target, std::size_t wanted, std::size_t* count) {
             Bytes& input = static_cast<TlsStream*>(::BIO_get_data(bio))->input_;
             *count = std::min(wanted, input.size());
-            std::copy_n(text_of(input).data(), *count, target);
+            text_of(input).copy(target, *count);
             input = input.subspan(*count);
             BIO_set_retry_read(bio);
             return *count > 0 ? 1 : 0;
