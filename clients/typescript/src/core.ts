@@ -1,0 +1,126 @@
+import { load } from "#load";
+
+type Pointer = number;
+type Call<Arguments extends unknown[] = [], Result = number> = (
+  client: Pointer,
+  ...rest: Arguments
+) => Result;
+
+/** <ringside/c.h>, as WebAssembly exports it. */
+export interface Exports {
+  memory: WebAssembly.Memory;
+  _initialize: () => void;
+  malloc: (size: number) => Pointer;
+  free: (block: Pointer) => void;
+  ringside_poll: Call<[event: Pointer]>;
+  ringside_login_device: Call<[device: Pointer]>;
+  ringside_login_password: Call<[name: Pointer, password: Pointer, create: number]>;
+  ringside_login_jwt: Call<[jwt: Pointer]>;
+  ringside_login_token: Call<[token: Pointer, size: number]>;
+  ringside_link_password: Call<[name: Pointer, password: Pointer]>;
+  ringside_link_jwt: Call<[jwt: Pointer]>;
+  ringside_set_name: Call<[name: Pointer]>;
+  ringside_log_out: Call;
+  ringside_profile: Call;
+  ringside_queue: Call<[mode: Pointer, makePrivate: number, code: Pointer]>;
+  ringside_cancel: Call;
+  ringside_enter: Call;
+  ringside_leave: Call;
+  ringside_party_create: Call;
+  ringside_party_join: Call<[code: Pointer]>;
+  ringside_party_leave: Call;
+  ringside_party_kick: Call<[player: bigint]>;
+  ringside_leaderboard: Call<[top: number, around: number]>;
+  ringside_call: Call<[game: Pointer, type: number, data: Pointer, size: number]>;
+  ringside_send: Call<[type: number, data: Pointer, size: number]>;
+  ringside_move: Call<[x: number, y: number]>;
+  ringside_room_time: Call<[], bigint>;
+  ringside_positions: Call<[time: bigint, out: Pointer, capacity: number]>;
+  ringside_route: Call<[player: bigint, out: Pointer, capacity: number]>;
+  ringside_map_width: Call;
+  ringside_map_height: Call;
+  ringside_is_blocked: Call<[x: number, y: number]>;
+  ringside_add_map: Call<[packed: Pointer, size: number]>;
+  ringside_driven_new: (flags: number, gameVersion: Pointer) => Pointer;
+  ringside_driven_set_time: Call<[now: number], void>;
+  ringside_driven_advance: Call;
+  ringside_driven_wanted_connection: Call;
+  ringside_driven_output: Call<[size: Pointer]>;
+  ringside_driven_written: Call<[size: number], void>;
+  ringside_driven_receive: Call<[data: Pointer, size: number], void>;
+  ringside_driven_closed: Call<[reason: Pointer], void>;
+}
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+let bundled: WebAssembly.Module | undefined;
+
+/** The C library links these to print its last words. There is no file to print them to. */
+const badDescriptor = () => 8;
+export const imports = {
+  wasi_snapshot_preview1: { fd_close: badDescriptor, fd_seek: badDescriptor, fd_write: badDescriptor },
+};
+
+/** One instance of the C++ client, with a memory of its own. */
+export class Core {
+  #lent: Pointer[] = [];
+
+  private constructor(readonly c: Exports) {
+    c._initialize();
+  }
+
+  static async create(module?: WebAssembly.Module): Promise<Core> {
+    module ??= bundled ??= await WebAssembly.compile(await load(new URL("./ringside.wasm", import.meta.url)));
+    return new Core((await WebAssembly.instantiate(module, imports)).exports as unknown as Exports);
+  }
+
+  /** Frees whatever `work` got from `allocate`, `put` and `putText`. */
+  scoped<Result>(work: () => Result): Result {
+    const before = this.#lent.length;
+    try {
+      return work();
+    } finally {
+      for (const block of this.#lent.splice(before)) this.c.free(block);
+    }
+  }
+
+  allocate(size: number): Pointer {
+    const block = this.c.malloc(Math.max(size, 1)) >>> 0;
+    if (block === 0) throw new RangeError(`the client has no memory for ${size} bytes`);
+    this.#lent.push(block);
+    return block;
+  }
+
+  put(bytes: Uint8Array): Pointer {
+    const block = this.allocate(bytes.length);
+    new Uint8Array(this.c.memory.buffer).set(bytes, block);
+    return block;
+  }
+
+  putText(text = ""): Pointer {
+    // C would stop there, and two passwords would become one.
+    if (text.includes("\0")) throw new RangeError("text may not contain a zero character");
+    return this.put(encoder.encode(`${text}\0`));
+  }
+
+  /** Valid until the next call into C, which may grow the memory. */
+  view(at: Pointer, size: number): DataView {
+    return new DataView(this.c.memory.buffer, at, size);
+  }
+
+  copy(at: Pointer, size: number): Uint8Array {
+    return new Uint8Array(this.c.memory.buffer, at, size).slice();
+  }
+
+  text(at: Pointer): string {
+    const rest = new Uint8Array(this.c.memory.buffer, at);
+    return decoder.decode(rest.subarray(0, rest.indexOf(0)));
+  }
+}
+
+/** WebAssembly would wrap a number that is out of range into another. */
+export function uint16(name: string, value: number): number {
+  if (value !== (value & 0xffff))
+    throw new RangeError(`${name} is ${value}, not a whole number from 0 to 65535`);
+  return value;
+}

@@ -1,0 +1,4 @@
+export { Client, type Credentials, type Identity, type Options } from "./client.js";
+export type { WebSocketClass } from "./driver.js";
+export * from "./events.js";
+export type { World } from "./world.js";

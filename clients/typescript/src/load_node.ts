@@ -1,0 +1,5 @@
+import { readFile } from "node:fs/promises";
+
+export function load(url: URL): Promise<BufferSource> {
+  return readFile(url);
+}

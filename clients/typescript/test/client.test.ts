@@ -1,0 +1,169 @@
+import assert from "node:assert/strict";
+import { createHmac, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import test from "node:test";
+import { Client, type Options } from "ringside-client";
+import { WebSocket } from "ws";
+import { Scene, until } from "./host.js";
+
+const jwtKey = "a key of the studio, 32 bytes or more";
+const config = `
+[accounts]
+min_game_version = "2"
+[jwt.studio]
+algorithm = "HS256"
+issuer = "studio"
+audience = "game"
+key_file = "jwt.key"
+`;
+
+function jwtFor(sub: string): string {
+  const claims = { iss: "studio", aud: "game", sub, exp: Math.floor(Date.now() / 1000) + 600 };
+  const body = [{ alg: "HS256" }, claims]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
+    .join(".");
+  return `${body}.${createHmac("sha256", jwtKey).update(body).digest("base64url")}`;
+}
+
+await test("a client over npm's ws", { timeout: 150_000 }, async (t) => {
+  const scene = new Scene(t);
+  writeFileSync(join(scene.folder, "jwt.key"), jwtKey);
+  const { web } = await scene.startHost(config);
+  async function connect(options: Options = {}, address = web): Promise<Client> {
+    const client = await Client.create(`ws://${address}`, { WebSocket, gameVersion: "2.1", ...options });
+    scene.atEnd(() => client.close());
+    return client;
+  }
+  async function newPlayer(options?: Options): Promise<Client> {
+    const client = await connect(options);
+    await client.login({ device: randomUUID() });
+    return client;
+  }
+
+  await t.test("reaches one account by every way of logging in", async () => {
+    const first = await newPlayer();
+    const [password, jwt] = [{ name: "ada", password: "correct horse" }, { jwt: jwtFor("ada") }];
+    await first.link(password);
+    await first.link(jwt);
+    await first.setName("Ада 🥊");
+    const { token } = await (await connect()).login(password);
+    let last = first;
+    for (const credentials of [{ token }, jwt]) {
+      last = await connect();
+      const { player, name } = await last.login(credentials);
+      assert.deepEqual([player, name], [first.player, "Ада 🥊"]);
+    }
+    await last.logOut();
+    await assert.rejects((await connect()).login({ token }), { name: "RingsideError" });
+  });
+
+  await t.test("fails a request with the cause", async () => {
+    await assert.rejects((await connect()).login({ name: "nobody", password: "12345678" }), {
+      code: "bad_credentials",
+    });
+    await assert.rejects((await connect({ gameVersion: "1" })).login({ device: randomUUID() }), {
+      code: "update_required",
+    });
+    const client = await newPlayer();
+    await assert.rejects(client.queue("no such mode"), { code: "unknown_mode" });
+    await assert.rejects(client.setName("a\0b"), RangeError);
+    assert.throws(() => client.move(65_536, 0), RangeError);
+    const unanswered = client.profile();
+    client.close();
+    await assert.rejects(unanswered, { code: "closed" });
+  });
+
+  await t.test("says when it cannot reach a gate", async () => {
+    const other = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1");
+    scene.atEnd(() => other.close());
+    await once(other, "listening");
+    const client = await connect({}, `127.0.0.1:${(other.address() as AddressInfo).port}`);
+    await assert.rejects(client.login({ device: randomUUID() }), { code: "unreachable" });
+  });
+
+  await t.test("plays with its party, and loses no message to a broken connection", async () => {
+    const sockets: WebSocket[] = [];
+    class Breakable extends WebSocket {
+      constructor(url: string) {
+        super(url);
+        sockets.push(this);
+      }
+    }
+    const [leader, friend] = [await newPlayer({ WebSocket: Breakable }), await newPlayer()];
+    const { members } = await friend.joinParty((await leader.createParty()).code);
+    assert.deepEqual(members, [leader.player, friend.player]);
+    const [one, other] = await Promise.all([
+      leader.next("entered"),
+      friend.next("entered"),
+      leader.queue("relay"),
+      friend.queue("relay"),
+    ]);
+    assert.equal(one.room, other.room);
+
+    const heard: number[] = [];
+    friend.on("message", ({ payload }) => heard.push(payload.at(-1)!));
+    const sent = Array.from({ length: 20 }, (_, number) => number);
+    for (const number of sent) {
+      if (number === 10) sockets[0]!.terminate();
+      assert(leader.send(1, new Uint8Array(500).fill(number)));
+    }
+    await until(() => heard.length >= sent.length);
+    assert.deepEqual([heard, sockets.length], [sent, 2]);
+
+    await Promise.all([leader.leave(), friend.leave()]);
+    assert.deepEqual((await leader.kickFromParty(friend.player!)).members, [leader.player]);
+    assert.equal((await leader.leaveParty()).code, "");
+  });
+
+  await t.test(
+    "enters a private room by hand, and follows a walk to where the room says it ends",
+    async () => {
+      const client = await newPlayer({ manualEnter: true });
+      const [, { code }] = await Promise.all([
+        client.next("matched"),
+        client.queue("free", { private: true }),
+      ]);
+      assert.notEqual(code, "");
+      const start = await client.enter();
+      await until(() => client.world.width === 128);
+      assert.deepEqual(
+        [client.world.isBlocked(0, 0), client.world.isBlocked(8, 8), client.world.isBlocked(-1, 0)],
+        [false, true, true],
+      );
+
+      const moved = client.next("moved", ({ x, y }) => x !== start.x || y !== start.y);
+      client.move(start.x < 64 ? 126 : 0, 0);
+      const { x, y, arrivesAt } = await moved;
+      const route = client.world.route(client.player!);
+      assert.deepEqual(
+        [route[0], route.at(-1)],
+        [
+          { x: start.x, y: start.y },
+          { x, y },
+        ],
+      );
+      const [almost, there] = [arrivesAt - 250, arrivesAt].map((time) => client.world.positions(time)[0]!);
+      assert.deepEqual([almost!.walking, there!.walking, there!.x, there!.y], [true, false, x, y]);
+      assert(Math.abs(Math.hypot(almost!.x - x, almost!.y - y) - 4) < 1, "a quarter of a second is 4 cells");
+
+      assert.equal((await client.leave()).event, "settled");
+    },
+  );
+
+  await t.test("cancels a ticket, calls a lobby and reads the leaderboard", async () => {
+    const client = await newPlayer();
+    await client.queue("team");
+    assert.equal((await client.cancel()).event, "refunded");
+    const [buyBoots, locker, emptyTable] = [8, 9, new Uint8Array([8, 0, 0, 0, 4, 0, 4, 0, 4, 0, 0, 0])];
+    const { type, coins } = await client.call("big_challenge", buyBoots, emptyTable);
+    assert.deepEqual([type, coins], [locker, 800]);
+    const { top } = await client.leaderboard(1);
+    assert.deepEqual(
+      top.map(({ rank, rating }) => [rank, rating]),
+      [[1, 1000]],
+    );
+  });
+});
