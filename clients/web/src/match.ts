@@ -135,7 +135,7 @@ export class Match {
       const row = standings.rows(index)!;
       const seat = row.seat();
       const given =
-        index < standings.namesLength() ? (standings.names(index) as string) : known.get(seat)?.name;
+        index < standings.namesLength() ? standings.names(index) : known.get(seat)?.name;
       const name = given || `${row.bot() ? "Bot" : "Player"} ${seat + 1}`;
       this.contestants.set(seat, {
         player: row.player(),
