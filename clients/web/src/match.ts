@@ -134,8 +134,7 @@ export class Match {
     for (let index = 0; index < standings.rowsLength(); ++index) {
       const row = standings.rows(index)!;
       const seat = row.seat();
-      const given =
-        index < standings.namesLength() ? standings.names(index) : known.get(seat)?.name;
+      const given = index < standings.namesLength() ? standings.names(index) : known.get(seat)?.name;
       const name = given || `${row.bot() ? "Bot" : "Player"} ${seat + 1}`;
       this.contestants.set(seat, {
         player: row.player(),
