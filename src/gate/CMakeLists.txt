@@ -1,9 +1,7 @@
 ringside_library(gate
-    SOURCES authenticator.cpp jwt_verifier.cpp
-        connection_table.cpp gate.cpp gate_frames.cpp gate_process.cpp gate_routes.cpp gate_sessions.cpp
-        resume_token.cpp
-    LINKS ringside_persist ringside_process ringside_transport)
-target_link_libraries(ringside_gate PUBLIC OpenSSL::Crypto nlohmann_json::nlohmann_json)
+    SOURCES authenticator.cpp connection_table.cpp gate.cpp gate_frames.cpp gate_process.cpp gate_routes.cpp
+        gate_sessions.cpp jwt_verifier.cpp resume_token.cpp
+    LINKS ringside_persist ringside_process ringside_transport OpenSSL::Crypto nlohmann_json::nlohmann_json)
 
 ringside_library(transport
     SOURCES acceptor.cpp http.cpp origin.cpp proxy_header.cpp tcp_transport.cpp tcp_transport_layers.cpp tls_identity.cpp
