@@ -135,9 +135,9 @@ export class Arena {
       }
     }
     for (const [down, colour] of [
-      [0.7, "#00000040"],
+      [1.4, "#00000040"],
       [-0.7, palette.wallSide],
-      [-0.8, palette.wall],
+      [-0.7, palette.wall],
     ] as const) {
       pen.translate(0, down);
       pen.fillStyle = colour;
