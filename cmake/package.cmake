@@ -20,7 +20,7 @@ endif()
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(parts base c cli client config games gate io logic maps match matchers paths persist play process room schema shm
+set(parts admin base c cli client config games gate io logic maps match matchers paths persist play process room schema shm
     testing transport world public_client public_server public_testing)
 list(TRANSFORM parts PREPEND ringside_)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ringside)

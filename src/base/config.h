@@ -69,6 +69,22 @@ struct Config {
     };
     std::map<std::string, JwtIssuer, std::less<>> jwt;
 
+    struct Log {
+        bool json = false;
+    } log;
+
+    struct Http {
+        std::string address = "127.0.0.1";
+        /// 0: off.
+        std::uint16_t port = 0;
+    };
+    Http metrics;
+
+    struct Api : Http {
+        std::string key_file;
+        bool behind_proxy = false;
+    } api;
+
     struct Economy {
         Coins starting_coins = 1000;
         std::int32_t starting_rating = 1000;

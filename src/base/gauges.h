@@ -1,8 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstdint>
+
+#include "base/time.h"
 
 namespace ringside {
 
@@ -19,20 +23,76 @@ enum class Gauge : std::uint8_t {
     rooms,
     /// Room: results that logic has yet to confirm.
     unconfirmed_results,
+
+    // These only rise.
+    /// Gate: logins and resumes.
+    logins,
+    inputs,
+    /// Gate: writes of a room's or logic's frames to one client.
+    deliveries,
+    /// Logic.
+    settled,
+    refunded,
+    /// Room: those whose game failed.
+    rooms_failed,
+    /// Room: players whose messages were dropped.
+    gaps,
 };
 
-/// What one process shows of itself. Only that process writes them; any may read.
-class Gauges {
+/// A number that one process writes and any may read.
+class Meter {
 public:
-    void set(Gauge gauge, std::size_t value) { at(gauge).store(value, std::memory_order_relaxed); }
-    [[nodiscard]] std::uint64_t get(Gauge gauge) const {
-        return values_.at(static_cast<std::size_t>(gauge)).load(std::memory_order_relaxed);
-    }
+    void set(std::uint64_t value) { value_.store(value, std::memory_order_relaxed); }
+    void add(std::uint64_t amount = 1) { set(get() + amount); }
+    [[nodiscard]] std::uint64_t get() const { return value_.load(std::memory_order_relaxed); }
 
 private:
-    std::atomic<std::uint64_t>& at(Gauge gauge) { return values_.at(static_cast<std::size_t>(gauge)); }
-
-    std::array<std::atomic<std::uint64_t>, 32> values_{};
+    std::atomic<std::uint64_t> value_{};
 };
+
+/// Bucket `n` counts the times below 2^n microseconds that no earlier bucket does. The last has the rest.
+struct TimeHistogram {
+    static constexpr std::size_t size = 30;
+
+    void observe(Duration time) {
+        const auto micros = static_cast<std::uint64_t>(std::max(time, Duration{}) / 1us);
+        buckets[std::min<std::size_t>(std::bit_width(micros), size - 1)].add();
+        total_ns.add(static_cast<std::uint64_t>(std::max(time, Duration{}) / 1ns));
+    }
+
+    std::array<Meter, size> buckets;
+    Meter total_ns;
+};
+
+/// What one process shows of itself.
+class Gauges {
+public:
+    void set(Gauge gauge, std::size_t value) { values_[static_cast<std::size_t>(gauge)].set(value); }
+    void add(Gauge gauge, std::size_t amount = 1) { values_[static_cast<std::size_t>(gauge)].add(amount); }
+    [[nodiscard]] std::uint64_t get(Gauge gauge) const {
+        return values_[static_cast<std::size_t>(gauge)].get();
+    }
+
+    /// Frames and connections that were refused or dropped, by wire::ErrorCode.
+    std::array<Meter, 64> refusals;
+    /// Of one room's tick.
+    TimeHistogram tick_time;
+    TimeHistogram redis_time;
+
+private:
+    std::array<Meter, 32> values_;
+};
+
+/// What match shows of one mode.
+struct ModeGauges {
+    /// Empty when it is unused.
+    std::array<char, 72> name{};
+    Meter waiting;
+    /// From queueing to a seat.
+    TimeHistogram wait_time;
+};
+
+/// For the first modes in the order of their names.
+using ModeBoard = std::array<ModeGauges, 64>;
 
 }  // namespace ringside

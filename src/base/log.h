@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fmt/core.h>
+#include <ringside/ids.h>
 
 #include <cstdint>
 #include <string>
@@ -13,9 +14,23 @@ namespace ringside::log {
 enum class Level : std::uint8_t { info, warning, error, off };
 
 /// Names this process in every line, and hides the lines below `lowest`.
-void configure(const std::string& process, Level lowest = Level::info);
+void configure(const std::string& process, Level lowest = Level::info, bool as_json = false);
 
-void write(Level level, fmt::string_view format, fmt::format_args arguments);
+/// Becomes fields of the line.
+struct About {
+    PlayerId player = PlayerId::none;
+    RoomId room = RoomId::none;
+};
+
+void write(Level level, fmt::string_view format, fmt::format_args arguments, About about = {});
+
+template <class... Args>
+void error(About about, fmt::format_string<Args...> format, Args&&... arguments) {
+    write(Level::error, format, fmt::make_format_args(arguments...), about);
+}
+
+/// For an operator's changes. It is never rate-limited.
+void record(About about, std::string_view text);
 
 template <class... Args>
 void info(fmt::format_string<Args...> format, Args&&... arguments) {

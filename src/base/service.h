@@ -31,7 +31,11 @@ public:
     [[nodiscard]] virtual unsigned logics() const = 0;
     /// `never`, unless the host is stopping.
     [[nodiscard]] virtual TimePoint drain_deadline() const = 0;
+    /// Likewise for this process alone.
+    [[nodiscard]] virtual TimePoint own_drain_deadline() const { return never; }
     virtual Gauges& gauges() = 0;
+    /// For measuring, since `now` stands still within a turn.
+    [[nodiscard]] virtual TimePoint stopwatch() const { return now(); }
 
     [[nodiscard]] Address logic_of(PlayerId player) const { return Address::logic(raw(player) % logics()); }
     [[nodiscard]] bool is_draining() const { return drain_deadline() != never; }
@@ -60,6 +64,8 @@ public:
     [[nodiscard]] virtual bool is_ready() const { return true; }
     /// Called every turn once the process is asked to stop, with `hurry` if asked twice. True: it may exit.
     virtual bool wind_down(bool /*hurry*/) { return true; }
+    /// Called in the last turn, to leave things as a successor from another build needs them.
+    virtual void hand_over() {}
 
     void receive(Address from, Record record) {
         if (record.kind == RecordKind::started) return on_peer_started(from);

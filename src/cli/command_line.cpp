@@ -6,12 +6,13 @@
 #include <csignal>
 
 #include "base/error.h"
+#include "cli/admin/operator_commands.h"
 #include "cli/commands.h"
 #include "cli/config_file.h"
 #include "cli/listeners.h"
 #include "cli/map_commands.h"
 #include "cli/play/commands.h"
-#include "gate/jwt_verifier.h"
+#include "cli/preflight.h"
 #include "room/map_shelf.h"
 
 namespace ringside {
@@ -32,6 +33,10 @@ public:
         add_inspection();
         add_bots();
         add_client();
+        add_host_flags(add_command("prepare",
+                                   "Check and publish a configuration, for processes that systemd starts",
+                                   [this] { return run_prepare(host_, catalog_); }));
+        add_operator_commands(app_, catalog_, chosen_);
         add_replay();
         add_path();
         add_map_info();
@@ -121,7 +126,7 @@ private:
                 const Config config = host_.configuration(catalog_);
                 check_listen(config.listen);
                 MapShelf::load(config, catalog_);
-                const JwtVerifier keys{config};
+                check_files(config);
                 fmt::print("{}", json_ ? config_as_json(config) : config_as_toml(config, Secrets::hidden));
                 return 0;
             });

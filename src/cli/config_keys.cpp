@@ -192,6 +192,19 @@ std::vector<Section> sections_of(Config& config, const std::filesystem::path& fo
              flag("allow_devices", config.accounts.allow_devices),
              flag("allow_passwords", config.accounts.allow_passwords),
          }},
+        {"log", {flag("json", config.log.json)}},
+        {"metrics",
+         {text("address", config.metrics.address, accept_address),
+          integer("port", config.metrics.port, 0, UINT16_MAX)}},
+        {"api",
+         {
+             text("address", config.api.address, accept_address),
+             integer("port", config.api.port, 0, UINT16_MAX),
+             text(
+                 "key_file", config.api.key_file,
+                 [folder](const std::string& given) { return (folder / given).lexically_normal().string(); }),
+             flag("behind_proxy", config.api.behind_proxy),
+         }},
         {"economy",
          {
              integer("starting_coins", config.economy.starting_coins, 0, max_coins),

@@ -96,6 +96,42 @@ std::uint64_t sum_of(Gauge gauge, const std::vector<Address>& processes, const B
     return sum;
 }
 
+std::optional<std::string> unfinished_work(const RunDirectory& run, const Board& board) {
+    const std::vector<Address> live = live_processes(run, board);
+    const std::uint64_t rooms = sum_of(Gauge::rooms, live, board);
+    const std::uint64_t results = sum_of(Gauge::unconfirmed_results, live, board);
+    const std::uint64_t escrows = sum_of(Gauge::open_escrows, live, board);
+    if (rooms + results + escrows == 0) return std::nullopt;
+    return fmt::format("{} rooms, {} unconfirmed results and {} open escrows", rooms, results, escrows);
+}
+
+RunningHost::RunningHost(const std::string& directory)
+    : run(RunDirectory::find(directory)), board(Board::open(run)), live(live_processes(run, board)) {
+    if (live.empty())
+        throw Failure{
+            fmt::format("no host is running in {0}. Start one with `ringside up --dir {0}`", directory)};
+}
+
+void point_link(const std::filesystem::path& link, const std::filesystem::path& target) {
+    const std::filesystem::path draft = link.string() + ".new";
+    std::filesystem::remove(draft);
+    std::filesystem::create_symlink(target, draft);
+    std::filesystem::rename(draft, link);
+}
+
+std::filesystem::path keep_binary(const std::filesystem::path& data, const std::filesystem::path& program) {
+    namespace fs = std::filesystem;
+    const fs::path folder = fs::absolute(data) / "bin";
+    fs::create_directories(folder);
+    std::error_code unlinked;
+    const fs::path in_use = fs::read_symlink(data / "run/binary", unlinked);
+    // Two places take turns. A process that still runs the old file keeps it.
+    const fs::path kept = folder / (in_use == folder / "a" ? "b" : "a");
+    fs::remove(kept);
+    fs::copy_file(program, kept);
+    return kept;
+}
+
 RestartCounts::RestartCounts(const RunDirectory& run)
     : segment_(Segment::open_or_create(run.path() / "earlier-epochs", sizeof(EarlierEpochs))) {}
 

@@ -34,6 +34,30 @@ std::vector<Address> live_processes(const RunDirectory& run, const Board& board)
 
 std::uint64_t sum_of(Gauge gauge, const std::vector<Address>& processes, const Board& board);
 
+/// For tools. Throws a Failure when no process runs in `directory`.
+struct RunningHost {
+    explicit RunningHost(const std::string& directory);
+
+    RunDirectory run;
+    Board board;
+    std::vector<Address> live;
+};
+
+/// Says what a stop would cut short, if anything.
+std::optional<std::string> unfinished_work(const RunDirectory& run, const Board& board);
+
+/// The link to the program that each process is started from.
+inline std::filesystem::path binary_link(const RunDirectory& run) { return run.path() / "binary"; }
+/// The link to the file that `reload` reads.
+inline std::filesystem::path source_link(const RunDirectory& run) { return run.path() / "config.source"; }
+inline std::filesystem::path admin_socket(const RunDirectory& run) { return run.path() / "admin.sock"; }
+
+/// In one step, so that the link is never missing.
+void point_link(const std::filesystem::path& link, const std::filesystem::path& target);
+
+/// Copies a program into the data directory, where no package manager replaces it.
+std::filesystem::path keep_binary(const std::filesystem::path& data, const std::filesystem::path& program);
+
 /// Epochs rise for as long as the shared memory lasts, but restarts are counted from the latest `up`.
 class RestartCounts {
 public:

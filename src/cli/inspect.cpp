@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "cli/admin/host_readings.h"
 #include "cli/commands.h"
 #include "cli/config_file.h"
 #include "cli/host_state.h"
@@ -13,33 +14,9 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-struct ShownGauge {
-    const char* name;
-    Role owner;
-    Gauge gauge;
-};
+using ShownGauge = admin::NamedGauge;
 
-constexpr std::array shown_gauges{
-    ShownGauge{"connections", Role::gate, Gauge::connections},
-    ShownGauge{"players_online", Role::logic, Gauge::players_online},
-    ShownGauge{"tickets", Role::logic, Gauge::tickets},
-    ShownGauge{"open_escrows", Role::logic, Gauge::open_escrows},
-    ShownGauge{"rooms", Role::room, Gauge::rooms},
-    ShownGauge{"unconfirmed_results", Role::room, Gauge::unconfirmed_results},
-};
-
-struct RunningHost {
-    explicit RunningHost(const std::string& directory)
-        : run(RunDirectory::find(directory)), board(Board::open(run)), live(live_processes(run, board)) {
-        if (!live.empty()) return;
-        throw Failure{
-            fmt::format("no host is running in {0}. Start one with `ringside up --dir {0}`", directory)};
-    }
-
-    RunDirectory run;
-    Board board;
-    std::vector<Address> live;
-};
+const auto shown_gauges = admin::named_gauges().first(raw(Gauge::logins));
 
 Json status_of(const RunningHost& host) {
     const RestartCounts restarts{host.run};

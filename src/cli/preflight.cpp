@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "cli/admin/admin_server.h"
+#include "gate/jwt_verifier.h"
 #include "persist/redis_client.h"
 
 namespace ringside {
@@ -31,6 +33,11 @@ void raise_descriptor_limit(const Config& config) {
         log::warning("the limit on open file descriptors, {}, keeps a gate below its {} connections. {}",
                      limit.rlim_max, config.limits.connections_per_gate, fix);
     }
+}
+
+void check_files(const Config& config) {
+    const JwtVerifier keys{config};
+    read_api_key(config.api);
 }
 
 void check_io_uring() { const EventLoop loop; }

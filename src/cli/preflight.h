@@ -10,6 +10,9 @@ void raise_descriptor_limit(const Config& config);
 
 void check_io_uring();
 
+/// That the keys for JWTs and for the API can be read and used.
+void check_files(const Config& config);
+
 /// That it answers, accepts our credentials, is durable, and holds no data of a newer format.
 void check_redis(const RedisEndpoint& endpoint);
 

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "cli/admin/admin_server.h"
 #include "cli/commands.h"
 #include "cli/config_file.h"
 #include "cli/host_state.h"
@@ -58,8 +59,10 @@ GateListeners listeners_for_gate(const Place& place, bool supervised) {
 }  // namespace
 
 int run_role(Address process, const HostFlags& flags, const Catalog& catalog) {
-    // Started through /proc/self/exe, it would be listed as "exe".
-    ::prctl(PR_SET_NAME, program_invocation_short_name);
+    // Started through a link, it would be listed as "binary".
+    ::prctl(PR_SET_NAME, program_invocation_short_name == std::string_view{"binary"}
+                             ? "ringside"
+                             : program_invocation_short_name);
     log::configure(process.name());
     const bool supervised = is_supervised(flags.directory);
     const Place place = supervised ? join_up(flags, catalog) : join_peers(flags, catalog);
@@ -84,7 +87,9 @@ int run_role(Address process, const HostFlags& flags, const Catalog& catalog) {
             run_gate(launch, listeners_for_gate(place, supervised));
             break;
         case Role::logic: run_logic(launch); break;
-        case Role::match: run_match(launch); break;
+        case Role::match:
+            run_match(launch, [&](Desk& desk) { return start_admin_servers(launch, desk); });
+            break;
         case Role::room: run_room(launch); break;
         case Role::redis: ensure(false);
     }

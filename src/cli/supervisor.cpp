@@ -74,9 +74,12 @@ bool Supervisor::start() {
     return true;
 }
 
-void Supervisor::serve() {
+void Supervisor::serve(const std::function<Command(Address)>& command_of) {
     phase_ = Phase::serving;
-    while (stop_requests_ == 0) turn(std::min<Duration>(timeouts_.watchdog / 4, 1s));
+    while (stop_requests_ == 0) {
+        turn(std::min<Duration>(timeouts_.watchdog / 4, 1s));
+        follow_wishes(command_of);
+    }
 }
 
 std::optional<std::string> Supervisor::drain() {
@@ -89,12 +92,12 @@ std::optional<std::string> Supervisor::drain() {
     while (quiet_rounds < 3) {
         if (stop_requests_ > 1 && deadline.load() > now_) deadline = now_;
         if (now_ > std::max(deadline.load(), watching_since_) + refund_margin) {
-            return unfinished_work().value_or("a process that does not report");
+            return unfinished_work(run_, board_).value_or("a process that does not report");
         }
         wake_all(run_, board_);
         turn(brisk);
         if (!all_reported_since(asked_at)) continue;
-        quiet_rounds = unfinished_work() ? 0 : quiet_rounds + 1;
+        quiet_rounds = unfinished_work(run_, board_) ? 0 : quiet_rounds + 1;
         asked_at = Clock::now();
     }
     for (const TimePoint end = now_ + last_frames; now_ < end;) turn(brisk);
@@ -200,13 +203,15 @@ bool Supervisor::all_reported_since(TimePoint since) const {
     });
 }
 
-std::optional<std::string> Supervisor::unfinished_work() const {
-    const std::vector<Address> live = live_processes(run_, board_);
-    const std::uint64_t rooms = sum_of(Gauge::rooms, live, board_);
-    const std::uint64_t results = sum_of(Gauge::unconfirmed_results, live, board_);
-    const std::uint64_t escrows = sum_of(Gauge::open_escrows, live, board_);
-    if (rooms + results + escrows == 0) return std::nullopt;
-    return fmt::format("{} rooms, {} unconfirmed results and {} open escrows", rooms, results, escrows);
+void Supervisor::follow_wishes(const std::function<Command(Address)>& command_of) {
+    for (unsigned index = 0; index < max_room_servers; ++index) {
+        const Address process = Address::room(index);
+        const ProcessEntry::Wish wish = board_.entry(process).wish.exchange(ProcessEntry::Wish::none);
+        const auto child = std::ranges::find(children_, process, &Child::address);
+        if (wish == ProcessEntry::Wish::added && child == children_.end()) add(process, command_of(process));
+        // It has no matches left, so nothing is lost by the kill.
+        if (wish == ProcessEntry::Wish::removed && child != children_.end()) children_.erase(child);
+    }
 }
 
 }  // namespace ringside

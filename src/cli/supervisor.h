@@ -21,7 +21,8 @@ public:
     bool start();
 
     /// Restarts whatever dies or freezes, until asked to stop.
-    void serve();
+    /// `command_of` is for the room processes that the operator adds.
+    void serve(const std::function<Command(Address)>& command_of);
 
     /// Lets matches end and be settled, within `timeouts.shutdown`. Says what was left unfinished, if any.
     std::optional<std::string> drain();
@@ -41,7 +42,7 @@ private:
 
     [[nodiscard]] std::optional<Address> first_unready() const;
     [[nodiscard]] bool all_reported_since(TimePoint since) const;
-    [[nodiscard]] std::optional<std::string> unfinished_work() const;
+    void follow_wishes(const std::function<Command(Address)>& command_of);
     void end_all(bool (*chosen)(Address));
 
     const RunDirectory& run_;

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "cli/admin/admin_server.h"
 #include "cli/commands.h"
 #include "cli/host_state.h"
 #include "cli/listeners.h"
@@ -46,13 +47,19 @@ bool can_resume(const RunDirectory& run, unsigned logics) {
     }
 }
 
-void forget_earlier_run(const RunDirectory& run, const Board& board) {
+void publish_host(const RunDirectory& run, const Board& board, const Config& config, const std::string& file,
+                  const Catalog& catalog) {
+    MapShelf::share(config, catalog, run.path(), MapShelf::Files::reread);
+    publish_config(run, config);
+    std::filesystem::remove(source_link(run));
+    if (!file.empty()) point_link(source_link(run), std::filesystem::absolute(file));
     board.drain_deadline() = never;
     const RestartCounts restarts{run};
     for (const Address process : all_addresses) {
         if (run.is_locked(process)) continue;
         board.entry(process).pid = 0;
         board.entry(process).ready_epoch = 0;
+        board.entry(process).drain_deadline = TimePoint{};
         restarts.reset(process, board);
     }
 }
@@ -63,8 +70,12 @@ public:
     Host(const HostFlags& flags, const Catalog& catalog)
         : catalog_(catalog),
           config_(flags.configuration(catalog)),
+          config_file_(flags.config_file),
           data_(std::filesystem::absolute(flags.directory)) {
+        log::configure("up", log::Level::info, config_.log.json);
         check_listen(config_.listen);
+        check_files(config_);
+        check_http_ports(config_);
         raise_descriptor_limit(config_);
         check_io_uring();
         if (!config_.redis) redis_server_ = find_redis_server();
@@ -97,15 +108,15 @@ public:
 private:
     void supervise(const RunDirectory& run) {
         const Board board = Board::open_or_create(run, config_.processes.logics);
-        forget_earlier_run(run, board);
-        publish_config(run, config_);
-        MapShelf::share(config_, catalog_, run.path(), MapShelf::Files::reread);
+        publish_host(run, board, config_, config_file_, catalog_);
+        // In a child, that path is this very build even after its file has been replaced.
+        point_link(binary_link(run), "/proc/self/exe");
 
         Supervisor supervisor{run, board, config_.timeouts};
         if (!start(supervisor, run)) return supervisor.stop();
         keep_shared_memory_ = true;
         announce_ready();
-        supervisor.serve();
+        supervisor.serve([this](Address process) { return role_command(process); });
 
         ::sd_notify(0, "STOPPING=1");
         log::info("stopping; matches have {:g} s to end, or none after a second signal",
@@ -134,8 +145,7 @@ private:
     }
 
     [[nodiscard]] Command role_command(Address process) const {
-        // This path is still this very build after the file has been replaced.
-        return {.program = "/proc/self/exe",
+        return {.program = data_ / "run/binary",
                 .arguments = {program_invocation_name, std::string{name_of(process.role)}, "--dir", data_,
                               "--index", std::to_string(process.index)},
                 .listeners = listeners_of(process)};
@@ -160,6 +170,7 @@ private:
 
     const Catalog& catalog_;
     Config config_;
+    std::string config_file_;
     std::filesystem::path data_;
     std::filesystem::path redis_server_;
     Descriptor lock_;
@@ -168,6 +179,25 @@ private:
 };
 
 }  // namespace
+
+int run_prepare(const HostFlags& flags, const Catalog& catalog) {
+    log::configure("prepare");
+    const Config config = flags.configuration(catalog);
+    if (!config.redis) throw Failure{"without `up` there is no private Redis; name one with redis.url"};
+    check_listen(config.listen);
+    check_files(config);
+    check_io_uring();
+    create_data_directory(flags.directory);
+    const RunDirectory run = prepare_run_directory(flags.directory, flags.run_directory);
+    if (!can_resume(run, config.processes.logics)) {
+        require_gone(all_addresses, run);
+        run.clear();
+    }
+    publish_host(run, Board::open_or_create(run, config.processes.logics), config, flags.config_file,
+                 catalog);
+    point_link(binary_link(run), keep_binary(flags.directory, "/proc/self/exe"));
+    return 0;
+}
 
 int run_up(const HostFlags& flags, const Catalog& catalog) {
     log::configure("up");

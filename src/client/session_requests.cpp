@@ -128,7 +128,7 @@ std::optional<ClientSession::State::Pending> ClientSession::State::take_pending(
 }
 
 void ClientSession::State::answer(std::uint32_t request, Event event) {
-    if (take_pending(request)) events_.push_back(std::move(event));
+    if (request == 0 || take_pending(request)) events_.push_back(std::move(event));
 }
 
 void ClientSession::State::on_refusal(const wire::Error& refusal, event::Error error) {

@@ -38,10 +38,14 @@ Gate::Gate(Runtime& runtime, const Config& config, RedisLink& redis, Transport& 
 }
 
 ConnectionId Gate::on_connected(Origin origin) {
-    if (!origins_.connect(origin, runtime_.now())) return ConnectionId::none;
+    if (!origins_.connect(origin, runtime_.now())) {
+        count_refusal(wire::ErrorCode::server_full);
+        return ConnectionId::none;
+    }
     Connection* connection = connections_.open(runtime_.now());
     if (connection == nullptr) {
         origins_.disconnect(origin, runtime_.now());
+        count_refusal(wire::ErrorCode::server_full);
         return ConnectionId::none;
     }
     // Refusing the newcomer instead would let idle sockets lock every player out.
@@ -98,6 +102,7 @@ Connection* Gate::find_open(ConnectionId id) {
 void Gate::deliver(Bytes record) {
     const std::optional<Delivery> delivery = Delivery::parse(record);
     if (!delivery) return log::error("dropped a malformed delivery of {} bytes", record.size());
+    runtime_.gauges().add(Gauge::deliveries, delivery->recipient_count());
     if (delivery->is_for_everyone()) {
         for (Connection& connection : connections_.slots()) {
             if (connection.is_logged_in()) write(connection, delivery->frames());
@@ -123,10 +128,12 @@ void Gate::refuse(Connection& connection, std::uint32_t request, wire::ErrorCode
                                             runtime_.now() + burst};
         return fail(connection, wire::ErrorCode::rate_limited);
     }
+    count_refusal(code);
     write(connection, frames_.build(client_error(code, detail), request));
 }
 
 void Gate::fail(Connection& connection, wire::ErrorCode code, std::string_view detail) {
+    count_refusal(code);
     close(connection, frames_.build(fatal_error(code, detail)));
 }
 

@@ -44,6 +44,7 @@ private:
                 std::string_view detail = {});
     void fail(Connection& connection, wire::ErrorCode code, std::string_view detail = {});
     void close(Connection& connection, Bytes last_words);
+    void count_refusal(wire::ErrorCode code) { runtime_.gauges().refusals.at(raw(code)).add(); }
     void withdraw(Connection& connection);
     void check_deadlines();
 

@@ -48,6 +48,7 @@ void Gate::forward_input(Connection& connection, const wire::Input& input) {
                            Millis{route.patience_ms})) {
         return block(connection);
     }
+    runtime_.gauges().add(Gauge::inputs);
     connection.inputs = inputs;
     connection.input_bytes = bytes;
 }

@@ -157,6 +157,7 @@ void Gate::on(Address /*from*/, const control::SessionAcceptedT& accepted) {
     }
     connection->state = State::logged_in;
     connection->deadline = heartbeat_deadline();
+    runtime_.gauges().add(Gauge::logins);
     const Identity account{connection->player, connection->session.number()};
     const wire::LoggedInT answer{
         .player = raw(account.player),

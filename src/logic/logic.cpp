@@ -68,8 +68,8 @@ void Logic::on(const News& news) {
 void Logic::on_record(Address /*from*/, Record record) {
     using namespace control;
     if (record.kind == RecordKind::request) return on_request(record.bytes);
-    dispatch_control<SessionOpened, SessionClosed, Leaving, PartyNews, CodeEnded, Assigned, TicketStalled,
-                     TicketRefused, SeatStatus, SeatDenied, SeatResult>(
+    dispatch_control<SessionOpened, SessionClosed, Leaving, PartyNews, CodeEnded, PlayerChanged, TellEveryone,
+                     Assigned, TicketStalled, TicketRefused, SeatStatus, SeatDenied, SeatResult>(
         record.bytes, [&](const auto& message) { on(message); });
 }
 
@@ -97,6 +97,13 @@ void Logic::on(const control::SessionClosedT& closed) {
     PlayerAgent* agent = find(closed.player);
     if (agent == nullptr) return;
     agent->on_session_closed(closed.connection);
+    advance(*agent);
+}
+
+void Logic::on(const control::PlayerChangedT& changed) {
+    PlayerAgent* agent = find(changed.player);
+    if (agent == nullptr) return;
+    agent->on_changed(changed.reason);
     advance(*agent);
 }
 

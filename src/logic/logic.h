@@ -38,6 +38,10 @@ private:
     void on(const control::SessionClosedT& closed);
     void on(const control::LeavingT& leaving);
     void on(const control::PartyNewsT& news);
+    void on(const control::PlayerChangedT& changed);
+    void on(const control::TellEveryoneT& news) {
+        fan_out.deliver_to_everyone(frames.build(wire::AnnouncementT{.text = news.text}));
+    }
     void on(const control::CodeEndedT& ended) { lobby.forget_code(ended.code); }
     template <class News>
     void on(const News& news);

@@ -1,5 +1,6 @@
 #include "logic/logic.h"
 #include "persist/redis_client.h"
+#include "persist/timed_link.h"
 #include "process/process.h"
 
 namespace ringside {
@@ -7,7 +8,8 @@ namespace ringside {
 void run_logic(const Launch& launch) {
     Process process{launch, Role::logic};
     RedisClient redis{process.loop(), launch.redis};
-    Logic logic{process, launch.config, launch.catalog, redis};
+    TimedLink timed{redis, process.gauges().redis_time};
+    Logic logic{process, launch.config, launch.catalog, timed};
     process.run(logic, {.flush = [&] { return redis.poll(process.now()); }});
 }
 

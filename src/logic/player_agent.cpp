@@ -56,6 +56,10 @@ bool PlayerAgent::take_step() {
         if (!is_finished()) load();
         return call_ != nullptr;
     }
+    if (changed_) {
+        reload();
+        return true;
+    }
     if (!news_.empty()) {
         const News news = news_.front();
         news_.erase(news_.begin());
@@ -77,7 +81,7 @@ bool PlayerAgent::has_come(TimePoint at) {
 void PlayerAgent::start_write(Write write) {
     const auto on_step = [this, then = std::move(write.then)](Step step) {
         if (step.verdict == Verdict::no_such_player) {
-            log::warning("player {} is not in the store", raw(id_));
+            log::error({.player = id_}, "the player is not in the store");
             refuse_session(wire::ErrorCode::bad_resume_token);
             return adopt({});
         }

@@ -34,6 +34,7 @@ public:
     void on_request(ConnectionId connection, const wire::ClientFrame& frame);
     void on_news(const News& news);
     void on_leaving();
+    void on_changed(wire::KickReason reason) { changed_ = reason; }
     void on_party_news(const control::PartyNewsT& news);
     void on_party_news_lost();
     void on_peer_started(Address peer);
@@ -138,6 +139,7 @@ private:
     void accept_session();
     void refuse_session(wire::ErrorCode code);
     void kick(wire::KickReason reason = wire::KickReason::logged_in_elsewhere);
+    void reload();
     void log_out(Asked asked);
     void set_name(Asked asked, const std::string& name);
     [[nodiscard]] bool has_no_effect(std::uint32_t request) const;
@@ -254,6 +256,8 @@ private:
     bool established_ = false;
     /// Set when the client may have missed a message. Until then it is told nothing, to keep the order.
     TimePoint retell_at_ = never;
+    /// Set while the record must be read again, to the reason for a kick if that shows one is due.
+    std::optional<wire::KickReason> changed_;
     TimePoint offline_since_;
     std::vector<Request> requests_;
     /// The latest on this connection. A copy that was sent meanwhile must not succeed after all.

@@ -22,9 +22,9 @@ bool survives(PlayerId player, std::string_view game, Hook hook) {
         hook();
         return true;
     } catch (const std::exception& error) {
-        log::error("the lobby of {} failed for player {}: {}", game, raw(player), error.what());
+        log::error({.player = player}, "the lobby of {} failed: {}", game, error.what());
     } catch (...) {
-        log::error("the lobby of {} failed for player {}", game, raw(player));
+        log::error({.player = player}, "the lobby of {} failed", game);
     }
     return false;
 }

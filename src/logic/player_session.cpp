@@ -82,6 +82,15 @@ void PlayerAgent::kick(wire::KickReason reason) {
     on_session_closed(connection_);
 }
 
+void PlayerAgent::reload() {
+    const auto act = [this, reason = *std::exchange(changed_, std::nullopt), coins = record_.coins](Verdict) {
+        if (session_.number() < record_.session) return kick(reason);
+        if (record_.coins != coins) tell_profile(0);
+    };
+    start_write(
+        {.send = [this](PlayerStore::Done done) { shard_.store.load(id_, std::move(done)); }, .then = act});
+}
+
 void PlayerAgent::log_out(Asked asked) {
     start_write({.send =
                      [this, asked](PlayerStore::Done done) {
@@ -136,6 +145,7 @@ void PlayerAgent::refuse(std::uint32_t request, wire::ErrorCode code, std::strin
         if (refusals_.size() == remembered_refusals) refusals_.erase(refusals_.begin());
         refusals_.push_back({request, code});
     }
+    shard_.runtime.gauges().refusals.at(raw(code)).add();
     wire::ErrorT error = client_error(code, detail);
     error.covers_all_copies = is_final;
     shard_.fan_out.deliver_to(connection_, shard_.frames.build(error, request));

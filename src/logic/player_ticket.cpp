@@ -224,6 +224,8 @@ void PlayerAgent::end_escrow(const Outcome& outcome, std::uint32_t request, std:
          .then =
              [this, key = ending.request, data = std::move(data), then = std::move(then)](Verdict verdict) {
                  if (verdict != Verdict::applied) return;
+                 shard_.runtime.gauges().add(record_.outcome && record_.outcome->refund ? Gauge::refunded
+                                                                                        : Gauge::settled);
                  if (data.version != 0) *data_of(data.game) = data;
                  tell_outcome(key.session == session_.number() ? key.id : 0);
                  if (then) then();

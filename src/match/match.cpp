@@ -20,11 +20,13 @@ void ModeQueue::refuse(TicketId ticket) {
         match.refuse(member.ticket, wire::RefundReason::room_full);
 }
 
-Match::Match(Runtime& runtime, const Config& config, const Catalog& catalog) : runtime_(runtime) {
+Match::Match(Runtime& runtime, const Config& config, const Catalog& catalog, ModeBoard* shown)
+    : runtime_(runtime) {
     for (const auto& [name, mode] : config.modes) {
         ModeQueue& queue = queues_.try_emplace(name, *this, mode, "").first->second;
         queue.matcher = catalog.kinds.at(mode.kind).create(mode, queue);
     }
+    if (shown != nullptr) show_modes(*shown);
     for (std::size_t server = 0; server < awaited_.size(); ++server) {
         awaited_[server] = runtime.has_ever_run(Address::room(server));
     }
@@ -54,6 +56,7 @@ void Match::on_turn() {
     expire_reservations();
     if (server_check_.is_due(now)) {
         check_servers();
+        count_waiting();
         std::erase_if(private_queues_, [](const auto& entry) {
             return entry.second.users == 0 && !entry.second.awaited_server;
         });
@@ -75,6 +78,7 @@ ModeQueue* Match::find_queue(const std::string& mode, const std::string& code) {
     if (open == queues_.end()) return nullptr;
     if (code.empty()) return &open->second;
     ModeQueue& queue = private_queues_.try_emplace(code, *this, open->second.mode, code).first->second;
+    queue.gauges = open->second.gauges;
     if (!queue.matcher) queue.matcher = make_private_matcher(queue.mode, queue);
     return &queue;
 }

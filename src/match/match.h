@@ -8,22 +8,32 @@
 #include "base/config.h"
 #include "base/control.h"
 #include "base/timer_queue.h"
+#include "match/desk.h"
 #include "match/directory.h"
 
 namespace ringside {
 
 /// Gives tickets to their mode's matcher, and turns its results into reservations in rooms.
 /// All that it holds is a copy, which logic and the rooms announce again after a restart.
-class Match final : public Service {
+class Match final : public Service, public Desk {
 public:
-    Match(Runtime& runtime, const Config& config, const Catalog& catalog);
+    Match(Runtime& runtime, const Config& config, const Catalog& catalog, ModeBoard* shown = nullptr);
 
     void on_peer_started(Address peer) override;
     void on_record(Address from, Record record) override;
     void on_turn() override;
     [[nodiscard]] TimePoint next_deadline() const override;
 
+    // match_desk.cpp
+    std::vector<RoomSummary> list_rooms() override;
+    bool close_room(RoomId room) override;
+    void announce(const std::string& text) override;
+    void player_changed(PlayerId player, wire::KickReason reason) override;
+
 private:
+    void show_modes(ModeBoard& shown);
+    void count_waiting();
+
     friend struct ModeQueue;
 
     struct Member {

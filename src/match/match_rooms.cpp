@@ -76,6 +76,8 @@ void Match::finish_reserving(std::uint64_t serial, bool accepted) {
             continue;
         }
         for (const Member& member : groups_[id].members) {
+            if (ModeGauges* gauges = groups_[id].queue->gauges)
+                gauges->wait_time.observe(runtime_.now() - member.since);
             control_.send(
                 runtime_.logic_of(member.ticket.claim.player()),
                 control::AssignedT{

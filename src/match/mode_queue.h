@@ -5,6 +5,8 @@
 #include <memory>
 #include <optional>
 
+#include "base/gauges.h"
+
 namespace ringside {
 
 class Match;
@@ -23,6 +25,8 @@ struct ModeQueue final : MatchResults {
     /// Empty unless it is private.
     std::string code;
     std::unique_ptr<Matcher> matcher;
+    /// Its mode's, if that is shown.
+    ModeGauges* gauges = nullptr;
     /// The groups and rooms that point to it.
     std::size_t users = 0;
     /// The room process that had its private room, and has yet to say whether it still does.

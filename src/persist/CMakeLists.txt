@@ -1,7 +1,8 @@
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS functions.lua lobby.lua)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS functions.lua lobby.lua operator.lua)
 file(READ functions.lua players)
 file(READ lobby.lua lobby)
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/persist/functions.lua.inc CONTENT "R\"lua(@players@@lobby@)lua\"\n" @ONLY)
+file(READ operator.lua operator)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/persist/functions.lua.inc CONTENT "R\"lua(@players@@lobby@@operator@)lua\"\n" @ONLY)
 
 ringside_library(persist
     SOURCES account_store.cpp audit.cpp layout.cpp ledger_check.cpp lobby_store.cpp player_store.cpp redis_client.cpp

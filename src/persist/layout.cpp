@@ -39,6 +39,7 @@ Credential jwt_credential(std::string_view issuer, std::string_view subject) {
     return {"jwt-" + hash_of(issuer).substr(0, 16), hash_of(subject)};
 }
 
+std::string grants_key(PlayerId player) { return player_key(player, "grants"); }
 std::string record_key(PlayerId player) { return player_key(player, "player"); }
 std::string ledger_key(PlayerId player) { return player_key(player, "ledger"); }
 std::string ended_key(PlayerId player) { return player_key(player, "ended"); }

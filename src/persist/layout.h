@@ -25,6 +25,7 @@ inline constexpr std::string_view created_reason = "created";
 inline constexpr std::string_view charged_reason = "charged";
 inline constexpr std::string_view settled_reason = "settled";
 inline constexpr std::string_view traded_reason = "traded";
+inline constexpr std::string_view granted_reason = "granted";
 /// The name of a RefundReason follows.
 inline constexpr std::string_view refunded_prefix = "refunded:";
 
@@ -45,6 +46,7 @@ Credential jwt_credential(std::string_view issuer, std::string_view subject);
 std::string record_key(PlayerId player);
 std::string ledger_key(PlayerId player);
 std::string ended_key(PlayerId player);
+std::string grants_key(PlayerId player);
 
 inline std::string party_key(const std::string& code) { return "rs:party:" + code; }
 inline std::string code_key(const std::string& code) { return "rs:code:" + code; }

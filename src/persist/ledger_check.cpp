@@ -35,7 +35,7 @@ void LedgerCheck::add(std::string_view entry) {
         add_charge(escrow, change);
     } else if (reason == layout::settled_reason || reason.starts_with(layout::refunded_prefix)) {
         add_ending(escrow, change, reason != layout::settled_reason);
-    } else if (reason != layout::traded_reason) {
+    } else if (reason != layout::traded_reason && reason != layout::granted_reason) {
         report_(fmt::format("ledger entry {} has an unknown reason", index));
     }
 }

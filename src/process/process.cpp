@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <sodium.h>
 #include <sys/signalfd.h>
+#include <systemd/sd-daemon.h>
 
 #include <csignal>
 #include <thread>
@@ -24,6 +25,7 @@ Descriptor catch_stop_signals() {
     sigemptyset(&signals);
     sigaddset(&signals, SIGTERM);
     sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGUSR2);
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     Descriptor caught{::signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC)};
     if (!caught) fail_with_errno("signalfd");
@@ -38,9 +40,12 @@ Process::Process(const Launch& launch, Role role)
       signals_(catch_stop_signals()),
       loop_(role == Role::gate ? 1024 : 64),
       fabric_(launch.run, launch.config.processes.logics, self_) {
-    log::configure(self_.name());
+    log::configure(self_.name(), log::Level::info, config_.log.json);
     watch(signals_.get(), [this] {
-        for (signalfd_siginfo caught{}; ::read(signals_.get(), &caught, sizeof caught) > 0;) ++stop_requests_;
+        for (signalfd_siginfo caught{}; ::read(signals_.get(), &caught, sizeof caught) > 0;) {
+            restarts_ = restarts_ || caught.ssi_signo == SIGUSR2;
+            ++stop_requests_;
+        }
     });
     watch(fabric_.bell().fd(), [this] { fabric_.bell().silence(); });
 }
@@ -58,23 +63,32 @@ void Process::watch(int fd, std::function<void()> on_readable) {
 }
 
 void Process::run(Service& service, const Hooks& hooks) {
-    ProcessEntry& entry = fabric_.entry();
     loop_.turn({});
     while (true) {
         fabric_.receive(service);
         service.on_turn();
-        const bool stops = stop_requests_ > 0 && service.wind_down(stop_requests_ > 1);
+        const bool stops = restarts_ || (stop_requests_ > 0 && service.wind_down(stop_requests_ > 1));
+        if (stops) service.hand_over();
         TimePoint deadline = hooks.flush ? hooks.flush() : never;
         deadline = std::min({deadline, service.next_deadline(), now() + longest_sleep});
         if (fabric_.publish()) deadline = std::min(deadline, now() + backlog_retry);
         service.on_published();
 
-        entry.alive_at.store(now(), std::memory_order_relaxed);
-        if (!entry.is_ready() && service.is_ready()) entry.ready_epoch = entry.epoch.load();
+        show_life(service);
         if (stops) break;
         wait(deadline, hooks.patience ? hooks.patience() : Duration{});
     }
     loop_.submit();
+}
+
+void Process::show_life(const Service& service) {
+    ProcessEntry& entry = fabric_.entry();
+    entry.alive_at.store(now(), std::memory_order_relaxed);
+    // Outside systemd these do nothing.
+    if (watchdog_feed_.is_due(now())) ::sd_notify(0, "WATCHDOG=1");
+    if (entry.is_ready() || !service.is_ready()) return;
+    entry.ready_epoch = entry.epoch.load();
+    ::sd_notify(0, "READY=1");
 }
 
 void Process::wait(TimePoint deadline, Duration patience) {

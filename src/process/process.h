@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/rate_limit.h"
+#include "base/timer_queue.h"
 #include "io/event_loop.h"
 #include "process/launch.h"
 #include "shm/fabric.h"
@@ -24,7 +25,7 @@ public:
 
     EventLoop& loop() { return loop_; }
 
-    /// Returns after SIGTERM or SIGINT.
+    /// Returns after SIGTERM or SIGINT, or at once after SIGUSR2, which asks for a restart.
     void run(Service& service, const Hooks& hooks = {});
 
     [[nodiscard]] Address self() const override { return self_; }
@@ -46,12 +47,18 @@ public:
     [[nodiscard]] std::uint64_t boot() const override { return board().boot(); }
     [[nodiscard]] unsigned logics() const override { return board().logics(); }
     [[nodiscard]] TimePoint drain_deadline() const override { return board().drain_deadline(); }
+    [[nodiscard]] TimePoint own_drain_deadline() const override {
+        const TimePoint deadline = fabric_.entry().drain_deadline.load(std::memory_order_relaxed);
+        return deadline == TimePoint{} ? never : deadline;
+    }
     Gauges& gauges() override { return fabric_.entry().gauges; }
+    [[nodiscard]] TimePoint stopwatch() const override { return Clock::now(); }
+
+    [[nodiscard]] const Board& board() const { return fabric_.board(); }
+    void watch(int fd, std::function<void()> on_readable);
 
 private:
-    [[nodiscard]] const Board& board() const { return fabric_.board(); }
-
-    void watch(int fd, std::function<void()> on_readable);
+    void show_life(const Service& service);
     void wait(TimePoint deadline, Duration patience);
 
     const Config& config_;
@@ -62,6 +69,8 @@ private:
     TimePoint started_at_ = Clock::now();
     mutable std::array<TimePoint, address_slots> vacant_since_{};
     unsigned stop_requests_ = 0;
+    bool restarts_ = false;
+    Every watchdog_feed_{400ms};
     Allowance wake_ups_;
     bool napping_ = false;
     std::array<std::uint64_t, 32> random_{};

@@ -65,7 +65,7 @@ void Journal::move_to(std::size_t capacity, const std::function<void()>& start) 
         return;
     }
     if (old != nullptr && is_shared())
-        log::error("room {:016x} will not survive a crash, for lack of shared memory", raw(room_));
+        log::error({.room = room_}, "the room will not survive a crash, for lack of shared memory");
     Buffer fallback(size);
     fill(fallback);
     private_ = std::move(fallback);

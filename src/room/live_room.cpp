@@ -119,7 +119,8 @@ void LiveRoom::abort_for_exception() {
         what = exception.what();
     } catch (...) {  // NOLINT(bugprone-empty-catch): it has no text to add.
     }
-    log::error("room {:016x} is aborted, since {} threw: {}", raw(id()), state_.mode.game, what);
+    context_.runtime.gauges().add(Gauge::rooms_failed);
+    log::error({.room = id()}, "the room is aborted, since {} threw: {}", state_.mode.game, what);
     state_.failed = true;
     abort(wire::RefundReason::room_aborted);
 }

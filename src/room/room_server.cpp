@@ -43,6 +43,7 @@ void RoomServer::on_peer_started(Address peer) {
 }
 
 void RoomServer::announce() {
+    announced_leaving_ = is_leaving();
     rooms_.for_each([](Handle, const Hosted& hosted) {
         if (!hosted.room->state().closed) hosted.room->report_status();
     });
@@ -54,19 +55,19 @@ void RoomServer::announce() {
 bool RoomServer::wind_down(bool hurry) {
     const Runtime& runtime = context_.runtime;
     // One of the host's own number is started again, and a stopping host has had its grace.
-    if (runtime.self().index < config_.processes.rooms || runtime.is_draining()) {
-        // With no events left to run again, the successor may be another build.
-        rooms_.for_each([&](Handle, Hosted& hosted) {
-            hosted.checkpoint_at = {};
-            flush_soon(hosted);
-            hosted.room->output().flush();
-        });
-        return true;
-    }
-    const bool is_news = !is_leaving();
+    if (runtime.self().index < config_.processes.rooms || runtime.is_draining()) return true;
     leave_by_ = std::min(leave_by_, runtime.now() + (hurry ? 0ms : config_.timeouts.shutdown));
-    if (is_news) announce();
-    return (!is_news && rooms_.size() == 0) || runtime.now() > leave_by_ + config_.timeouts.watchdog;
+    return (announced_leaving_ && rooms_.size() == 0) ||
+           runtime.now() > leave_by_ + config_.timeouts.watchdog;
+}
+
+void RoomServer::hand_over() {
+    // With no events left to run again, the successor may be another build.
+    rooms_.for_each([&](Handle, Hosted& hosted) {
+        hosted.checkpoint_at = {};
+        flush_soon(hosted);
+        hosted.room->output().flush();
+    });
 }
 
 template <class Control>
@@ -79,7 +80,7 @@ void RoomServer::on(Address from, const Control& message, Bytes bytes) {
 void RoomServer::on_record(Address from, Record record) {
     using namespace control;
     if (record.kind == RecordKind::input) return on_input(from, record.bytes);
-    dispatch_control<Reserve, Release, Announce, CheckRoom, SeatRequest, SeatRevoke, SeatAbandon,
+    dispatch_control<Reserve, Release, Announce, CheckRoom, CloseRoom, SeatRequest, SeatRevoke, SeatAbandon,
                      ResultStored, EnterRoom, LeaveRoom, Dropped>(
         record.bytes, [&](const auto& message) { on(from, message, record.bytes); });
 }
@@ -116,6 +117,10 @@ void RoomServer::on(Address /*from*/, const control::AnnounceT& /*announce*/, By
 void RoomServer::on(Address from, const control::CheckRoomT& check, Bytes /*bytes*/) {
     if (Hosted* hosted = find(check.room)) return hosted->room->report_status();
     context_.control.send(from, control::RoomStatusT{.room = check.room, .closed = true});
+}
+
+void RoomServer::on(Address /*from*/, const control::CloseRoomT& close, Bytes /*bytes*/) {
+    if (Hosted* hosted = find(close.room)) abort(*hosted, wire::RefundReason::closed_by_operator);
 }
 
 void RoomServer::on_missing_room(Address from, const control::SeatRequestT& request) {
@@ -188,6 +193,7 @@ void RoomServer::flush_soon(Hosted& hosted) {
 }
 
 void RoomServer::on_turn() {
+    if (announced_leaving_ != is_leaving()) announce();
     while (const auto timer = timers_.pop_due(context_.runtime.now())) on_timer(rooms_[timer->key]);
     for (Hosted* hosted : flushing_) hosted->room->output().flush();
 
@@ -214,7 +220,9 @@ void RoomServer::on_timer(Hosted& hosted) {
     const bool is_tick_due = state.closed || state.now + tick_length <= age;
     while (!state.closed && state.now + tick_length <= age) {
         const bool is_after_stall = age - state.now > stall;
+        const TimePoint began = context_.runtime.stopwatch();
         run(hosted, EventKind::tick, is_after_stall ? object_bytes(is_after_stall) : Bytes{});
+        context_.runtime.gauges().tick_time.observe(context_.runtime.stopwatch() - began);
     }
     if (is_tick_due) tend(hosted);
     if (state.closed) return timers_.push(now + tick_length, hosted.handle);
@@ -237,7 +245,7 @@ void RoomServer::tend(Hosted& hosted) {
         if (is_deserted || runtime.drain_deadline() <= runtime.now())
             abort(hosted, wire::RefundReason::shutting_down);
     }
-    if (leave_by_ <= runtime.now() && !state.closed) abort(hosted, wire::RefundReason::shutting_down);
+    if (leave_by() <= runtime.now() && !state.closed) abort(hosted, wire::RefundReason::shutting_down);
     for (const Seat seat : SeatSet{room.output().gaps()}) {
         if (runtime.backlog(Address::gate(agent_of(state.seats[seat].connection))) == 0)
             run(hosted, EventKind::resync, object_bytes(seat));

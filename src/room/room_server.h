@@ -25,8 +25,8 @@ public:
     void on_published() override;
     [[nodiscard]] TimePoint next_deadline() const override { return timers_.next(); }
     /// A process that was added to a running host leaves for good, so it plays its matches out first.
-    /// Any other saves its rooms for its successor.
     bool wind_down(bool hurry) override;
+    void hand_over() override;
 
     /// For checks from outside, such as the simulator's.
     template <class Visit>
@@ -64,6 +64,7 @@ private:
     void on(Address from, const control::ReserveT& reserve, Bytes bytes);
     void on(Address from, const control::AnnounceT& announce, Bytes bytes);
     void on(Address from, const control::CheckRoomT& check, Bytes bytes);
+    void on(Address from, const control::CloseRoomT& close, Bytes bytes);
     template <class Control>
     void on(Address from, const Control& message, Bytes bytes);
     void on_missing_room(Address from, const control::SeatRequestT& request);
@@ -75,7 +76,10 @@ private:
     void on_timer(Hosted& hosted);
     void tend(Hosted& hosted);
     void announce();
-    [[nodiscard]] bool is_leaving() const { return leave_by_ != never; }
+    [[nodiscard]] TimePoint leave_by() const {
+        return std::min(leave_by_, context_.runtime.own_drain_deadline());
+    }
+    [[nodiscard]] bool is_leaving() const { return leave_by() != never; }
 
     // room_server_journal.cpp: what lets a room outlive the process.
     /// Journals the event, and then applies it.
@@ -106,6 +110,7 @@ private:
     std::size_t endings_ = 0;
     std::uint32_t rooms_opened_ = 0;
     TimePoint leave_by_ = never;
+    bool announced_leaving_ = false;
 };
 
 }  // namespace ringside

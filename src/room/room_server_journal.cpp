@@ -39,6 +39,7 @@ void RoomServer::run(Hosted& hosted, EventKind kind, Bytes head, Bytes tail) {
         play_event(*hosted.room, event);
     }
     count(hosted);
+    if (kind == EventKind::resync) context_.runtime.gauges().add(Gauge::gaps);
     // What other events send is not gathered, so it is marked as sent at once.
     const bool may_wait = (kind == EventKind::input || kind == EventKind::tick) && !state.closed;
     if (!may_wait || state.mode.flush == 0ms || offset > urgent_journal_bytes) flush_soon(hosted);
@@ -77,7 +78,7 @@ void RoomServer::checkpoint(Hosted& hosted, bool is_published) {
                             hosted.room->state().now);
         hosted.room->save(saved_);
     } catch (const std::exception& error) {
-        log::error("room {:016x} is aborted, since its game cannot be saved: {}", raw(journal.room()),
+        log::error({.room = journal.room()}, "the room is aborted, since its game cannot be saved: {}",
                    error.what());
         hosted.keeps_replay = true;
         return abort(hosted, wire::RefundReason::room_aborted);
@@ -103,7 +104,7 @@ void RoomServer::recover(RoomId id, RoomMemory::Region region) {
     context_.withholds_results = false;
     context_.mute(false);
     if (!hosted.room) {
-        log::error("room {:016x} is lost, since {}", raw(id), fault);
+        log::error({.room = id}, "the room is lost, since {}", fault);
         return remove(hosted);
     }
     const RoomState& state = hosted.room->state();
@@ -114,7 +115,8 @@ void RoomServer::recover(RoomId id, RoomMemory::Region region) {
         for (const Seat seat : has_gap ? state.connected : SeatSet{})
             run(hosted, EventKind::resync, object_bytes(seat));
     } else {
-        log::error("room {:016x} is aborted, since {}; keeping {:016x}.replay", raw(id), fault, raw(id));
+        log::error({.room = id}, "the room is aborted, since {}; keeping its replay", fault);
+        context_.runtime.gauges().add(Gauge::rooms_failed);
         archive(hosted);
         blame.reached = 1;
         hosted.keeps_replay = false;

@@ -19,6 +19,12 @@ struct alignas(128) ProcessEntry {
     std::atomic<std::uint32_t> ready_epoch;
     /// Stamped by its loop, at least twice a second.
     std::atomic<TimePoint> alive_at;
+    /// Set by the operator for a room process: it takes no players, and refunds what is left by then. Zero:
+    /// no.
+    std::atomic<TimePoint> drain_deadline;
+    /// Set by the operator for `up`.
+    enum class Wish : std::uint8_t { none, added, removed };
+    std::atomic<Wish> wish;
     Gauges gauges;
     /// When it will next look at its rings unasked. Zero while it is awake.
     alignas(128) std::atomic<TimePoint> sleeps_until;
@@ -49,6 +55,8 @@ public:
     /// Processes notice a change within half a second, or at once after `wake_all`.
     [[nodiscard]] std::atomic<TimePoint>& drain_deadline() const { return layout().drain_deadline; }
 
+    [[nodiscard]] ModeBoard& modes() const { return layout().modes; }
+
 private:
     struct Layout {
         std::uint64_t boot;
@@ -56,6 +64,7 @@ private:
         std::atomic<std::uint32_t> starts;
         std::atomic<TimePoint> drain_deadline;
         std::array<ProcessEntry, address_slots> entries;
+        ModeBoard modes;
     };
     static_assert(std::atomic<TimePoint>::is_always_lock_free);
 

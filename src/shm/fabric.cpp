@@ -7,9 +7,12 @@
 namespace ringside {
 namespace {
 
+std::filesystem::path ring_path(const RunDirectory& run, Address from, Address to) {
+    return run.path() / (from.name() + ".to." + to.name());
+}
+
 Segment open_ring(const RunDirectory& run, Address from, Address to) {
-    return Segment::open_or_create(run.path() / (from.name() + ".to." + to.name()),
-                                   ring_bytes(ring_capacity(from.role, to.role)));
+    return Segment::open_or_create(ring_path(run, from, to), ring_bytes(ring_capacity(from.role, to.role)));
 }
 
 }  // namespace
@@ -22,6 +25,16 @@ std::size_t ring_capacity(Role from, Role to) {
     if (from == to || from == Role::redis || to == Role::redis || between(Role::gate, Role::match)) return 0;
     if (from == Role::room && to == Role::gate) return 1024 * kib;
     return between(Role::gate, Role::room) ? 512 * kib : 256 * kib;
+}
+
+double ring_fill(const RunDirectory& run, Address from, Address to) {
+    const std::size_t capacity = ring_capacity(from.role, to.role);
+    if (capacity == 0 || !std::filesystem::exists(ring_path(run, from, to))) return 0;
+    const Segment ring = Segment::open(ring_path(run, from, to), Segment::Access::read_only);
+    const std::uint64_t released = ring.as<RingPositions>().released;
+    return std::min(
+        static_cast<double>(ring.as<RingPositions>().published - released) / static_cast<double>(capacity),
+        1.0);
 }
 
 Fabric::Fabric(RunDirectory run, unsigned logics, Address self)

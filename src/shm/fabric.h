@@ -13,6 +13,9 @@ namespace ringside {
 /// The capacity of the ring from one role to another, or 0 where they do not talk.
 std::size_t ring_capacity(Role from, Role to);
 
+/// How much of that ring is unread, from 0 to 1. For watchers.
+double ring_fill(const RunDirectory& run, Address from, Address to);
+
 /// One process's rings to all its peers, and the rules for sleeping and waking.
 ///
 /// A turn of the owner's loop is: `receive`, send through `outbox`, `publish`, and then, if

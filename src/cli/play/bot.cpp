@@ -106,7 +106,7 @@ void Bot::on(const event::Resumed& status, TimePoint /*now*/) {
 
 void Bot::on(const event::Profile& profile, TimePoint /*now*/) {
     check_balance(wallet_.at_rest(profile.coins), "at the end", profile.coins);
-    done_ = true;
+    done_ = orders_->phase != Phase::playing;
 }
 
 void Bot::on(const event::Queued& queued, TimePoint /*now*/) {

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cli/admin/admin_client.h"
+#include "cli/host_state.h"
+
+/// Commands on a host's processes. They work through its run directory, since the process that serves the
+/// socket is among those that they restart. Each returns what to print, or throws a Failure.
+namespace ringside::admin {
+
+/// `grace` is how long matches may go on.
+Json drain_host(const std::string& directory, Millis grace, bool waits);
+Json reopen_host(const std::string& directory);
+
+/// With no index, the lowest that is free. It also ends the drain of one that runs.
+Json add_room_process(const std::string& directory, std::optional<unsigned> index);
+Json drain_room_process(const std::string& directory, unsigned index, Millis grace);
+Json remove_room_process(const std::string& directory, unsigned index, Millis grace);
+
+/// With no file, the one that the host was started with.
+Json reload_modes(const std::string& directory, const std::string& file, const Catalog& catalog);
+Json upgrade_host(const std::string& directory, const std::string& binary, Millis grace);
+/// What `upgrade` must know of a binary.
+Json describe_build(const Catalog& catalog);
+
+/// With `rounds` of 0, until it is interrupted.
+void run_top(const std::string& directory, Millis interval, unsigned rounds, bool json,
+             const Catalog& catalog);
+
+/// Returns once a draining room process has no match or result left.
+void await_empty(const RunningHost& host, Address process, TimePoint deadline);
+
+}  // namespace ringside::admin

@@ -1,0 +1,194 @@
+#include <fmt/core.h>
+
+#include "base/error.h"
+#include "cli/admin/as_text.h"
+#include "cli/admin/host_commands.h"
+#include "cli/admin/operator_commands.h"
+#include "cli/config_file.h"
+
+namespace ringside::admin {
+namespace {
+
+class Steering : public std::enable_shared_from_this<Steering> {
+public:
+    Steering(const Catalog& catalog, std::function<int()>& chosen) : catalog_(catalog), chosen_(chosen) {}
+
+    void add_to(CLI::App& app) {
+        add_top(app);
+        add_player(*app.add_subcommand("player", "Look up or change one player")->require_subcommand(1));
+        CLI::App& rooms = *app.add_subcommand("rooms", "List or close rooms")->require_subcommand(1);
+        add(rooms, "list", "List the rooms and their players", [this] { return ask("GET", "/rooms"); });
+        add(rooms, "close", "End a match, and refund its players",
+            [this] { return ask("POST", "/closings", {{"room", text_}}); })
+            .add_option("room", text_, "Its id")
+            ->required();
+        add(app, "announce", "Send a line of text to everyone online",
+            [this] { return ask("POST", "/announcements", {{"text", text_}}); })
+            .add_option("text", text_, "Up to 1,024 bytes")
+            ->required();
+        add_room_processes(*app.add_subcommand("room-process", "Add, drain or remove a room process")
+                                ->require_subcommand(1));
+        add_host(app);
+        app.add_subcommand("describe", "Print the versions that an upgrade compares")->callback([this] {
+            chosen_ = [this] { return fmt::print("{}\n", describe_build(catalog_).dump()), 0; };
+        });
+    }
+
+private:
+    CLI::App& add(CLI::App& parent, const std::string& name, const std::string& summary,
+                  std::function<Json()> action) {
+        CLI::App& command = *parent.add_subcommand(name, summary);
+        command.add_option("--dir", directory_, "The host's data directory")->required();
+        command.add_flag("--json", json_, "Print JSON");
+        return *command.callback([self = shared_from_this(), action = std::move(action)] {
+            self->chosen_ = [self, action] {
+                const Json result = action();
+                if (!result.is_null()) fmt::print("{}", self->json_ ? result.dump() + '\n' : as_text(result));
+                return 0;
+            };
+        });
+    }
+
+    Json ask(const std::string& method, const std::string& path, const Json& body = {},
+             const std::multimap<std::string, std::string>& query = {}) {
+        return ask_host(RunningHost{directory_}.run, method, path, body, query);
+    }
+
+    std::string player_path(std::string_view rest = {}) {
+        if (!id_)
+            id_ = ask("GET", "/players", {},
+                      {{name_.empty() ? "subject" : "name", name_.empty() ? subject_ : name_},
+                       {"issuer", issuer_}})["player"]
+                      .get<std::uint64_t>();
+        return fmt::format("/players/{}{}", *id_, rest);
+    }
+
+    void add_player(CLI::App& player) {
+        const auto add_step = [&](const std::string& name, const std::string& summary,
+                                  std::function<Json()> action) -> CLI::App& {
+            CLI::App& command = add(player, name, summary, std::move(action));
+            CLI::App& who = *command.add_option_group("player", "Who it is")->require_option(1);
+            who.add_option("--id", id_, "The player's id");
+            who.add_option("--name", name_, "The name that the player logs in with");
+            who.add_option("--subject", subject_, "The subject of the player's JWT");
+            command.add_option("--issuer", issuer_, "The NAME of the subject's [jwt.NAME]");
+            return command;
+        };
+        add_step("show", "Show the wallet, rating, ticket and ban",
+                 [this] { return ask("GET", player_path()); });
+        CLI::App& ledger = add_step("ledger", "List changes to the wallet", [this] {
+            return ask(
+                "GET", player_path("/ledger"), {},
+                {{"count", std::to_string(count_)}, {"from", std::to_string(from_.value_or(-count_))}});
+        });
+        ledger.add_option("--count", count_, "How many entries")->capture_default_str();
+        ledger.add_option("--from", from_, "The first entry, from 0; by default, the latest are listed");
+        CLI::App& grant = add_step("grant", "Give coins, or take them with a negative amount", [this] {
+            return ask("POST", player_path("/grants"),
+                       {{"amount", amount_}, {"reason", text_}, {"key", key_}});
+        });
+        grant.add_option("--amount", amount_, "Coins")->required();
+        grant.add_option("--reason", text_, "For the ledger")->required();
+        grant.add_option("--key", key_, "Names this grant, such as a support case; a repeat has no effect")
+            ->required();
+        add_step("kick", "Disconnect the player, and revoke their tokens",
+                 [this] { return ask("POST", player_path("/kick"), Json::object()); });
+        add_step("ban", "Kick the player, and refuse their logins",
+                 [this] { return ask("POST", player_path("/ban"), {{"reason", text_}}); })
+            .add_option("--reason", text_, "For other operators")
+            ->required();
+        add_step("unban", "Lift a ban", [this] { return ask("DELETE", player_path("/ban")); });
+        add_step("export", "Print all that is stored of the player",
+                 [this] { return ask("GET", player_path("/export")); });
+        add_step("erase", "Delete the player for good", [this] { return ask("DELETE", player_path()); })
+            .add_flag("--yes", "Confirm that it cannot be undone")
+            ->required();
+    }
+
+    void add_grace(CLI::App& command, const std::string& otherwise) {
+        command
+            .add_option("--seconds", seconds_,
+                        "How long matches may go on before they are refunded; by default " + otherwise)
+            ->check(CLI::Range(0, 30 * 86'400));
+    }
+    [[nodiscard]] Millis grace(Millis otherwise = 10min) const {
+        return seconds_ ? Millis{std::chrono::seconds{*seconds_}} : otherwise;
+    }
+
+    void add_room_processes(CLI::App& parent) {
+        const auto index_option = [this](CLI::App& command) {
+            return command.add_option("index", index_, "Which one")
+                ->check(CLI::Range(0U, max_room_servers - 1));
+        };
+        index_option(add(parent, "add", "Start one more, or end the drain of one",
+                         [this] { return add_room_process(directory_, index_); }));
+        CLI::App& drain = add(parent, "drain", "Send it no more players",
+                              [this] { return drain_room_process(directory_, index_.value_or(0), grace()); });
+        CLI::App& remove = add(parent, "remove", "Drain it, and stop it once it is empty", [this] {
+            return remove_room_process(directory_, index_.value_or(0), grace());
+        });
+        for (CLI::App* command : {&drain, &remove}) {
+            index_option(*command)->required();
+            add_grace(*command, "600");
+        }
+    }
+
+    void add_host(CLI::App& app) {
+        CLI::App& drain = add(app, "drain", "Take no more tickets, and let the matches end", [this] {
+            if (cancels_) return reopen_host(directory_);
+            const Millis usual =
+                read_config(published_config(RunningHost{directory_}.run), catalog_).timeouts.shutdown;
+            return drain_host(directory_, grace(usual), waits_);
+        });
+        add_grace(drain, "timeouts.shutdown_s");
+        drain.add_flag("--wait", waits_, "Return when everything is stored");
+        drain.add_flag("--cancel", cancels_, "Take tickets again");
+        add(app, "reload", "Read the modes and maps again; running matches keep theirs", [this] {
+            return reload_modes(directory_, text_, catalog_);
+        }).add_option("--config", text_, "By default, the file that the host was started with");
+        CLI::App& upgrade = add(app, "upgrade", "Restart each process onto a new binary; matches carry on",
+                                [this] { return upgrade_host(directory_, binary_, grace()); });
+        upgrade.add_option("--binary", binary_, "By default, this one")->check(CLI::ExistingFile);
+        add_grace(upgrade, "600. It matters only if a game's version has changed");
+    }
+
+    void add_top(CLI::App& app) {
+        CLI::App& top = add(app, "top", "Watch a running host", [this] {
+            run_top(directory_, std::chrono::round<Millis>(std::chrono::duration<double>{interval_}), rounds_,
+                    json_, catalog_);
+            return Json{};
+        });
+        top.add_option("--interval", interval_, "Seconds between views")
+            ->check(CLI::Range(0.05, 3600.0))
+            ->capture_default_str();
+        top.add_option("--count", rounds_, "Stop after this many views");
+    }
+
+    const Catalog& catalog_;
+    std::function<int()>& chosen_;
+    std::string directory_;
+    bool json_ = false;
+    std::optional<std::uint64_t> id_;
+    std::string name_;
+    std::string subject_;
+    std::string issuer_;
+    std::string text_;
+    std::string key_;
+    Coins amount_ = 0;
+    int count_ = 20;
+    std::optional<int> from_;
+    std::optional<unsigned> index_;
+    std::optional<unsigned> seconds_;
+    bool waits_ = false;
+    bool cancels_ = false;
+    std::string binary_ = "/proc/self/exe";
+    double interval_ = 1;
+    unsigned rounds_ = 0;
+};
+
+}  // namespace
+}  // namespace ringside::admin
+
+void ringside::add_operator_commands(CLI::App& app, const Catalog& catalog, std::function<int()>& chosen) {
+    std::make_shared<admin::Steering>(catalog, chosen)->add_to(app);
+}
