@@ -23,7 +23,7 @@ Json ask_host(const RunDirectory& run, const std::string& method, const std::str
     httplib::Response response;
     httplib::Error error{};
     // The match process may be restarting.
-    outlast_the_dying(
+    std::ignore = outlast_the_dying(
         [&] { return client.send(request, response, error) || error != httplib::Error::Connection; });
     const Json answer = Json::parse(response.body, nullptr, false);
     if (response.status == 200 && answer.is_object()) return answer;

@@ -101,7 +101,8 @@ private:
         add_step("export", "Print all that is stored of the player",
                  [this] { return ask("GET", player_path("/export")); });
         add_step("erase", "Delete the player for good", [this] { return ask("DELETE", player_path()); })
-            .add_flag("--yes", "Confirm that it cannot be undone")
+            .add_flag("--yes")
+            ->description("Confirm that it cannot be undone")
             ->required();
     }
 
