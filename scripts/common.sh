@@ -14,7 +14,7 @@ build_packages=(
     libboost-dev libcli11-dev libexpected-dev libfmt-dev libhiredis-dev libsodium-dev libspdlog-dev
     libssl-dev libsystemd-dev libtomlplusplus-dev liburing-dev nlohmann-json3-dev robin-map-dev
     libcpp-httplib-dev libpugixml-dev libzstd-dev zlib1g-dev
-    openssl redis-server
+    curl openssl redis-server
 )
 
 as_root() {

@@ -184,7 +184,10 @@ void ClientSession::State::on_answer(const wire::Answer& reply, std::uint32_t re
 void ClientSession::State::on_party(const wire::Party& party, std::uint32_t request) {
     event::Party now{flatbuffers::GetString(party.code())};
     if (party.members() != nullptr) {
-        for (const std::uint64_t member : *party.members()) now.members.push_back(PlayerId{member});
+        // The verifier does not check that they are aligned.
+        now.members.resize(party.members()->size());
+        std::copy_n(party.members()->Data(), now.members.size() * sizeof(PlayerId),
+                    reinterpret_cast<std::uint8_t*>(now.members.data()));
     }
     const bool is_news = now.code != account_.party.code || now.members != account_.party.members;
     account_.party = now;

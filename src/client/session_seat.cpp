@@ -7,6 +7,8 @@ namespace ringside {
 namespace {
 
 constexpr std::size_t max_unwritten_bytes = std::size_t{1024} * 1024;
+/// Over a century, and still within what a time point holds.
+constexpr std::uint64_t longest_room_ms = std::uint64_t{1} << 42;
 
 }  // namespace
 
@@ -89,6 +91,7 @@ void ClientSession::State::on_matched(const wire::Matched& matched) {
 void ClientSession::State::on_entered(const wire::Entered& entered, std::uint32_t request) {
     const std::optional<Pending> enter = take_pending(request);
     if (!enter) return;
+    if (entered.time_ms() > longest_room_ms) return refuse_server();
     const RoomId room{entered.room()};
     const bool again = room == seat_.entered;
     const bool was_inside = again && seat_.inside;
@@ -117,6 +120,7 @@ void ClientSession::State::on_room_messages(const wire::RoomMessages& messages) 
     const std::span headers{reinterpret_cast<const wire::MessageHeader*>(messages.headers()->Data()),
                             messages.headers()->size()};
     const Bytes data = bytes_of(messages.data());
+    if (!data.empty() && reinterpret_cast<std::uintptr_t>(data.data()) % 8 != 0) return refuse_server();
     std::uint64_t end = 0;
     for (const wire::MessageHeader& header : headers) {
         end = round_up_to_8(end) + header.size();

@@ -173,6 +173,7 @@ private:
     [[nodiscard]] const Mode* admit(Asked asked, const std::string& mode_name);
     void repeat_queued(std::uint32_t request);
     void charge(Asked asked, const Mode& mode, const std::string& code);
+    void open_escrow(Asked asked, const Escrow& opening);
     void show_leaderboard(Asked asked, const wire::GetLeaderboardT& wanted);
     void cancel(std::uint32_t request);
     void leave(std::uint32_t request);
@@ -266,6 +267,8 @@ private:
     /// The request that was last taken up, and the latest for a game's lobby.
     std::uint32_t handling_ = 0;
     std::uint32_t latest_call_ = 0;
+    /// The latest Queue that was sent to Redis, answered or not.
+    RequestKey last_charge_;
 
     std::vector<News> news_;
     bool swept_ = false;

@@ -143,6 +143,14 @@ void PlayerAgent::charge(Asked asked, const Mode& mode, const std::string& code)
                          .opened_at = runtime.wall_time(),
                          .due = runtime.wall_time() + escrow_lease,
                          .code = code};
+    // Indexing first finds a Redis that takes no writes while "try again" can still be said for certain.
+    start_call<bool>(
+        asked, [this, id = opening.id](auto done) { shard_.store.index(id_, id, done); },
+        [this, asked, opening](bool) { open_escrow(asked, opening); });
+}
+
+void PlayerAgent::open_escrow(Asked asked, const Escrow& opening) {
+    last_charge_ = asked.key;
     const auto answer = [this, asked](Verdict verdict) {
         // A later login learns of the ticket when it is accepted.
         if (!is_current(asked)) return;

@@ -157,7 +157,7 @@ bool PlayerAgent::has_no_effect(std::uint32_t request) const {
     const bool may_be_stored_call =
         request <= latest_call_ && data_.empty() && (established_ || session_.resume() != 0);
     return loaded_ && !(call_ && request == handling_) && key > record_.last_request &&
-           key > last_call_.request && !may_be_stored_call;
+           key > last_call_.request && key > last_charge_ && !may_be_stored_call;
 }
 
 void PlayerAgent::decline(Asked asked, wire::ErrorCode code, std::string_view detail) {

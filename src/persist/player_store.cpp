@@ -180,11 +180,17 @@ void PlayerStore::load(PlayerId player, Done done) {
     link_.send(call("ringside_load", player), answer(player, std::move(done)));
 }
 
+void PlayerStore::index(PlayerId player, EscrowId escrow, std::function<void(std::optional<bool>)> done) {
+    link_.send({"ZADD", layout::open_escrows_key, "0", layout::index_member(player, escrow)},
+               [done = std::move(done)](const redisReply* reply) {
+                   done(succeeded(reply, "to index an escrow") ? std::optional{true} : std::nullopt);
+               });
+}
+
 void PlayerStore::charge(PlayerId player, RequestKey request, const Escrow& escrow, Done done) {
     ensure(escrow.fee >= 0);
     auto indexed = std::make_shared<bool>(false);
-    link_.send({"ZADD", layout::open_escrows_key, "0", layout::index_member(player, escrow.id)},
-               [indexed](const redisReply* reply) { *indexed = succeeded(reply, "to index an escrow"); });
+    index(player, escrow.id, [indexed](std::optional<bool> is_done) { *indexed = is_done.has_value(); });
     link_.send(call("ringside_charge", player, spell(escrow.id), to_string(request.session),
                     to_string(request.id), to_string(escrow.fee), escrow.mode, to_string(escrow.boot),
                     spell(escrow.opened_at), spell(escrow.due), escrow.code),

@@ -44,7 +44,10 @@ public:
 
     void load(PlayerId player, Done done);
 
-    /// Enters the index of open escrows, then moves the fee from the wallet to `escrow`.
+    /// Enters the index of open escrows. An entry that no charge follows is swept away.
+    void index(PlayerId player, EscrowId escrow, std::function<void(std::optional<bool>)> done);
+
+    /// Makes sure of that entry, then moves the fee from the wallet to `escrow`.
     /// A conflict when another escrow is open, when this one has ended, or when `request` is not the latest.
     void charge(PlayerId player, RequestKey request, const Escrow& escrow, Done done);
 

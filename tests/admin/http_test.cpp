@@ -1,0 +1,73 @@
+// The metrics and the backend's API, through curl.
+#include <unistd.h>
+
+#include "admin/steer.h"
+
+namespace ringside::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// Each test has a loopback address of its own, so that fixed ports cannot collide.
+struct Http : testing::Test {
+    /// The status and the body.
+    std::pair<int, std::string> request(int port, const std::string& path, Arguments flags = {}) const {
+        flags.insert(flags.begin(), {"curl", "--silent", "--noproxy", "*", "--write-out", "%{http_code}",
+                                     "http://" + address + ':' + std::to_string(port) + path});
+        const std::string output = run_program(flags).output;
+        return {std::stoi(output.substr(output.size() - 3)), output.substr(0, output.size() - 3)};
+    }
+    std::pair<int, std::string> api(const std::string& path, const std::string& body = {}) const {
+        Arguments flags{"--header", "Authorization: Bearer " + key};
+        if (!body.empty()) flags.insert(flags.end(), {"--json", body});
+        return request(7102, path, flags);
+    }
+
+    std::string address =
+        "127.77." + std::to_string(::getpid() / 250 % 250) + '.' + std::to_string(1 + ::getpid() % 250);
+    std::string key = std::string(40, 'k');
+    TempDirectory folder;
+    TestHost host{scoring_host("metrics = {port = 9464, address = '" + address +
+                               "'}\napi = {port = 7102, address = '" + address + "', key_file = '" +
+                               folder.write("key", key + "\r\n").string() + "'}")};
+};
+
+TEST_F(Http, MetricsHealthAndReadinessFollowTheHost) {
+    TestPlayer ann{host, "ann"};
+    ann.play("paid");
+    EXPECT_TRUE(eventually([&] {
+        return request(9464, "/metrics").second.find("ringside_rooms{process=\"room-0\"} 1\n") !=
+               std::string::npos;
+    }));
+    EXPECT_THAT(request(9464, "/metrics").second,
+                HasSubstr("ringside_wait_seconds_count{mode=\"paid\"} 1\n"));
+    EXPECT_TRUE(eventually([&] { return request(9464, "/ready").first == 200; }));
+
+    steer(host, {"drain"});
+    EXPECT_EQ(request(9464, "/ready").first, 503);
+    host.freeze(Address::room(0));
+    EXPECT_TRUE(eventually(
+        [&] { return request(9464, "/health").second.find("room-0 is not serving") != std::string::npos; }));
+    host.thaw(Address::room(0));
+}
+
+TEST_F(Http, APurchaseBecomesCoinsOnceAndOnlyWithTheKey) {
+    const TestPlayer ann{host, "ann"};
+    const std::string purchase = R"({"amount": 500, "reason": "gold pack", "key": "receipt-1"})";
+    EXPECT_EQ(request(7102, "/players/1/grants", {"--json", purchase}).first, 401);
+    EXPECT_EQ(request(9464, "/players/1").first, 404);
+    for (int copy = 0; copy < 2; ++copy)
+        EXPECT_EQ(Json::parse(api("/players/1/grants", purchase).second)["coins"], 1500);
+
+    EXPECT_EQ(api("/players/2/grants", purchase).first, 404);
+    EXPECT_EQ(api("/players/1/grants", R"({"amount": 1.5, "reason": "r", "key": "k"})").first, 400);
+    EXPECT_EQ(
+        api("/players/1/grants", R"({"amount": 18446744073709551615, "reason": "r", "key": "k"})").first,
+        400);
+    EXPECT_EQ(api("/players/1/export").first, 404);
+    expect_books(host, 1500);
+    EXPECT_THAT(host.log(), testing::Not(HasSubstr(key)));
+}
+
+}  // namespace
+}  // namespace ringside::test
