@@ -112,7 +112,8 @@ TEST(Upgrade, DrainsTheRoomsFirstWhenAGameHasChanged) {
 
 TEST(Upgrade, GoesBackWhenTheFirstProcessFailsAndRefusesAnotherLayout) {
     TestHost host{scoring_host()};
-    host.allow_restarts(1);
+    // The broken one is started again and again until the upgrade gives it up.
+    host.allow_restarts(20);
     TestPlayer ann{host, "ann"};
     ann.play("paid");
     TempDirectory folder;

@@ -11,31 +11,26 @@
 namespace ringside::test {
 namespace {
 
+const char* name_of(wire::ClientMessage type) { return EnumNameClientMessage(type); }
+const char* name_of(wire::ServerMessage type) { return EnumNameServerMessage(type); }
+
 /// Each line of frames.txt is a message's name and its whole frame in hex. The request id is 7.
 template <class Frame, class Native>
 void expect_golden(const Native& message) {
-    const auto type = [] {
-        using Table = typename Native::TableType;
-        if constexpr (std::is_same_v<Frame, wire::ClientFrame>) {
-            return std::pair{wire::ClientMessageTraits<Table>::enum_value,
-                             EnumNameClientMessage(wire::ClientMessageTraits<Table>::enum_value)};
-        } else {
-            return std::pair{wire::ServerMessageTraits<Table>::enum_value,
-                             EnumNameServerMessage(wire::ServerMessageTraits<Table>::enum_value)};
-        }
-    }();
+    FrameBuilder builder;
+    FrameVerifier verifier;
+    const Bytes today = builder.build(message, 7);
+    const auto type = verifier.verify<Frame>(today.subspan(frame_prefix_bytes))->message_type();
     std::ifstream file{RINGSIDE_GOLDEN "/frames.txt"};
     std::string name;
     std::string hex;
-    while (file >> name >> hex && name != type.second) {
+    while (file >> name >> hex && name != name_of(type)) {
     }
-    ASSERT_TRUE(file) << fmt::format("add the line: {} {:02x}", type.second,
-                                     fmt::join(FrameBuilder{}.build(message, 7), ""));
+    ASSERT_TRUE(file) << fmt::format("add the line: {} {:02x}", name_of(type), fmt::join(today, ""));
     Buffer bytes;
     boost::algorithm::unhex(hex, std::back_inserter(bytes));
-    FrameVerifier verifier;
     const auto* frame = verifier.verify<Frame>(Bytes{bytes}.subspan(frame_prefix_bytes));
-    ASSERT_TRUE(frame != nullptr && frame->request() == 7 && frame->message_type() == type.first) << name;
+    ASSERT_TRUE(frame != nullptr && frame->request() == 7 && frame->message_type() == type) << name;
     Native read;
     static_cast<const typename Native::TableType*>(frame->message())->UnPackTo(&read);
     EXPECT_TRUE(read == message) << name;

@@ -21,7 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr Duration start_patience = 10s;
+constexpr Duration start_patience = 6s;
 constexpr Duration first_probation = 1s;
 constexpr Duration probation = 100ms;
 
