@@ -178,6 +178,7 @@ void Supervisor::notice_death(Child& child) {
     }
     if (phase_ == Phase::stopping) return;
     const auto delay = (child.due_at() - now_) / 1ms;
+    if (*how == "exited with status 0") return log::info("{} has stopped; starting it again", name);
     log::warning("{} {}; restarting it{}", name, *how, delay > 0 ? fmt::format(" in {} ms", delay) : "");
 }
 

@@ -63,6 +63,8 @@ struct Connection {
 
     Origin origin = Origin::loopback;
     unsigned failed_logins = 0;
+    /// It logged in with more than a token.
+    bool showed_credential = false;
     /// The Link that is under way, or 0.
     std::uint32_t linking = 0;
     /// Its place among those that have yet to ask for a login.

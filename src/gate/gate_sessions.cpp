@@ -13,6 +13,9 @@ constexpr Duration answer_timeout = 5s;
 constexpr Duration wait_for_redis = 250ms;
 // Enough for a storm of logins to queue behind a busy shard, and too little to matter behind a stalled one.
 constexpr std::size_t max_login_backlog = std::size_t{1} << 20;
+constexpr std::string_view too_many_logins = "too many logins from this address; wait a moment";
+
+bool has_text(const flatbuffers::String* text) { return text != nullptr && text->size() != 0; }
 
 }  // namespace
 
@@ -55,9 +58,10 @@ void Gate::reject_login(Connection& connection, std::uint32_t request, ErrorCode
 void Gate::log_in(Connection& connection, std::uint32_t request, const wire::Login& login) {
     if (!signing_key_ || !is_key_confirmed_ || !accounts_.available())
         return put_off_login(connection, request);
-    if (!origins_.take_login(connection.origin, runtime_.now()))
-        return refuse(connection, request, ErrorCode::rate_limited);
+    if (!origins_.take_login(connection.origin, runtime_.now(), has_text(login.password())))
+        return refuse(connection, request, ErrorCode::rate_limited, too_many_logins);
 
+    connection.showed_credential = login.token() == nullptr;
     const auto refusal = authenticator_.log_in(
         login, *signing_key_, [this, id = connection.id](const AccountStore::Result<Identity>& account) {
             Connection* waiting = find_open(id);
@@ -80,15 +84,17 @@ void Gate::log_in(Connection& connection, std::uint32_t request, const wire::Log
 }
 
 void Gate::link(Connection& connection, std::uint32_t request, const wire::Link& link) {
-    if (request == 0) return refuse(connection, request, ErrorCode::malformed_frame);
+    if (request == 0) return fail(connection, ErrorCode::malformed_frame, "a Link needs a request id");
     if (connection.linking == request) return;
     if (connection.linking != 0 || !accounts_.available())
         return refuse(connection, request, ErrorCode::try_again);
-    // Each may cost a hash, so a connection has no more of them than of failed logins.
-    if (connection.failed_logins++ >= config_.limits.login_attempts ||
-        !origins_.take_login(connection.origin, runtime_.now())) {
-        return refuse(connection, request, ErrorCode::rate_limited);
+    // Otherwise a leaked token would buy access that no log-out ends.
+    if (!connection.showed_credential) {
+        return refuse(connection, request, ErrorCode::bad_credentials,
+                      "to link, first log in again with a device id, password or JWT");
     }
+    if (!origins_.take_login(connection.origin, runtime_.now(), has_text(link.password())))
+        return refuse(connection, request, ErrorCode::rate_limited, too_many_logins);
     const auto refusal = authenticator_.link(
         connection.player, link, [this, id = connection.id](const AccountStore::Result<void>& linked) {
             Connection* waiting = find_open(id);
@@ -106,6 +112,7 @@ void Gate::resume(Connection& connection, std::uint32_t request, const wire::Res
     const auto account = check_resume_token(*signing_key_, bytes_of(resume.token()), runtime_.wall_time());
     if (!account) return reject_login(connection, request, ErrorCode::bad_resume_token);
     connection.request = request;
+    connection.showed_credential = false;
     open_session(connection, *account, resume.count());
 }
 

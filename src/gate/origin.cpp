@@ -9,6 +9,9 @@ namespace ringside {
 namespace {
 
 constexpr Duration login_burst = 10s;
+// A small share of what the hasher does, and of what may wait for it.
+constexpr unsigned hashes_per_second = 5;
+constexpr Duration hash_burst = 3s;
 // No IPv6 client has this prefix, which is for multicast.
 constexpr std::uint64_t ipv4_prefix = std::uint64_t{0xFF} << 56U;
 
@@ -30,7 +33,8 @@ Origin origin_of(const sockaddr_storage& peer) {
 
 OriginTable::OriginTable(const Config::Limits& limits)
     : max_connections_(limits.connections_per_address),
-      login_rate_(limits.address_logins_per_second, login_burst) {}
+      login_rate_(limits.address_logins_per_second, login_burst),
+      hash_rate_(hashes_per_second, hash_burst) {}
 
 bool OriginTable::connect(Origin origin, TimePoint now) {
     if (origin == Origin::loopback) return true;
@@ -53,11 +57,11 @@ void OriginTable::disconnect(Origin origin, TimePoint now) {
         uses_.erase(origin);
 }
 
-bool OriginTable::take_login(Origin origin, TimePoint now) {
+bool OriginTable::take_login(Origin origin, TimePoint now, bool needs_hash) {
     if (origin == Origin::loopback) return true;
     Use& use = uses_.at(origin);
     use.forget_at = now + login_burst;
-    return use.logins.take(login_rate_, now);
+    return use.logins.take(login_rate_, now) && (!needs_hash || use.hashes.take(hash_rate_, now));
 }
 
 }  // namespace ringside

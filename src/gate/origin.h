@@ -26,8 +26,8 @@ public:
     /// False, and nothing counted, when the origin has all the connections that it may.
     bool connect(Origin origin, TimePoint now);
     void disconnect(Origin origin, TimePoint now);
-    /// For an origin that is connected. False when it is over its rate.
-    bool take_login(Origin origin, TimePoint now);
+    /// For an origin that is connected. False when it is over its rate, which is far lower for passwords.
+    bool take_login(Origin origin, TimePoint now, bool needs_hash = false);
 
     [[nodiscard]] std::size_t size() const { return uses_.size(); }
 
@@ -35,12 +35,14 @@ private:
     struct Use {
         unsigned connections = 0;
         Allowance logins;
+        Allowance hashes;
         /// By then its logins no longer count against it.
         TimePoint forget_at;
     };
 
     unsigned max_connections_;
     Rate login_rate_;
+    Rate hash_rate_;
     /// A tree, because clients choose the keys.
     std::map<Origin, Use> uses_;
     TimePoint sweep_at_;

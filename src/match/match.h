@@ -119,6 +119,13 @@ private:
     /// At the start, tickets wait a moment for these room processes to announce their rooms.
     std::bitset<max_room_servers> awaited_;
     Directory directory_;
+    /// Of a mode that a reload has removed. Only the operator asks about it.
+    struct RetiredRoom {
+        std::uint8_t server = 0;
+        TimePoint opened_at;
+        control::RoomStatusT status;
+    };
+    std::map<RoomId, RetiredRoom> retired_rooms_;
     /// By serial, and so by deadline.
     std::map<std::uint64_t, Reserving> reserving_;
     /// Starts at random, so that an answer meant for an earlier match process fits nothing.

@@ -106,6 +106,9 @@ void Match::on(Address from, const control::RoomStatusT& status) {
     RoomHandle handle = directory_.find(status.room);
     ModeQueue* queue = status.closed ? nullptr : find_queue(status.mode, status.code);
     if (queue == nullptr) {
+        retired_rooms_.erase(status.room.id());
+        if (!status.closed)
+            retired_rooms_[status.room.id()] = {from.index, runtime_.now() - Millis{status.age_ms}, status};
         if (handle != RoomHandle::none) forget_room(handle);
         if (status.played && !status.code.empty())
             control_.send(Address::logic(0), control::CodeEndedT{.code = status.code});
@@ -139,6 +142,7 @@ void Match::forget_room(RoomHandle handle) {
 
 void Match::forget_server(std::uint8_t server) {
     directory_.server(server).capacity = 0;
+    std::erase_if(retired_rooms_, [server](const auto& entry) { return entry.second.server == server; });
     std::vector<std::uint64_t> serials;
     for (const auto& [serial, reserving] : reserving_) {
         if (reserving.server == server) serials.push_back(serial);

@@ -145,17 +145,17 @@ std::int32_t LiveRoom::mean_rating() const {
 
 void LiveRoom::report_status(std::uint64_t serial, bool accepted) {
     seats_changed_ = false;
-    control::RoomStatusT status{
-        .room = state_.key,
-        .mode = state_.mode.name,
-        .code = state_.code,
-        .closed = state_.closed,
-        .played = state_.played,
-        .free_seats = static_cast<std::uint16_t>(state_.mode.takes_latecomers(state_.now) ? open_seats() : 0),
-        .rating = mean_rating(),
-        .age_ms = static_cast<std::uint64_t>(state_.now.count()),
-        .serial = serial,
-        .accepted = accepted};
+    const bool is_open = state_.mode.takes_latecomers(state_.now) && context_.has_same_fee(state_.mode);
+    control::RoomStatusT status{.room = state_.key,
+                                .mode = state_.mode.name,
+                                .code = state_.code,
+                                .closed = state_.closed,
+                                .played = state_.played,
+                                .free_seats = static_cast<std::uint16_t>(is_open ? open_seats() : 0),
+                                .rating = mean_rating(),
+                                .age_ms = static_cast<std::uint64_t>(state_.now.count()),
+                                .serial = serial,
+                                .accepted = accepted};
     for (const SeatState& seat : state_.seats) {
         if (seat.is_human()) status.players.push_back(raw(seat.player.id));
     }

@@ -19,8 +19,14 @@ struct RoomContext {
         fan_out.mute(is_muted);
     }
 
+    [[nodiscard]] bool has_same_fee(const Mode& mode) const {
+        return modes == nullptr || !modes->contains(mode.name) || modes->at(mode.name).fee == mode.fee;
+    }
+
     Runtime& runtime;
     const MapShelf& maps;
+    /// Today's, which a reload may have changed since a room opened. Null outside a host.
+    const decltype(Config::modes)* modes = nullptr;
     ControlSender control;
     FanOut fan_out;
     FrameBuilder frames;

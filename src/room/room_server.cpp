@@ -16,6 +16,7 @@ constexpr Duration longest_catch_up = 5s;
 RoomServer::RoomServer(Runtime& runtime, const Config& config, const Catalog& catalog, const MapShelf& maps,
                        RoomMemory& memory, ReplaySink* replays)
     : context_(runtime, maps), config_(config), catalog_(catalog), memory_(memory), replays_(replays) {
+    context_.modes = &config.modes;
     for (const auto& [id, region] : memory.survivors()) recover(id, region);
     if (rooms_.size() != 0) log::info("carrying on with {} rooms", open_rooms_);
     announce();

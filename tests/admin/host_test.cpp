@@ -77,6 +77,25 @@ TEST(Reload, TakesNewModesWhileAMatchKeepsItsOwnAndRefusesABadFileWhole) {
     EXPECT_TRUE(ann.take("disconnected").is_null());
 }
 
+TEST(Reload, KeepsOldRoomsInViewAndSeatsNobodyThereAtAnotherFee) {
+    TestHost host{
+        {.config = "modes.a = {game = 'relay', fee = 10}\nmodes.b.game = 'relay'\ntimeouts.shutdown_s = 0"}};
+    host.allow_restarts(3);
+    TestPlayer ann{host, "ann"};
+    TestPlayer bob{host, "bob"};
+    TestPlayer cy{host, "cy"};
+    ann.play("a");
+    bob.play("b");
+    std::ofstream{host.config_file()} << "modes.a = {game = 'relay', fee = 50}";
+    steer(host, {"reload"});
+    cy.play("a");
+    Json rooms;
+    ASSERT_TRUE(eventually([&] { return (rooms = steer(host, {"rooms", "list"}))["rooms"].size() == 3; }))
+        << rooms;
+    steer(host, {"rooms", "close", rooms["rooms"].back()["room"]});
+    EXPECT_EQ(bob.expect("refunded")["reason"], "closed_by_operator");
+}
+
 std::filesystem::path program_of(const TestHost& host, Address process) {
     return std::filesystem::read_symlink("/proc/" + std::to_string(host.pid(process)) + "/exe");
 }
@@ -95,14 +114,27 @@ TEST(Upgrade, MovesEveryProcessAndEndsNoMatch) {
     EXPECT_EQ(leave(ann)["coins"], 995);
 }
 
-TEST(Upgrade, DrainsTheRoomsFirstWhenAGameHasChanged) {
+TEST(Upgrade, DrainsTheRoomsFirstWhenAGameHasChangedEvenAfterAnInterruption) {
     TestHost host{scoring_host()};
-    host.allow_restarts(4);
+    host.allow_restarts(6);
     TestPlayer ann{host, "ann"};
     ann.play("paid");
-    Subprocess upgrade{{RINGSIDE_NEWER_SERVER, "upgrade", "--dir", host.directory()}};
-    ASSERT_TRUE(
-        eventually([&] { return upgrade.errors().find("plays out its matches") != std::string::npos; }));
+    const Arguments command{RINGSIDE_NEWER_SERVER, "upgrade", "--dir", host.directory()};
+    const auto drains = [](Subprocess& run) {
+        return eventually([&] { return run.errors().find("plays out its matches") != std::string::npos; });
+    };
+    const auto is_draining = [&] {
+        return steer(host, {"top", "--count", "1", "--interval", "0.05"})["draining"];
+    };
+    Subprocess interrupted{command};
+    ASSERT_TRUE(drains(interrupted));
+    EXPECT_EQ(is_draining(), true);
+    ::kill(interrupted.pid(), SIGINT);
+    EXPECT_NE(interrupted.finish().status, 0);
+    EXPECT_EQ(is_draining(), false);
+
+    Subprocess upgrade{command};
+    ASSERT_TRUE(drains(upgrade));
     score(ann, 3, 3);
     EXPECT_EQ(leave(ann)["coins"], 993);
     EXPECT_EQ(upgrade.finish().status, 0);

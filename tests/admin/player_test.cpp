@@ -19,7 +19,8 @@ TEST(Grant, TakesEffectOnceReachesTheClientAndIsLogged) {
     EXPECT_EQ(steer(host, grant("-50", "case-2"))["coins"], 1200);
     expect_books(host, 1200);
 
-    const Json entry = steer(host, {"player", "ledger", "--id", ann.id.dump(), "--count", "1"})["entries"][0];
+    const Json entry =
+        steer(host, {"player", "ledger", "--id", "0" + ann.id.dump(), "--count", "1"})["entries"][0];
     EXPECT_EQ(std::tuple(entry["change"], entry["key"], entry["note"]),
               std::tuple(Json(-50), Json("case-2"), Json("a \"kind\" word")));
     const std::string log = host.log();

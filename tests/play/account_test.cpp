@@ -67,6 +67,16 @@ TEST(Link, ADeviceAccountKeepsItsCoinsAndNobodyTakesAnothersName) {
     EXPECT_EQ(std::pair(again["player"], again["coins"]), std::pair(ann.id, Json(1040)));
 }
 
+TEST(Link, TakesMoreThanAToken) {
+    const TestHost host;
+    const Json owner = log_in_with(host, {{"device", "sixteen letters or more"}});
+    TestClient thief{host};
+    thief.send({{"op", "login"}, {"token", owner["token"]}});
+    thief.expect("logged_in");
+    thief.send({{"op", "link"}, {"name", "thief"}, {"password", "correct horse"}});
+    expect_error(thief, "bad_credentials");
+}
+
 TEST(SessionToken, LogsInUntilItIsRevoked) {
     const TestHost host;
     const Json first = log_in_with(host, {{"device", "sixteen letters or more"}});
@@ -91,7 +101,7 @@ TEST(SessionToken, Expires) {
 TEST(DisplayName, IsAnyReasonableTextAndReachesTheRoom) {
     const TestHost host{{.config = "timeouts.shutdown_s = 0"}};
     TestPlayer ann{host, "ann"};
-    for (const std::string& name : {std::string{" "}, std::string{"two\nlines"},
+    for (const std::string& name : {std::string{" "}, std::string{"two\nlines"}, std::string{"\u3000\u3164"},
                                     std::string{"\xE2\x80"} + '\xAE', std::string(129, 'a')}) {
         ann.send({{"op", "set_name"}, {"name", name}});
         expect_error(ann, "bad_name");

@@ -208,6 +208,18 @@ TEST_F(AddressLimits, ReconnectingBuysNoMoreLogins) {
     EXPECT_EQ(asked.size(), 12);
 }
 
+TEST(PasswordLimit, LeavesTheHasherToOtherAddresses) {
+    OriginTable origins{Config::Limits{}};
+    const TimePoint now{1h};
+    origins.connect(Origin{1}, now);
+    origins.connect(Origin{2}, now);
+    int taken = 0;
+    for (int attempt = 0; attempt < 100; ++attempt) taken += origins.take_login(Origin{1}, now, true) ? 1 : 0;
+    EXPECT_EQ(taken, 15);
+    EXPECT_TRUE(origins.take_login(Origin{1}, now));
+    EXPECT_TRUE(origins.take_login(Origin{2}, now, true));
+}
+
 TEST_F(AddressLimits, AddressesThatHaveGoneAreRememberedWithinABoundAndThenForgotten) {
     OriginTable origins{config.limits};
     for (std::uint64_t address = 1; address < OriginTable::max_remembered + 100; ++address) {

@@ -13,7 +13,7 @@ TEST(RoomCrash, EveryMessageArrivesOnceAndInOrderOnTheSameConnections) {
     ann.play("relay");
     bob.play("relay");
     int number = 0;
-    for (int crash = 0; crash < 8; ++crash) {
+    for (std::size_t crash = 0; crash < 8; ++crash) {
         for (int burst = 0; burst < 25; ++burst)
             say(ann, std::to_string(number++) + std::string(crash * 100, ' '));
         if (crash % 2 == 0)

@@ -87,8 +87,7 @@ void await_empty(const RunningHost& host, Address process, TimePoint deadline) {
     if (!holds_steadily(
             [&] { return gauges.get(Gauge::rooms) + gauges.get(Gauge::unconfirmed_results) == 0; },
             deadline + settling_time)) {
-        throw Failure{process.name() +
-                      " still holds results that are not stored, and goes on draining. Is Redis up?"};
+        throw Failure{process.name() + " still holds results that are not stored. Is Redis up?"};
     }
 }
 

@@ -1,6 +1,7 @@
 #include "cli/admin/host_readings.h"
 
 #include <schema/client_generated.h>
+#include <ranges>
 
 #include <ctime>
 #include <numeric>
@@ -105,6 +106,9 @@ HostReadings read_host(const RunDirectory& run, const Config& config) {
         if (!(host.processes[address] = read_process(run, board, address, live)).is_up)
             host.fault = address.name() + " is not serving";
     }
+    auto rooms = live | std::views::filter([](Address process) { return process.role == Role::room; });
+    const auto drains = [&](Address room) { return board.entry(room).drain_deadline.load() != TimePoint{}; };
+    if (!rooms.empty() && std::ranges::all_of(rooms, drains)) host.is_draining = true;
     for (const ModeGauges& mode : board.modes()) {
         if (mode.name.front() != '\0')
             host.modes[mode.name.data()] = {mode.waiting.get(), Times{mode.wait_time}};

@@ -38,7 +38,8 @@ Json read_entry(const std::string& line) {
                {"change", fields.number<Coins>()},
                {"balance", fields.number<Coins>()}};
     const bool is_grant = entry["reason"] == layout::granted_reason;
-    if (const std::string_view id = fields.text(); id != "-") entry[is_grant ? "key" : "escrow"] = id;
+    if (const std::string_view id = fields.text(); is_grant || id != "-")
+        entry[is_grant ? "key" : "escrow"] = id;
     if (const auto room = fields.number<std::uint64_t>(); room != 0)
         entry["room"] = fmt::format("{:016x}", room);
     if (fields.rest() != "-") entry[is_grant ? "note" : "mode"] = fields.rest();

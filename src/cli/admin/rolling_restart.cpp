@@ -63,12 +63,12 @@ void roll(const RunningHost& host, const std::vector<Address>& order, const std:
         undo();
         bool is_back = true;
         for (const Address again : std::span{order.begin(), process + 1})
-            is_back = restart(host, again, probation) && is_back;
+            is_back = restart_one(again, probation) && is_back;
         const std::string what =
             fmt::format("{} did not come up healthy, so the host went back{}", process->name(),
                         is_back ? "" : ", and not every process has returned");
         note_change(host.run, "failed: " + what);
-        throw Failure{what + ". See its log"};
+        throw Failure{what + ". See its log, and check that Redis answers"};
     }
 }
 
@@ -83,6 +83,46 @@ Json output_of(const fs::path& program, const std::vector<std::string>& argument
 } catch (const std::system_error&) {
     return {};
 }
+
+/// Null unless it is running.
+Json build_of(const RunningHost& host, Address process) {
+    if (!host.run.is_locked(process)) return {};
+    return output_of(fmt::format("/proc/{}/exe", host.board.entry(process).pid.load()), {"describe"});
+}
+
+bool can_restore_rooms(const Json& build, const Json& earlier) {
+    for (const auto& game : earlier["games"].items()) {
+        if (build["games"].value(game.key(), Json{}) != game.value()) return false;
+    }
+    return build["room_format"] == earlier["room_format"];
+}
+
+/// Drains a room process until it is destroyed, or this command is interrupted.
+class PassingDrain {
+public:
+    PassingDrain(std::atomic<TimePoint>& deadline, TimePoint until) {
+        shared = &deadline;
+        earlier = deadline;
+        on_interruption([](int number) {
+            shared->store(earlier);
+            ::_exit(128 + number);
+        });
+        deadline = until;
+    }
+    PassingDrain(const PassingDrain&) = delete;
+    ~PassingDrain() {
+        shared->store(earlier);
+        on_interruption(SIG_DFL);
+    }
+
+private:
+    static void on_interruption(void (*handler)(int)) {
+        for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) std::signal(number, handler);
+    }
+
+    static inline std::atomic<TimePoint>* shared = nullptr;
+    static inline TimePoint earlier;
+};
 
 }  // namespace
 
@@ -125,8 +165,7 @@ Json upgrade_host(const std::string& directory, const std::string& binary, Milli
     if (!fs::is_symlink(binary_link(host.run)))
         throw Failure{
             "this host was started by neither `up` nor `prepare`, so nothing would restart its processes"};
-    const Json old_build =
-        output_of(fmt::format("/proc/{}/exe", host.board.entry(Address::match()).pid.load()), {"describe"});
+    const Json old_build = build_of(host, Address::match());
     if (old_build.is_null()) throw Failure{"the match process is not running. See `ringside status`"};
     const Json build = output_of(fs::canonical(binary), {"describe"});
     if (!build.contains("games")) throw Failure{binary + " is not a Ringside server that runs here"};
@@ -138,30 +177,34 @@ Json upgrade_host(const std::string& directory, const std::string& binary, Milli
     }
     if (output_of(fs::canonical(binary), {"check-config", "--json", published_config(host.run)}).is_null())
         throw Failure{"the new binary refuses the host's configuration, as it says above"};
-    bool must_drain = build["room_format"] != old_build["room_format"];
-    for (const auto& game : old_build["games"].items())
-        must_drain = must_drain || build["games"].value(game.key(), Json{}) != game.value();
 
     const fs::path old_binary = fs::read_symlink(binary_link(host.run));
     const fs::path new_binary = keep_binary(directory, binary);
     note_change(host.run, "began an upgrade to " + fs::canonical(binary).string());
     point_link(binary_link(host.run), new_binary);
+    const Json* wanted = &build;
+    bool has_drained = false;
     const auto restart_one = [&](Address process, Duration trial) {
-        if (process.role != Role::room || !must_drain) return restart(host, process, trial);
-        std::atomic<TimePoint>& deadline = host.board.entry(process).drain_deadline;
-        const TimePoint earlier = deadline.exchange(Clock::now() + grace);
+        // Each is asked, since an interrupted upgrade leaves them on different binaries.
+        const Json running = process.role == Role::room ? build_of(host, process) : Json{};
+        if (running.is_null() || can_restore_rooms(*wanted, running)) return restart(host, process, trial);
+        has_drained = true;
+        const TimePoint deadline = Clock::now() + grace;
+        const PassingDrain drain{host.board.entry(process).drain_deadline, deadline};
         fmt::print(stderr, "A game has changed, so {} first plays out its matches, for up to {} s.\n",
                    process.name(), grace / 1s);
         await_empty(host, process, deadline);
-        const bool is_healthy = restart(host, process, trial);
-        deadline = earlier;
-        return is_healthy;
+        return restart(host, process, trial);
+    };
+    const auto undo = [&] {
+        point_link(binary_link(host.run), old_binary);
+        wanted = &old_build;
     };
     const std::vector<Address> order =
         restart_order(host, {Role::match, Role::logic, Role::room, Role::gate});
-    roll(host, order, [&] { point_link(binary_link(host.run), old_binary); }, restart_one);
+    roll(host, order, undo, restart_one);
     note_change(host.run, "finished the upgrade");
-    return {{"restarted", order.size()}, {"drained_rooms", must_drain}};
+    return {{"restarted", order.size()}, {"drained_rooms", has_drained}};
 }
 
 }  // namespace ringside::admin

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <boost/lexical_cast/try_lexical_convert.hpp>
+
 #include "base/error.h"
 #include "cli/admin/as_text.h"
 #include "cli/admin/host_commands.h"
@@ -8,6 +10,19 @@
 
 namespace ringside::admin {
 namespace {
+
+/// CLI11 would read 010 as 8, and wrap -1 around.
+template <class Number>
+CLI::Validator decimal() {
+    const auto respell = [](std::string& text) -> std::string {
+        Number number{};
+        if (!boost::conversion::try_lexical_convert(text, number) || (text.starts_with('-') && number > 0))
+            return text + " is not a whole number in range";
+        text = std::to_string(number);
+        return {};
+    };
+    return {respell, ""};
+}
 
 class Steering : public std::enable_shared_from_this<Steering> {
 public:
@@ -68,7 +83,7 @@ private:
                                   std::function<Json()> action) -> CLI::App& {
             CLI::App& command = add(player, name, summary, std::move(action));
             CLI::App& who = *command.add_option_group("player", "Who it is")->require_option(1);
-            who.add_option("--id", id_, "The player's id");
+            who.add_option("--id", id_, "The player's id")->transform(decimal<std::uint64_t>());
             who.add_option("--name", name_, "The name that the player logs in with");
             who.add_option("--subject", subject_, "The subject of the player's JWT");
             command.add_option("--issuer", issuer_, "The NAME of the subject's [jwt.NAME]");
@@ -87,7 +102,7 @@ private:
             return ask("POST", player_path("/grants"),
                        {{"amount", amount_}, {"reason", text_}, {"key", key_}});
         });
-        grant.add_option("--amount", amount_, "Coins")->required();
+        grant.add_option("--amount", amount_, "Coins")->transform(decimal<Coins>())->required();
         grant.add_option("--reason", text_, "For the ledger")->required();
         grant.add_option("--key", key_, "Names this grant, such as a support case; a repeat has no effect")
             ->required();

@@ -103,9 +103,8 @@ private:
         bool any = false;
         while (const std::optional<Event> event = client_.poll()) {
             if (const auto* unreachable = std::get_if<event::Unreachable>(&*event)) {
-                throw Failure{
-                    fmt::format("cannot reach {}: {}; start `ringside up` there, or change --connect",
-                                server_, unreachable->reason)};
+                throw Failure{fmt::format("cannot reach {}: {}; check --connect, and that a host runs there",
+                                          server_, unreachable->reason)};
             }
             if (const auto* entered = std::get_if<event::Entered>(&*event)) game_ = entered->game;
             if (const auto* login = std::get_if<event::LoggedIn>(&*event)) player_ = login->player;

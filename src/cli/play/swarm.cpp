@@ -164,9 +164,8 @@ private:
         bool any = false;
         while (const std::optional<Event> event = links_[index].next_event(now)) {
             if (const auto* lost = std::get_if<event::Unreachable>(&*event); lost != nullptr && !reached_) {
-                throw Failure{
-                    fmt::format("cannot reach {}: {}; start `ringside up` there, or change --connect",
-                                plan_.server, lost->reason)};
+                throw Failure{fmt::format("cannot reach {}: {}; check --connect, and that a host runs there",
+                                          plan_.server, lost->reason)};
             }
             bots_[index].handle(*event, now);
             any = true;
