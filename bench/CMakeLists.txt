@@ -4,8 +4,13 @@ ringside_library(bench SOURCES cpu.cpp LINKS ringside_shm benchmark::benchmark)
 target_include_directories(ringside_bench PUBLIC ${PROJECT_SOURCE_DIR})
 
 ringside_library(bench_servers
-    SOURCES floor_adapter.cpp load.cpp relay_report.cpp ringside_adapter.cpp server_program.cpp
+    SOURCES capacity.cpp floor_adapter.cpp load.cpp memory.cpp relay_report.cpp ringside_adapter.cpp
+            server_program.cpp
     LINKS ringside_bench ringside_client)
+
+ringside_library(bench_peers
+    SOURCES colyseus_adapter.cpp nats_adapter.cpp
+    LINKS ringside_bench_servers PkgConfig::httplib nlohmann_json::nlohmann_json)
 
 function(ringside_benchmark name)
     add_executable(${name} ${name}.cpp)
@@ -15,7 +20,7 @@ endfunction()
 
 ringside_benchmark(ring_bench ringside_bench)
 ringside_benchmark(relay_floor ringside_base PkgConfig::uring)
-ringside_benchmark(relay_bench ringside_bench_servers CLI11::CLI11)
+ringside_benchmark(relay_bench ringside_bench_peers CLI11::CLI11)
 ringside_benchmark(idle_bench ringside_bench_servers)
 ringside_benchmark(misbehaving_bench ringside_bench_servers nlohmann_json::nlohmann_json)
 ringside_benchmark(login_bench ringside_bench_servers)

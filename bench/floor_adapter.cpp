@@ -1,35 +1,25 @@
-#include "bench/server.h"
+#include "bench/buffered_protocol.h"
 #include "bench/server_program.h"
 
 namespace ringside::bench {
 namespace {
 
-class FloorClient final : public Protocol {
+class FloorClient final : public BufferedProtocol {
 public:
     FloorClient(std::uint64_t room, std::size_t message_bytes) : room_(room), message_bytes_(message_bytes) {}
 
     [[nodiscard]] std::optional<std::uint64_t> room() const override { return room_; }
-    void send(Bytes message, TimePoint /*now*/) override { append(output_, message); }
-
-    void receive(Bytes bytes, TimePoint /*now*/, Buffer& messages) override {
-        append(input_, bytes);
-        const Bytes whole = Bytes{input_}.first(input_.size() / message_bytes_ * message_bytes_);
-        append(messages, whole);
-        drop_front(input_, whole.size());
-    }
-
-    [[nodiscard]] Bytes output() const override { return output_; }
-    void written(std::size_t count) override { drop_front(output_, count); }
+    void send(Bytes message, TimePoint /*now*/) override { write(message); }
 
 private:
-    static void drop_front(Buffer& buffer, std::size_t count) {
-        buffer.erase(buffer.begin(), buffer.begin() + static_cast<std::ptrdiff_t>(count));
+    std::size_t take(Bytes input, Buffer& messages) override {
+        const Bytes whole = input.first(input.size() / message_bytes_ * message_bytes_);
+        append(messages, whole);
+        return whole.size();
     }
 
     std::uint64_t room_;
     std::size_t message_bytes_;
-    Buffer input_;
-    Buffer output_;
 };
 
 class FloorServer final : public Server {

@@ -9,6 +9,7 @@
 
 #include "base/descriptor.h"
 #include "base/error.h"
+#include "bench/memory.h"
 #include "cli/play/histogram.h"
 
 namespace ringside::bench {
@@ -60,6 +61,7 @@ public:
         : server_(server), workload_(workload), message_(workload.message_bytes) {}
 
     Measurement run(unsigned seed) {
+        result_.empty_kib = memory_kib(server_);
         join();
         count_members();
         schedule(seed);
@@ -68,6 +70,7 @@ public:
         // The load goes on, so the window's last messages meet the same server as its first.
         const TimePoint give_up = Clock::now() + drain_patience;
         while ((owed_ > 0 || next_due() < window_end_) && Clock::now() < give_up) turn();
+        result_.loaded_kib = memory_kib(server_);
         return conclude();
     }
 
@@ -124,12 +127,14 @@ private:
         const double idle_before = idle_seconds(core);
         const TimePoint start = Clock::now();
         deliveries_ = reads_ = 0;
+        spare_ = {};
 
         play_until(window_end_);
 
         result_.cpu = cpu_used(processes_) - cpu_before;
         result_.seconds = seconds_of(Clock::now() - start);
         result_.core_busy = 1 - (idle_seconds(core) - idle_before) / result_.seconds;
+        result_.generator_busy = 1 - seconds_of(spare_) / result_.seconds;
         result_.deliveries = deliveries_;
         result_.reads = reads_;
     }
@@ -149,9 +154,13 @@ private:
     }
 
     void turn() {
+        const TimePoint start = Clock::now();
+        const std::uint64_t reads_before = reads_;
         // Bounded, so that a generator that has fallen behind still reads.
-        for (std::size_t sent = 0; sent < ready_.size() && next_due() <= Clock::now(); ++sent) send_next();
+        std::size_t sent = 0;
+        for (; sent < ready_.size() && next_due() <= Clock::now(); ++sent) send_next();
         poll();
+        if (sent == 0 && reads_ == reads_before) spare_ += Clock::now() - start;
     }
 
     [[nodiscard]] TimePoint next_due() const { return period_start_ + slots_[next_slot_].phase; }
@@ -253,6 +262,7 @@ private:
     std::int64_t owed_ = 0;
     std::uint64_t deliveries_ = 0;
     std::uint64_t reads_ = 0;
+    Duration spare_{};
     play::Histogram latency_;
     play::Histogram lag_;
     Measurement result_;

@@ -11,6 +11,11 @@ struct Measurement {
     CpuByRole cpu;
     /// The share of the window in which anything at all ran on the server's core.
     double core_busy = 0;
+    /// The share of it in which the generator had something to send or to read.
+    double generator_busy = 0;
+    /// The server's memory before the first client, and after the window.
+    double empty_kib = 0;
+    double loaded_kib = 0;
     /// Messages that clients received in the window, and the reads that brought them.
     std::uint64_t deliveries = 0;
     std::uint64_t reads = 0;

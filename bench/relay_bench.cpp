@@ -1,19 +1,23 @@
 // The room relay: one load generator against each server in turn, round after round.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <CLI/CLI.hpp>
 
 #include "base/error.h"
-#include "bench/relay_report.h"
+#include "bench/capacity.h"
 
 namespace ringside::bench {
 namespace {
 
+const std::map<std::string, StartServer> servers{
+    {"colyseus", start_colyseus}, {"floor", start_floor}, {"nats", start_nats}, {"ringside", start_ringside}};
+
 class RelayBench {
 public:
-    RelayBench() {
+    explicit RelayBench(rlim_t descriptors) {
+        search_.most_clients = std::min<rlim_t>(search_.most_clients, descriptors * 95 / 100);
         app_.option_defaults()->always_capture_default();
         add("--clients", workload_.clients, 1, 25'000, "How many clients");
         add("--room-size", workload_.room_size, 1, 256, "Clients in a room");
@@ -25,7 +29,9 @@ public:
         add("--rounds", rounds_, 1, 100, "How often each server is measured");
         add("--gates", workload_.gates, 1, 8, "Ringside's gates");
         add("--rooms", workload_.room_processes, 1, 64, "Ringside's room processes");
-        for (const auto& [name, start] : servers) chosen_.push_back(name);
+        app_.add_flag("--capacity", capacity_,
+                      "Search from --clients for the most with p99 under 100 ms and nothing lost");
+        add("--steps", search_.steps, 1, 20, "How many loads that search may try");
         app_.add_option("--servers", chosen_, "Which servers")->delimiter(',')->check(CLI::IsMember(servers));
         app_.allow_extras()->footer(
             "Google Benchmark's flags work too, such as --benchmark_out=FILE for JSON.");
@@ -40,7 +46,8 @@ public:
             std::ranges::reverse(chosen_);
         }
         benchmark::RunSpecifiedBenchmarks();
-        print_summary(workload_, results_);
+        print_workload();
+        print_summary(results_);
         return failed_ ? 1 : 0;
     }
 
@@ -75,36 +82,53 @@ private:
     }
 
     void measure(benchmark::State& state, const std::string& server, unsigned round) {
-        const Measurement run = run_load(*servers.at(server)(workload_), workload_, round);
-        if (run.deliveries == 0) throw Failure{"nothing was delivered in the window"};
-        state.SetIterationTime(run.seconds);
-        for (const auto& [name, value] : figures_of(run)) state.counters[name] = value;
-        failed_ = failed_ || run.lost + run.surplus > 0;
-        results_[server][round] = run;
+        const TimePoint start = Clock::now();
+        const Outcome outcome = capacity_ ? find_capacity(servers.at(server), workload_, search_, round)
+                                          : measure_load(servers.at(server), round);
+        state.SetIterationTime(seconds_of(Clock::now() - start));
+        for (const auto& [name, value] : outcome.figures) state.counters[name] = value;
+        state.SetLabel(fmt::format("{}", fmt::join(outcome.doubts, "; ")));
+        results_[server][round] = outcome;
     }
 
-    CLI::App app_{"Relays messages in rooms through each server, and compares their CPU with the floor's"};
+    Outcome measure_load(StartServer start, unsigned round) {
+        const Measurement run = run_load(*start(workload_), workload_, round);
+        if (run.deliveries == 0) throw Failure{"nothing was delivered in the window"};
+        failed_ = failed_ || run.lost + run.surplus > 0;
+        return outcome_of(workload_, run);
+    }
+
+    void print_workload() const {
+        fmt::print("\n{}{} clients in rooms of {}; {} bytes, {:g} a second; tick {} ms; windows of {:g} s\n",
+                   capacity_ ? "From " : "", workload_.clients, workload_.room_size, workload_.message_bytes,
+                   workload_.rate, workload_.tick_ms, workload_.window_s);
+        if (!capacity_) fmt::print("cpu_us is the server's CPU for each delivery, in microseconds.\n");
+    }
+
+    CLI::App app_{"Relays messages in rooms through each server, and compares Ringside with the others"};
     Workload workload_;
     unsigned rounds_ = 5;
-    std::vector<std::string> chosen_;
+    std::vector<std::string> chosen_{"floor", "ringside"};
+    bool capacity_ = false;
+    CapacitySearch search_;
     Results results_;
     bool failed_ = false;
 };
 
-/// The servers inherit it.
-void raise_descriptor_limit() {
+/// The servers inherit it. Returns the new limit.
+rlim_t raise_descriptor_limit() {
     rlimit limit{};
     ::getrlimit(RLIMIT_NOFILE, &limit);
     limit.rlim_cur = limit.rlim_max;
     ::setrlimit(RLIMIT_NOFILE, &limit);
+    return limit.rlim_cur;
 }
 
 }  // namespace
 }  // namespace ringside::bench
 
 int main(int argc, char** argv) try {
-    ringside::bench::raise_descriptor_limit();
-    return ringside::bench::RelayBench{}.run(argc, argv);
+    return ringside::bench::RelayBench{ringside::bench::raise_descriptor_limit()}.run(argc, argv);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "relay_bench: %s\n", error.what());
     return 1;

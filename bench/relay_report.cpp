@@ -30,44 +30,52 @@ void print_row(const std::string& name, std::vector<double> values) {
 
 void print_figures(const Rounds& rounds) {
     std::map<std::string, std::vector<double>> rows;
-    for (const auto& [round, run] : rounds) {
-        for (const auto& [name, value] : figures_of(run)) rows[name].push_back(value);
+    for (const auto& [round, outcome] : rounds) {
+        for (const auto& [name, value] : outcome.figures) rows[name].push_back(value);
     }
     for (const auto& [name, values] : rows) print_row(name, values);
 }
 
 /// Within each round, since the machine's speed drifts between them.
-void print_ratio(const Rounds& rounds, const Rounds& floor) {
-    std::vector<double> ratios;
-    for (const auto& [round, run] : rounds) {
-        if (floor.contains(round)) ratios.push_back(cost_of(run) / cost_of(floor.at(round)));
+void print_ratios(const Rounds& ours, const Rounds& theirs) {
+    for (const char* figure : {"capacity", "cpu_us", "p50_ms", "p99_ms", "memory_mib", "kib_a_client"}) {
+        std::vector<double> ratios;
+        for (const auto& [round, outcome] : ours) {
+            if (!theirs.contains(round) || !outcome.figures.contains(figure)) continue;
+            const double other = theirs.at(round).figures.at(figure);
+            if (other > 0) ratios.push_back(outcome.figures.at(figure) / other);
+        }
+        print_row(figure, ratios);
     }
-    print_row("CPU ratio to the floor", ratios);
 }
 
-void print_doubts(const Workload& workload, const Rounds& rounds) {
-    const auto doubt = [&](std::string_view text, auto applies) {
-        const auto count = std::ranges::count_if(rounds, applies, &Rounds::value_type::second);
-        if (count > 0) fmt::print("  ! in {} of {} rounds, {}\n", count, rounds.size(), text);
-    };
-    doubt("the generator was the limit: it fell behind, and latency includes that",
-          [](const Measurement& run) { return run.generator_lag_p99_ms > tolerable_lag_ms; });
-    doubt("the server's core was full, so its CPU a delivery says little",
-          [](const Measurement& run) { return run.core_busy > full_core; });
-    doubt("other work ran on the server's core",
-          [](const Measurement& run) { return run.core_busy - share_of_core(run) > tolerable_other_work; });
-    doubt("ksoftirqd was hidden, and is not counted",
-          [](const Measurement& run) { return !run.cpu.contains("ksoftirqd"); });
-    doubt("messages were lost or repeated",
-          [](const Measurement& run) { return run.lost + run.surplus > 0; });
-    doubt("the server opened more rooms than were needed",
-          [&](const Measurement& run) { return (run.rooms - 1) * workload.room_size >= workload.clients; });
+void print_doubts(const Rounds& rounds) {
+    std::map<std::string, unsigned> counts;
+    for (const auto& [round, outcome] : rounds) {
+        for (const std::string& doubt : outcome.doubts) ++counts[doubt];
+    }
+    for (const auto& [doubt, count] : counts)
+        fmt::print("  ! in {} of {} rounds, {}\n", count, rounds.size(), doubt);
 }
 
 }  // namespace
 
-std::map<std::string, double> figures_of(const Measurement& run) {
-    std::map<std::string, double> figures{
+std::vector<std::string> doubts_about_the_rig(const Measurement& run) {
+    std::vector<std::string> doubts;
+    if (run.generator_lag_p99_ms > tolerable_lag_ms) {
+        doubts.emplace_back("the generator was the limit: it fell behind, and latency includes that");
+    } else if (run.generator_busy > full_core) {
+        doubts.emplace_back(
+            "the generator may have been the limit: it kept its schedule, with no time to spare");
+    }
+    if (run.core_busy - share_of_core(run) > tolerable_other_work)
+        doubts.emplace_back("other work ran on the server's core");
+    return doubts;
+}
+
+Outcome outcome_of(const Workload& workload, const Measurement& run) {
+    Outcome outcome{.doubts = doubts_about_the_rig(run)};
+    outcome.figures = {
         {"cpu_us", cost_of(run)},
         {"core_percent", 100 * share_of_core(run)},
         {"deliveries_a_second", static_cast<double>(run.deliveries) / run.seconds},
@@ -75,22 +83,35 @@ std::map<std::string, double> figures_of(const Measurement& run) {
         {"p50_ms", run.p50_ms},
         {"p99_ms", run.p99_ms},
         {"lost", static_cast<double>(run.lost)},
+        {"memory_mib", run.loaded_kib / 1024},
+        {"kib_a_client", (run.loaded_kib - run.empty_kib) / workload.clients},
         {"generator_lag_p99_ms", run.generator_lag_p99_ms},
+        {"generator_percent", 100 * run.generator_busy},
     };
-    for (const auto& [role, seconds] : run.cpu) figures["cpu_us." + role] = per_delivery(seconds, run);
-    return figures;
+    for (const auto& [role, seconds] : run.cpu)
+        outcome.figures["cpu_us." + role] = per_delivery(seconds, run);
+
+    const auto doubt = [&](bool applies, const char* text) {
+        if (applies) outcome.doubts.emplace_back(text);
+    };
+    doubt(run.core_busy > full_core, "the server's core was full, so its CPU a delivery says little");
+    doubt(!run.cpu.contains("ksoftirqd"), "ksoftirqd was hidden, and is not counted");
+    doubt(run.lost + run.surplus > 0, "messages were lost or repeated");
+    doubt((run.rooms - 1) * workload.room_size >= workload.clients,
+          "the server opened more rooms than were needed");
+    return outcome;
 }
 
-void print_summary(const Workload& workload, const Results& results) {
-    fmt::print("\n{} clients in rooms of {}; {} bytes, {:g} a second; tick {} ms; windows of {:g} s\n",
-               workload.clients, workload.room_size, workload.message_bytes, workload.rate, workload.tick_ms,
-               workload.window_s);
-    fmt::print("cpu_us is the server's CPU for each delivery, in microseconds.\n");
+void print_summary(const Results& results) {
     for (const auto& [server, rounds] : results) {
         fmt::print("\n{:<28}{:>12}   range of {} rounds\n", server, "median", rounds.size());
         print_figures(rounds);
-        if (server != "floor" && results.contains("floor")) print_ratio(rounds, results.at("floor"));
-        print_doubts(workload, rounds);
+        print_doubts(rounds);
+    }
+    for (const auto& [server, rounds] : results) {
+        if (server == "ringside" || !results.contains("ringside")) continue;
+        fmt::print("\nringside / {}\n", server);
+        print_ratios(results.at("ringside"), rounds);
     }
 }
 

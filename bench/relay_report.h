@@ -4,13 +4,21 @@
 
 namespace ringside::bench {
 
-/// A measurement as named numbers, for Google Benchmark's counters and for the summary.
-std::map<std::string, double> figures_of(const Measurement& measurement);
+/// One server's round as named numbers, and whatever makes them doubtful.
+struct Outcome {
+    std::map<std::string, double> figures;
+    std::vector<std::string> doubts;
+};
 
-/// Each server's measurements, by round.
-using Results = std::map<std::string, std::map<unsigned, Measurement>>;
+Outcome outcome_of(const Workload& workload, const Measurement& run);
 
-/// Medians with their ranges, the ratio to the floor, and whatever makes a figure doubtful.
-void print_summary(const Workload& workload, const Results& results);
+/// Those doubts that are not the server's doing.
+std::vector<std::string> doubts_about_the_rig(const Measurement& run);
+
+/// Each server's outcomes, by round.
+using Results = std::map<std::string, std::map<unsigned, Outcome>>;
+
+/// Medians with their ranges, Ringside's ratios to the other servers, and the doubts.
+void print_summary(const Results& results);
 
 }  // namespace ringside::bench

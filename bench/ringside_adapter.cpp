@@ -96,6 +96,10 @@ public:
         return all;
     }
 
+    [[nodiscard]] std::optional<std::filesystem::path> segment_folder() const override {
+        return RunDirectory::find(data()).path();
+    }
+
     [[nodiscard]] std::unique_ptr<Protocol> make_client(unsigned index, TimePoint now) const override {
         return std::make_unique<RingsideClient>(index, now);
     }

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 
 #include "base/bytes.h"
 #include "bench/cpu.h"
 
-/// What the relay benchmark needs from a server. To add one, write its adapter and list it in `servers`.
+/// What the relay benchmark needs from a server. To add one, write its adapter and list it in
+/// relay_bench.cpp.
 namespace ringside::bench {
 
 struct Workload {
@@ -49,14 +51,17 @@ public:
 
     [[nodiscard]] virtual std::uint16_t port() const = 0;
     [[nodiscard]] virtual std::vector<RoleProcess> processes() const = 0;
+    /// Where its processes keep the memory that they share, if they do.
+    [[nodiscard]] virtual std::optional<std::filesystem::path> segment_folder() const { return std::nullopt; }
     /// Clients connect in the order of `index`.
     [[nodiscard]] virtual std::unique_ptr<Protocol> make_client(unsigned index, TimePoint now) const = 0;
 };
 
 std::unique_ptr<Server> start_floor(const Workload& workload);
 std::unique_ptr<Server> start_ringside(const Workload& workload);
+std::unique_ptr<Server> start_colyseus(const Workload& workload);
+std::unique_ptr<Server> start_nats(const Workload& workload);
 
 using StartServer = std::unique_ptr<Server> (*)(const Workload&);
-inline const std::map<std::string, StartServer> servers{{"floor", start_floor}, {"ringside", start_ringside}};
 
 }  // namespace ringside::bench

@@ -12,6 +12,8 @@ namespace {
 
 constexpr int patience_ms = 30'000;
 
+std::filesystem::path program_folder() { return std::filesystem::canonical("/proc/self/exe").parent_path(); }
+
 [[noreturn]] void become(std::vector<std::string>& arguments, int core, int output) {
     pin_to(core);
     // So that a host removes its shared memory even if the benchmark is killed.
@@ -25,8 +27,15 @@ constexpr int patience_ms = 30'000;
 
 }  // namespace
 
-ServerProgram::ServerProgram(std::vector<std::string> arguments) {
-    arguments[0] = std::filesystem::canonical("/proc/self/exe").replace_filename(arguments[0]);
+std::string peer_file(std::string_view name) {
+    std::string path = program_folder() / "peers" / name;
+    if (!std::filesystem::exists(path))
+        throw Failure{path + " is missing. scripts/bench --peers installs it."};
+    return path;
+}
+
+ServerProgram::ServerProgram(std::vector<std::string> arguments, std::string_view announcement) {
+    arguments[0] = program_folder() / arguments[0];
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_with_errno("pipe");
     output_ = Descriptor{ends[0]};
@@ -37,8 +46,8 @@ ServerProgram::ServerProgram(std::vector<std::string> arguments) {
     }
 
     while (const auto line = read_line()) {
-        if (line->starts_with("ready ")) {
-            port_ = static_cast<std::uint16_t>(std::stoi(line->substr(line->find(':') + 1)));
+        if (const std::size_t at = line->find(announcement); at != std::string::npos) {
+            port_ = static_cast<std::uint16_t>(std::stoi(line->substr(line->find(':', at) + 1)));
             return;
         }
     }

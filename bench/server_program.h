@@ -12,8 +12,8 @@ namespace ringside::bench {
 /// or the benchmark ends.
 class ServerProgram {
 public:
-    /// Returns once the program has printed "ready ADDRESS:PORT".
-    explicit ServerProgram(std::vector<std::string> arguments);
+    /// Returns once the program has printed `announcement`, followed by ADDRESS:PORT.
+    explicit ServerProgram(std::vector<std::string> arguments, std::string_view announcement = "ready ");
     ServerProgram(const ServerProgram&) = delete;
     ServerProgram& operator=(const ServerProgram&) = delete;
     ~ServerProgram();
@@ -29,5 +29,8 @@ private:
     Descriptor output_;
     std::uint16_t port_ = 0;
 };
+
+/// The path of a file that `scripts/bench --peers` installs. Throws a Failure if it is not there.
+std::string peer_file(std::string_view name);
 
 }  // namespace ringside::bench
