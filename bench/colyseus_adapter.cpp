@@ -47,10 +47,10 @@ private:
     void write_frame(Bytes prefix, Bytes body) {
         const std::size_t size = prefix.size() + body.size();
         frame_.assign(1, binary_frame);
-        frame_.push_back(masked | std::min<std::size_t>(size, two_byte_length));
+        frame_.push_back(static_cast<std::uint8_t>(masked | std::min<std::size_t>(size, two_byte_length)));
         if (size >= two_byte_length) {
-            frame_.push_back(size >> 8);
-            frame_.push_back(size & 0xff);
+            frame_.push_back(static_cast<std::uint8_t>(size >> 8));
+            frame_.push_back(static_cast<std::uint8_t>(size));
         }
         for (const std::uint8_t byte : mask) frame_.push_back(byte);
         std::size_t index = 0;

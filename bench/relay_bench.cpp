@@ -17,7 +17,8 @@ const std::map<std::string, StartServer> servers{
 class RelayBench {
 public:
     explicit RelayBench(rlim_t descriptors) {
-        search_.most_clients = std::min<rlim_t>(search_.most_clients, descriptors * 95 / 100);
+        search_.most_clients =
+            static_cast<unsigned>(std::min<rlim_t>(search_.most_clients, descriptors / 100 * 95));
         app_.option_defaults()->always_capture_default();
         add("--clients", workload_.clients, 1, 25'000, "How many clients");
         add("--room-size", workload_.room_size, 1, 256, "Clients in a room");

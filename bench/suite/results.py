@@ -84,8 +84,9 @@ def load(path: Path) -> Run:
         saved = json.loads(path.read_bytes())
         if saved["format"] != FORMAT:
             raise ValueError(f"its format is {saved['format']}, and this suite reads {FORMAT}")
-        parts = {name: PartResult(**{**part, "samples": [Sample(**sample) for sample in part["samples"]]})
-                 for name, part in saved["parts"].items()}
+        parts = {name: PartResult(**part) for name, part in saved["parts"].items()}
+        for name, part in parts.items():
+            part.samples = [Sample(**sample) for sample in saved["parts"][name]["samples"]]
         return Run(saved["setting"], saved["quick"], parts)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is not a result of scripts/bench: {error}") from error
