@@ -50,7 +50,7 @@ def all_parts(quick: bool, peers: bool) -> dict[str, Part]:
     return {
         "ring": micro("Rings between two processes", "ring_bench"),
         "matcher": micro("Matchers", "matcher_bench"),
-        "path": Part("Paths", "path_bench", Output.TEXT),
+        "path": Part("Paths", "path_bench", Output.TEXT, is_short=False),
         "world": micro("The world's tick", "world_bench"),
         "relay": relay("Relay, 50 ms tick, 10 messages a second", (Command(f"{ticked} {steady}"),)),
         "relay-at-once": relay("Relay at once, 2 messages a second",
