@@ -5,7 +5,7 @@ from html import escape
 from .results import Sample, Spread, number
 
 WIDTH, HEIGHT = 720, 340
-LEFT, RIGHT, TOP, BOTTOM = 70, 600, 45, 290
+LEFT, RIGHT, TOP, BOTTOM = 70, 585, 45, 290
 # These stay distinct to colour-blind readers.
 COLOURS = {"ringside": "#0072b2", "floor": "#777777", "colyseus": "#d55e00", "nats": "#009e73"}
 
@@ -91,5 +91,5 @@ def curves(title: str, samples: list[Sample], figure: str, logarithmic: bool = F
                        f'<circle cx="{x:.1f}" cy="{y:.1f}" r="4" fill="{fill}" stroke="{colour}"/>']
         shapes.insert(0, line(medians, colour, 2))
         shapes.append(text(RIGHT + 16, TOP + 10 + 20 * index, server, colour=colour))
-    shapes.append(text(RIGHT + 16, BOTTOM, "○ has a warning"))
+    shapes.append(text(RIGHT + 16, BOTTOM, "○ see warnings"))
     return picture(title, HEIGHT, shapes)
