@@ -100,6 +100,8 @@ public:
         return RunDirectory::find(data()).path();
     }
 
+    [[nodiscard]] std::optional<std::filesystem::path> data_directory() const override { return data(); }
+
     [[nodiscard]] std::unique_ptr<Protocol> make_client(unsigned index, TimePoint now) const override {
         return std::make_unique<RingsideClient>(index, now);
     }

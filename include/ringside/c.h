@@ -5,8 +5,7 @@
 #ifndef RINGSIDE_C_H
 #define RINGSIDE_C_H
 
-/* NOLINTBEGIN(modernize-*, readability-identifier-naming, performance-enum-size,
- * cppcoreguidelines-macro-usage) */
+/* NOLINTBEGIN(readability-identifier-naming) */
 #include <stdint.h>
 
 #define RINGSIDE_API __attribute__((visibility("default")))
@@ -162,7 +161,6 @@ RINGSIDE_API void ringside_driven_closed(ringside_client* client, const char* re
 #ifdef __cplusplus
 }
 #endif
-/* NOLINTEND(modernize-*, readability-identifier-naming, performance-enum-size, cppcoreguidelines-macro-usage)
- */
+/* NOLINTEND(readability-identifier-naming) */
 
 #endif

@@ -26,8 +26,11 @@ template <template <class...> class Template, class... Arguments>
 inline constexpr bool is_a<Template<Arguments...>, Template> = true;
 
 struct AnyField {
+    /// Never called. Clang wants a body when `T` is in an unnamed namespace.
     template <class T>
-    operator T() const;  // NOLINT(google-explicit-constructor)
+    operator T() const {
+        __builtin_unreachable();
+    }
 };
 
 template <class T, class... Fields>

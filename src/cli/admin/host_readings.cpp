@@ -103,8 +103,8 @@ HostReadings read_host(const RunDirectory& run, const Config& config) {
         for (const wire::ErrorCode code : wire::EnumValuesErrorCode())
             host.refusals[wire::EnumNameErrorCode(code)] += entry.gauges.refusals.at(raw(code)).get();
         if (!is_wanted && std::ranges::count(live, address) == 0) continue;
-        if (!(host.processes[address] = read_process(run, board, address, live)).is_up)
-            host.fault = address.name() + " is not serving";
+        host.processes[address] = read_process(run, board, address, live);
+        if (!host.processes[address].is_up) host.fault = address.name() + " is not serving";
     }
     auto rooms = live | std::views::filter([](Address process) { return process.role == Role::room; });
     const auto drains = [&](Address room) { return board.entry(room).drain_deadline.load() != TimePoint{}; };
