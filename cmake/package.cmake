@@ -32,3 +32,5 @@ install(DIRECTORY include/ringside TYPE INCLUDE COMPONENT development)
 install(EXPORT ringside-targets NAMESPACE ringside:: DESTINATION ${package_folder} COMPONENT development)
 install(FILES cmake/dependencies.cmake cmake/ringside-config.cmake cmake/ringside_messages.cmake
     ${PROJECT_BINARY_DIR}/ringside-config-version.cmake DESTINATION ${package_folder} COMPONENT development)
+
+include(cmake/deb.cmake)

@@ -1,0 +1,77 @@
+# Sample Prometheus rules, for a scrape job named "ringside".
+groups:
+  - name: ringside
+    rules:
+      - alert: RingsideUnreachable
+        expr: up{job="ringside"} == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "The match process, which serves the metrics, does not answer."
+
+      - alert: RingsideProcessDown
+        expr: ringside_process_up == 0
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.process }} is not serving."
+
+      - alert: RingsideProcessRestarting
+        expr: increase(ringside_process_starts_total[10m]) > 5
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.process }} keeps restarting. See its journal."
+
+      - alert: RingsideResultsNotStored
+        expr: min_over_time(ringside_unconfirmed_results[2m]) > 0 and on (instance) sum by (instance) (rate(ringside_settled_total[2m])) == 0
+        labels: {severity: critical}
+        annotations:
+          summary: "Results are waiting and none is being stored. Check Redis and its disk."
+
+      - alert: RingsideRedisSlow
+        expr: histogram_quantile(0.99, rate(ringside_redis_seconds_bucket[5m])) > 0.1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Redis takes over 100 ms to answer {{ $labels.process }}."
+
+      - alert: RingsideProcessBusy
+        expr: rate(ringside_process_cpu_seconds_total[5m]) > 0.85
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.process }} has nearly filled its core. With busy_poll, drop this rule."
+
+      - alert: RingsideRingFilling
+        expr: ringside_ring_fill_ratio > 0.5
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.process }} is falling behind its peers."
+
+      - alert: RingsideGateNearlyFull
+        expr: ringside_connections > 15000
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.process }} is near its 16,383 connections. Add a gate."
+
+      - alert: RingsideGameFailing
+        expr: increase(ringside_rooms_failed_total[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "A game failed in {{ $labels.process }}. Its replay is in the data directory."
+
+      - alert: RingsideLongWaits
+        expr: histogram_quantile(0.9, rate(ringside_wait_seconds_bucket[10m])) > 30
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "A tenth of the players in {{ $labels.mode }} wait over 30 s."
+
+      - alert: RingsideLeftDraining
+        expr: ringside_draining == 1
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "The host has taken no tickets for half an hour."

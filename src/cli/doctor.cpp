@@ -1,0 +1,147 @@
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <sys/utsname.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "cli/commands.h"
+#include "cli/host_state.h"
+#include "cli/listeners.h"
+#include "cli/preflight.h"
+#include "cli/private_redis.h"
+
+namespace ringside {
+namespace {
+
+/// What a check found. One that fails throws instead, with the cause and the fix.
+struct Diagnosis {
+    std::string detail;
+    bool is_warning = false;
+};
+
+Diagnosis examine_kernel() {
+    utsname system{};
+    if (::uname(&system) != 0) fail_with_errno("uname");
+    std::pair<unsigned, unsigned> version;
+    if (std::sscanf(system.release, "%u.%u", &version.first, &version.second) != 2 ||
+        version < std::pair{6U, 1U}) {
+        throw Failure{fmt::format("Linux {} is too old. Boot 6.1 or later", system.release)};
+    }
+    return {fmt::format("Linux {}", system.release)};
+}
+
+Diagnosis examine_open_files(const Config& config) {
+    rlimit limit{};
+    if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) fail_with_errno("getrlimit");
+    if (const std::optional<std::string> shortage = descriptor_shortage(config, limit.rlim_max))
+        return {*shortage, true};
+    return {fmt::format("up to {}", limit.rlim_max)};
+}
+
+Diagnosis examine_shared_memory(const std::filesystem::path& run_link) {
+    constexpr std::uintmax_t least_mib = 32;
+    constexpr std::uintmax_t ample_mib = 256;
+    const std::filesystem::path folder = std::filesystem::exists(run_link) ? canonical(run_link) : "/dev/shm";
+    const std::uintmax_t free_mib = std::filesystem::space(folder).available >> 20;
+    const std::string found = fmt::format("{} MiB free in {}", free_mib, folder.string());
+    if (free_mib >= ample_mib) return {found};
+    const std::string shortage =
+        found + ". Enlarge its file system: mount -o remount,size=2G MOUNT_POINT, or --shm-size in Docker";
+    if (free_mib < least_mib) throw Failure{shortage};
+    return {shortage, true};
+}
+
+Diagnosis examine_sysctl(const std::string& name, long wanted, bool is_minimum) {
+    std::string file = name;
+    std::ranges::replace(file, '.', '/');
+    long value = 0;
+    if (!(std::ifstream{"/proc/sys/" + file} >> value)) return {"not visible here. Check it on the host", true};
+    if (value == wanted || (is_minimum && value > wanted)) return {std::to_string(value)};
+    return {fmt::format("is {}. For 50,000 connections: sysctl -w {}={}", value, name, wanted), true};
+}
+
+Diagnosis examine_redis(const Config& config) {
+    if (!config.redis) return {"`up` will run " + find_redis_server().string()};
+    check_redis(*config.redis);
+    if (config.redis->accept_data_loss)
+        return {"answers, but may lose coins. Remove redis.accept_data_loss to check its settings", true};
+    return {"answers, and shows no setting that loses writes"};
+}
+
+Diagnosis examine_certificates(const Config& config) {
+    check_listen(config.listen);
+    check_files(config);
+    return {config.listen.tls_certificate.empty() ? "no TLS is configured" : "valid now, and the key matches"};
+}
+
+class Examination {
+public:
+    void add(const std::string& name, const std::function<Diagnosis()>& check) {
+        try {
+            const Diagnosis found = check();
+            note(name, found.is_warning ? "warning" : "ok", found.detail);
+        } catch (const std::runtime_error& failure) {
+            note(name, "failure", failure.what());
+            has_failed_ = true;
+        }
+    }
+
+    [[nodiscard]] int report(bool json) const {
+        if (json) {
+            const nlohmann::ordered_json all{{"ok", !has_failed_}, {"checks", checks_}};
+            fmt::print("{}\n", all.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
+        } else {
+            fmt::print("{}", text_);
+        }
+        return has_failed_ ? 1 : 0;
+    }
+
+private:
+    void note(const std::string& name, const std::string& status, const std::string& detail) {
+        checks_.push_back({{"name", name}, {"status", status}, {"detail", detail}});
+        text_ += fmt::format("{:<9}{:<30}{}\n", status, name, detail);
+    }
+
+    nlohmann::ordered_json checks_;
+    std::string text_;
+    bool has_failed_ = false;
+};
+
+}  // namespace
+
+int run_doctor(HostFlags flags, bool json, const Catalog& catalog) {
+    Examination examination;
+    std::filesystem::path run_link;
+    std::optional<Config> config;
+    examination.add("configuration", [&] {
+        if (!flags.directory.empty()) run_link = std::filesystem::path{flags.directory} / "run";
+        if (std::filesystem::exists(run_link) && flags.config_file.empty())
+            flags.config_file = published_config(RunDirectory::find(flags.directory));
+        config = flags.configuration(catalog);
+        return Diagnosis{flags.config_file.empty() ? "the defaults" : flags.config_file};
+    });
+    examination.add("kernel", examine_kernel);
+    examination.add("io_uring", [] {
+        check_io_uring();
+        return Diagnosis{"available"};
+    });
+    examination.add("open files", [&] { return examine_open_files(config.value_or(Config{})); });
+    examination.add("shared memory", [&] { return examine_shared_memory(run_link); });
+    // As in packaging/60-ringside.conf.
+    const auto add_sysctl = [&](const std::string& name, long wanted, bool is_minimum = true) {
+        examination.add(name, [&] { return examine_sysctl(name, wanted, is_minimum); });
+    };
+    add_sysctl("net.core.somaxconn", 65535);
+    add_sysctl("net.ipv4.tcp_max_syn_backlog", 65535);
+    add_sysctl("net.core.netdev_max_backlog", 16384);
+    add_sysctl("vm.overcommit_memory", 1, false);
+    if (config) {
+        examination.add("redis", [&] { return examine_redis(*config); });
+        examination.add("certificates", [&] { return examine_certificates(*config); });
+    }
+    return examination.report(json);
+}
+
+}  // namespace ringside
