@@ -31,6 +31,7 @@ public:
         add_role(Role::match, "Run the matcher");
         add_role(Role::room, "Run one room process, which plays matches");
         add_inspection();
+        add_doctor();
         add_bots();
         add_client();
         add_host_flags(add_command("prepare",
@@ -132,6 +133,14 @@ private:
             });
         check.add_option("file", host_.config_file, "A TOML file; with none, the defaults are printed");
         add_json(check);
+    }
+
+    void add_doctor() {
+        CLI::App& doctor = add_command("doctor", "Check this machine, and print the fix for each problem",
+                                       [this] { return run_doctor(host_, json_, catalog_); });
+        doctor.add_option("--config", host_.config_file, "The configuration; by default, that of --dir");
+        doctor.add_option("--dir", host_.directory, "A host's data directory");
+        add_json(doctor);
     }
 
     void add_bots() {

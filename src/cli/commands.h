@@ -29,6 +29,7 @@ int run_up(const HostFlags& flags, const Catalog& catalog);
 /// What `up` does before it starts any process, for a host that systemd runs.
 int run_prepare(const HostFlags& flags, const Catalog& catalog);
 int run_role(Address process, const HostFlags& flags, const Catalog& catalog);
+int run_doctor(HostFlags flags, bool json, const Catalog& catalog);
 int run_status(const std::string& directory, bool json);
 int run_replay_command(const std::string& file, bool check, bool json, const Catalog& catalog);
 int run_audit(const std::string& directory, bool json, const Catalog& catalog);

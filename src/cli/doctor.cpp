@@ -57,7 +57,8 @@ Diagnosis examine_sysctl(const std::string& name, long wanted, bool is_minimum) 
     std::string file = name;
     std::ranges::replace(file, '.', '/');
     long value = 0;
-    if (!(std::ifstream{"/proc/sys/" + file} >> value)) return {"not visible here. Check it on the host", true};
+    if (!(std::ifstream{"/proc/sys/" + file} >> value))
+        return {"not visible here. Check it on the host", true};
     if (value == wanted || (is_minimum && value > wanted)) return {std::to_string(value)};
     return {fmt::format("is {}. For 50,000 connections: sysctl -w {}={}", value, name, wanted), true};
 }
@@ -73,7 +74,8 @@ Diagnosis examine_redis(const Config& config) {
 Diagnosis examine_certificates(const Config& config) {
     check_listen(config.listen);
     check_files(config);
-    return {config.listen.tls_certificate.empty() ? "no TLS is configured" : "valid now, and the key matches"};
+    return {config.listen.tls_certificate.empty() ? "no TLS is configured"
+                                                  : "valid now, and the key matches"};
 }
 
 class Examination {

@@ -17,22 +17,22 @@ constexpr rlim_t own_descriptors = 256;
 
 }  // namespace
 
+std::optional<std::string> descriptor_shortage(const Config& config, std::uint64_t limit) {
+    const rlim_t wanted = std::max(config.limits.connections_per_gate + own_descriptors, fewest_descriptors);
+    if (limit >= wanted) return std::nullopt;
+    const std::string fix = fmt::format("Raise it to {0} (ulimit -n {0}, or LimitNOFILE in systemd)", wanted);
+    if (limit < fewest_descriptors)
+        throw Failure{fmt::format("the limit on open file descriptors, {}, is too low. {}", limit, fix)};
+    return fmt::format("the limit on open file descriptors, {}, keeps a gate below its {} connections. {}",
+                       limit, config.limits.connections_per_gate, fix);
+}
+
 void raise_descriptor_limit(const Config& config) {
     rlimit limit{};
     if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) fail_with_errno("getrlimit");
     limit.rlim_cur = limit.rlim_max;
     if (::setrlimit(RLIMIT_NOFILE, &limit) != 0) fail_with_errno("cannot raise the limit on open files");
-
-    const rlim_t wanted = std::max(config.limits.connections_per_gate + own_descriptors, fewest_descriptors);
-    const std::string fix = fmt::format("Raise it to {0} (ulimit -n {0}, or LimitNOFILE in systemd)", wanted);
-    if (limit.rlim_max < fewest_descriptors) {
-        throw Failure{
-            fmt::format("the limit on open file descriptors, {}, is too low. {}", limit.rlim_max, fix)};
-    }
-    if (limit.rlim_max < wanted) {
-        log::warning("the limit on open file descriptors, {}, keeps a gate below its {} connections. {}",
-                     limit.rlim_max, config.limits.connections_per_gate, fix);
-    }
+    if (const auto shortage = descriptor_shortage(config, limit.rlim_max)) log::warning("{}", *shortage);
 }
 
 void check_files(const Config& config) {

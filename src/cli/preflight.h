@@ -5,6 +5,9 @@
 /// What a host needs of its machine. Each check throws a Failure with the cause and the fix.
 namespace ringside {
 
+/// Why `limit` open files would cap a gate, and the fix. Throws if no gate could run with so few.
+std::optional<std::string> descriptor_shortage(const Config& config, std::uint64_t limit);
+
 /// Raises this process's limit on open files as far as it may, and warns if that still caps a gate.
 void raise_descriptor_limit(const Config& config);
 
