@@ -41,11 +41,12 @@ install_packages() {
     as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get -qq -o DPkg::Lock::Timeout=120 install --no-install-recommends "${missing[@]}" >&2
 
-    # The package starts a system service, which nobody asked for: a host runs its own Redis.
-    if [[ " ${missing[*]} " == *" redis-server "* ]]; then
-        as_root /usr/sbin/update-rc.d redis-server disable >&2 || true
-        as_root /usr/sbin/service redis-server stop >&2 || true
-    fi
+    # These start a system service, which nobody asked for: a host runs its own Redis, and tests need only promtool.
+    for package in "${missing[@]}"; do
+        [[ $package == redis-server || $package == prometheus ]] || continue
+        as_root /usr/sbin/update-rc.d "$package" disable >&2 || true
+        as_root /usr/sbin/service "$package" stop >&2 || true
+    done
 }
 
 # The first whole number that the JSON on standard input gives for a field.
@@ -70,4 +71,19 @@ run_tests() {
     local preset=$1
     shift
     ctest --test-dir "$(folder_of "$preset")" --output-on-failure --no-tests=error -j "$(($(nproc) * 2))" "$@"
+}
+
+# check_units FOLDER: systemd has no complaint about the units, and each sandbox scores 3.0 or lower.
+check_units() {
+    local unit complaints
+    install_packages redis-server systemd
+    complaints=$(systemd-analyze verify --man=no --recursive-errors=no "$1"/*.{service,socket,target} 2>&1) ||
+        complaints+=" (verify failed)"
+    if [[ $complaints ]]; then
+        echo "$complaints" >&2
+        return 1
+    fi
+    for unit in "$1"/*.service; do
+        systemd-analyze security --offline=true --threshold=30 "$unit" | tail -n 1
+    done
 }

@@ -1,3 +1,3 @@
 ringside_test(host
-    SOURCES config_test.cpp start_up_test.cpp supervisor_test.cpp
+    SOURCES config_test.cpp doctor_test.cpp start_up_test.cpp supervisor_test.cpp
     LINKS ringside_config ringside_test_support)
