@@ -26,6 +26,20 @@ TEST(Announcement, ReachesEveryoneOnceOnEveryGate) {
     }
 }
 
+TEST(Upgrade, EndsNoMatchOfBotsWhoAllHearAnAnnouncement) {
+    TestHost host{{.config = "modes.relay.fee = 5\ntimeouts.shutdown_s = 0", .flags = {"--gates", "2"}}};
+    host.allow_restarts(5);
+    Subprocess bots{
+        {host.binary(), "bots", "--connect", host.endpoint(), "--players", "40", "--seconds", "8", "--json"}};
+    ASSERT_TRUE(eventually([&] { return bots.errors().find("entered 40") != std::string::npos; }));
+    steer(host, {"announce", "hello"});
+    steer(host, {"upgrade"});
+    const Json report = Json::parse(bots.finish(2min).output);
+    EXPECT_EQ(report["announcements"], 40);
+    EXPECT_EQ(report["settled"], 40);
+    EXPECT_EQ(report["refunded"], 0);
+}
+
 TEST(RoomProcess, IsAddedDrainedAndRemoved) {
     const TestHost host{scoring_host()};
     TestPlayer ann{host, "ann"};

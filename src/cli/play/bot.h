@@ -61,6 +61,9 @@ private:
     void on(const event::Error& error, TimePoint now);
     void on(const event::Disconnected& lost, TimePoint now);
     void on(const event::Unreachable& lost, TimePoint now);
+    void on(const event::Announcement& /*news*/, TimePoint /*now*/) {
+        scoreboard_->tally.announcements.add();
+    }
     /// What a Gap drops shows as lost, Disconnected follows Kicked, and bots ask for none of the rest.
     void on(const auto& /*other*/, TimePoint /*now*/) {}
     void on_refusal(const event::Error& error, TimePoint now);

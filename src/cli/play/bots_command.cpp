@@ -88,7 +88,7 @@ std::uint64_t total(const play::Plan& plan, play::Count Tally::* figure) {
 
 /// Each figure by its name, in `format`.
 std::string list_figures(const play::Plan& plan, fmt::format_string<const char*&, std::uint64_t> format) {
-    constexpr std::array<std::pair<const char*, play::Count Tally::*>, 10> figures{
+    constexpr std::array<std::pair<const char*, play::Count Tally::*>, 11> figures{
         {{"logged_in", &Tally::logged_in},
          {"entered", &Tally::entered},
          {"settled", &Tally::settled},
@@ -98,7 +98,8 @@ std::string list_figures(const play::Plan& plan, fmt::format_string<const char*&
          {"errors", &Tally::errors},
          {"sent", &Tally::sent},
          {"refused", &Tally::refused},
-         {"received", &Tally::received}}};
+         {"received", &Tally::received},
+         {"announcements", &Tally::announcements}}};
     std::string text;
     for (auto [name, figure] : figures) text += fmt::format(format, name, total(plan, figure));
     return text;

@@ -31,7 +31,7 @@ private:
 
 /// The figures of one process of bots, in memory that the others and their parent share.
 struct alignas(64) Tally {
-    Count logged_in, entered, settled, refunded, errors, disconnects, sent, received;
+    Count logged_in, entered, settled, refunded, errors, disconnects, sent, received, announcements;
     /// Refunds of a seat that had been entered.
     Count aborted;
     /// Inputs that the game turned down.
