@@ -14,9 +14,8 @@ TEST(Doctor, PassesARunningHost) {
 
 TEST(Doctor, ReportsEveryProblemAndFails) {
     const TempDirectory folder;
-    const std::string config =
-        folder.write("host.toml", "listen.address = '0.0.0.0'\nredis.url = 'unix://" +
-                                      (folder.path() / "absent.sock").string() + "'");
+    const std::string config = folder.write("host.toml", "listen.address = '0.0.0.0'\nredis.url = 'unix://" +
+                                                             (folder.path() / "absent.sock").string() + "'");
     const Outcome outcome = Subprocess{{standard_binary(), "doctor", "--config", config}}.finish();
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.output, testing::ContainsRegex("failure +redis .*absent.sock"));
