@@ -13,7 +13,7 @@ TEST(Doctor, PassesARunningHost) {
 }
 
 TEST(Doctor, ReportsEveryProblemAndFails) {
-    const TempDirectory folder;
+    TempDirectory folder;
     const std::string config = folder.write("host.toml", "listen.address = '0.0.0.0'\nredis.url = 'unix://" +
                                                              (folder.path() / "absent.sock").string() + "'");
     const Outcome outcome = Subprocess{{standard_binary(), "doctor", "--config", config}}.finish();
