@@ -108,8 +108,8 @@ std::optional<std::string> unfinished_work(const RunDirectory& run, const Board&
 RunningHost::RunningHost(const std::string& directory)
     : run(RunDirectory::find(directory)), board(Board::open(run)), live(live_processes(run, board)) {
     if (live.empty())
-        throw Failure{
-            fmt::format("no host is running in {0}. Start one with `ringside up --dir {0}`", directory)};
+        throw Failure{fmt::format(
+            "no host is running in {0}. Start ringside.target, or run: ringside up --dir {0}", directory)};
 }
 
 void point_link(const std::filesystem::path& link, const std::filesystem::path& target) {

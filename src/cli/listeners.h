@@ -22,4 +22,7 @@ void open_missing(GateListeners& listeners, const Config::Listen& listen, bool s
 /// Between fork and exec: hands `listeners` to the new program, as systemd would.
 void hand_down_listeners(std::vector<int> listeners);
 
+/// Throws a Failure if a socket that systemd opened would carry logins in the clear.
+void check_inherited(int socket, const Config::Listen& listen);
+
 }  // namespace ringside

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "cli/listeners.h"
+#include "gate/origin.h"
 #include "gate/tls_identity.h"
 #include "gate/web_files.h"
 
@@ -41,6 +42,19 @@ void check_certificate(const Config::Listen& listen) {
 }
 
 }  // namespace
+
+void check_inherited(int socket, const Config::Listen& listen) {
+    if (!listen.tls_certificate.empty() || listen.behind_proxy) return;
+    sockaddr_storage bound{};
+    socklen_t size = sizeof bound;
+    if (::getsockname(socket, reinterpret_cast<sockaddr*>(&bound), &size) != 0)
+        fail_with_errno("getsockname");
+    if (origin_of(bound) != Origin::loopback) {
+        throw Failure{
+            "the socket unit listens beyond loopback, where logins would travel in the clear. Set "
+            "listen.tls_certificate and tls_key, or listen.behind_proxy"};
+    }
+}
 
 void check_listen(const Config::Listen& listen) {
     if (!listen.tls_certificate.empty() || !listen.tls_key.empty()) {

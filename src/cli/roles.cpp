@@ -48,6 +48,9 @@ GateListeners listeners_for_gate(const Place& place, bool supervised) {
     // `up` has checked, and its gates must come back even while a certificate is being replaced.
     if (!supervised) check_listen(place.config.listen);
     GateListeners listeners = inherited_listeners();
+    for (const Descriptor* socket : {&listeners.tcp, &listeners.websocket}) {
+        if (*socket && !supervised) check_inherited(socket->get(), place.config.listen);
+    }
     const auto is_running_gate = [&](Address peer) {
         return peer.role == Role::gate && place.run.is_locked(peer);
     };

@@ -88,7 +88,8 @@ RunDirectory RunDirectory::find(const fs::path& data) {
     }
     if (error) {
         throw Failure{
-            fmt::format("no host is running in {0}. Start one with: ringside up --dir {0}", data.string())};
+            fmt::format("no host is running in {0}. Start ringside.target, or run: ringside up --dir {0}",
+                        data.string())};
     }
     return {link, path};
 }

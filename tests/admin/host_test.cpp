@@ -133,7 +133,9 @@ TEST(Upgrade, DrainsTheRoomsFirstWhenAGameHasChangedEvenAfterAnInterruption) {
     host.allow_restarts(6);
     TestPlayer ann{host, "ann"};
     ann.play("paid");
-    const Arguments command{RINGSIDE_NEWER_SERVER, "upgrade", "--dir", host.directory()};
+    Arguments command{RINGSIDE_NEWER_SERVER, "upgrade", "--dir", host.directory()};
+    EXPECT_THAT(run_program(command).errors, testing::HasSubstr("lacks the host's game"));
+    command.insert(command.end(), {"--binary", RINGSIDE_NEWER_SERVER});
     const auto drains = [](Subprocess& run) {
         return eventually([&] { return run.errors().find("plays out its matches") != std::string::npos; });
     };

@@ -18,6 +18,7 @@ Json remove_room_process(const std::string& directory, unsigned index, Millis gr
 
 /// With no file, the one that the host was started with.
 Json reload_modes(const std::string& directory, const std::string& file, const Catalog& catalog);
+inline constexpr std::string_view own_binary = "/proc/self/exe";
 Json upgrade_host(const std::string& directory, const std::string& binary, Millis grace);
 /// What `upgrade` must know of a binary.
 Json describe_build(const Catalog& catalog);

@@ -175,6 +175,12 @@ Json upgrade_host(const std::string& directory, const std::string& binary, Milli
                         "start it on the new binary",
                         build["layout"].dump(), old_build["layout"].dump())};
     }
+    for (const auto& game : old_build["games"].items()) {
+        if (binary == own_binary && !build["games"].contains(game.key())) {
+            throw Failure{"this binary lacks the host's game " + game.key() +
+                          ". Upgrade with your own server, or name this one with --binary"};
+        }
+    }
     if (output_of(fs::canonical(binary), {"check-config", "--json", published_config(host.run)}).is_null())
         throw Failure{"the new binary refuses the host's configuration, as it says above"};
 

@@ -197,7 +197,7 @@ private:
     std::optional<unsigned> seconds_;
     bool waits_ = false;
     bool cancels_ = false;
-    std::string binary_ = "/proc/self/exe";
+    std::string binary_{own_binary};
     double interval_ = 1;
     unsigned rounds_ = 0;
 };
