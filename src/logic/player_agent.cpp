@@ -81,6 +81,10 @@ bool PlayerAgent::has_come(TimePoint at) {
 void PlayerAgent::start_write(Write write) {
     const auto on_step = [this, then = std::move(write.then)](Step step) {
         if (step.verdict == Verdict::no_such_player) {
+            if (operator_reason_) {
+                kick(*operator_reason_);
+                return adopt({});
+            }
             log::error({.player = id_}, "the player is not in the store");
             refuse_session(wire::ErrorCode::bad_resume_token);
             return adopt({});

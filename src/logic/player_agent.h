@@ -34,7 +34,7 @@ public:
     void on_request(ConnectionId connection, const wire::ClientFrame& frame);
     void on_news(const News& news);
     void on_leaving();
-    void on_changed(wire::KickReason reason) { changed_ = reason; }
+    void on_changed(wire::KickReason reason) { changed_ = operator_reason_ = reason; }
     void on_party_news(const control::PartyNewsT& news);
     void on_party_news_lost();
     void on_peer_started(Address peer);
@@ -259,6 +259,8 @@ private:
     TimePoint retell_at_ = never;
     /// Set while the record must be read again, to the reason for a kick if that shows one is due.
     std::optional<wire::KickReason> changed_;
+    /// The latest, for this connection. An erasure can overtake the reload that would have told it.
+    std::optional<wire::KickReason> operator_reason_;
     TimePoint offline_since_;
     std::vector<Request> requests_;
     /// The latest on this connection. A copy that was sent meanwhile must not succeed after all.

@@ -24,6 +24,7 @@ void send_kick(Shard& shard, ConnectionId connection, SessionKey session,
 void PlayerAgent::on_session_opened(SessionKey key, ConnectionId connection, bool established) {
     if (rank(key) < rank(session_)) return send_kick(shard_, connection, key);
     if (connection != connection_) kick();
+    operator_reason_.reset();
     session_ = key;
     connection_ = connection;
     accepted_ = false;
