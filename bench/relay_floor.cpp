@@ -68,6 +68,11 @@ public:
 
     /// Wakes once a millisecond, never for a packet, and sends for the rooms whose turn it is.
     [[noreturn]] void run_ticks() {
+        // At one accept a tick, the last clients would join after the measurement had begun.
+        while (accepted_ < settings_.clients) {
+            check_enter(io_uring_submit_and_wait(&ring_, 1));
+            take_all_completions();
+        }
         const TimePoint start = Clock::now();
         for (std::int64_t step = 0;;) {
             std::this_thread::sleep_until(start + step * 1ms);
