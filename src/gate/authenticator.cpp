@@ -9,6 +9,7 @@
 namespace ringside {
 namespace {
 
+using flatbuffers::GetStringView;
 using wire::ErrorCode;
 using Owner = AccountStore::Owner;
 
@@ -20,10 +21,6 @@ constexpr unsigned argon_passes = 2;
 constexpr std::size_t argon_bytes = std::size_t{19} << 20;
 constexpr long long tries_per_window = 10;
 constexpr Millis try_window = 1min;
-
-std::string_view view_of(const flatbuffers::String* text) {
-    return text != nullptr ? text->string_view() : std::string_view{};
-}
 
 }  // namespace
 
@@ -55,18 +52,19 @@ std::optional<Authenticator::Refusal> Authenticator::log_in(const wire::Login& l
         const std::optional<Identity> earlier = check_resume_token(key, bytes_of(login.token()), now);
         if (!earlier) return Refusal{};
         store_.renew(*earlier, std::move(done));
-    } else if (!view_of(login.jwt()).empty()) {
-        const std::optional<layout::Credential> subject = jwt_.verify(view_of(login.jwt()), now);
+    } else if (!GetStringView(login.jwt()).empty()) {
+        const std::optional<layout::Credential> subject = jwt_.verify(GetStringView(login.jwt()), now);
         if (!subject) return Refusal{};
         store_.log_in_or_sign_up(*subject, now, std::move(done));
-    } else if (view_of(login.name()).empty() && view_of(login.password()).empty()) {
-        const std::string_view device = view_of(login.device());
+    } else if (GetStringView(login.name()).empty() && GetStringView(login.password()).empty()) {
+        const std::string_view device = GetStringView(login.device());
         if (!config_.accounts.allow_devices) return Refusal{.detail = "this host takes no device logins"};
         if (device.size() < min_device_bytes || device.size() > max_secret_bytes)
             return Refusal{.detail = "a device id has 16 to 256 bytes"};
         store_.log_in_or_sign_up(layout::device_credential(device), now, std::move(done));
     } else {
-        if (const auto refusal = check_form(view_of(login.name()), view_of(login.password()))) return refusal;
+        if (const auto refusal = check_form(GetStringView(login.name()), GetStringView(login.password())))
+            return refusal;
         const auto attempt = std::make_shared<PasswordLogin>(
             PasswordLogin{layout::name_credential(login.name()->str()), login.password()->str(),
                           login.create(), std::move(done)});
@@ -125,14 +123,15 @@ bool Authenticator::hash(std::string password, std::function<void(const std::str
 
 std::optional<Authenticator::Refusal> Authenticator::link(PlayerId player, const wire::Link& link,
                                                           Done<void> done) {
-    if (!view_of(link.jwt()).empty()) {
+    if (!GetStringView(link.jwt()).empty()) {
         const std::optional<layout::Credential> subject =
-            jwt_.verify(view_of(link.jwt()), runtime_.wall_time());
+            jwt_.verify(GetStringView(link.jwt()), runtime_.wall_time());
         if (!subject) return Refusal{};
         store_.link(player, *subject, {}, std::move(done));
         return std::nullopt;
     }
-    if (const auto refusal = check_form(view_of(link.name()), view_of(link.password()))) return refusal;
+    if (const auto refusal = check_form(GetStringView(link.name()), GetStringView(link.password())))
+        return refusal;
     const auto store = [this, player, name = layout::name_credential(link.name()->str()),
                         done = std::move(done)](const std::string& hashed) {
         hashed.empty() ? done(tl::unexpected{ErrorCode::try_again}) : store_.link(player, name, hashed, done);

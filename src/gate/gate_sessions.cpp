@@ -15,8 +15,6 @@ constexpr Duration wait_for_redis = 250ms;
 constexpr std::size_t max_login_backlog = std::size_t{1} << 20;
 constexpr std::string_view too_many_logins = "too many logins from this address; wait a moment";
 
-bool has_text(const flatbuffers::String* text) { return text != nullptr && text->size() != 0; }
-
 }  // namespace
 
 void Gate::list_as_anonymous(Connection& connection) {
@@ -58,7 +56,8 @@ void Gate::reject_login(Connection& connection, std::uint32_t request, ErrorCode
 void Gate::log_in(Connection& connection, std::uint32_t request, const wire::Login& login) {
     if (!signing_key_ || !is_key_confirmed_ || !accounts_.available())
         return put_off_login(connection, request);
-    if (!origins_.take_login(connection.origin, runtime_.now(), has_text(login.password())))
+    if (!origins_.take_login(connection.origin, runtime_.now(),
+                             !flatbuffers::GetStringView(login.password()).empty()))
         return refuse(connection, request, ErrorCode::rate_limited, too_many_logins);
 
     connection.showed_credential = login.token() == nullptr;
@@ -93,7 +92,8 @@ void Gate::link(Connection& connection, std::uint32_t request, const wire::Link&
         return refuse(connection, request, ErrorCode::bad_credentials,
                       "to link, first log in again with a device id, password or JWT");
     }
-    if (!origins_.take_login(connection.origin, runtime_.now(), has_text(link.password())))
+    if (!origins_.take_login(connection.origin, runtime_.now(),
+                             !flatbuffers::GetStringView(link.password()).empty()))
         return refuse(connection, request, ErrorCode::rate_limited, too_many_logins);
     const auto refusal = authenticator_.link(
         connection.player, link, [this, id = connection.id](const AccountStore::Result<void>& linked) {
