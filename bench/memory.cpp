@@ -9,14 +9,6 @@
 namespace ringside::bench {
 namespace {
 
-double rollup_kib(const RoleProcess& process, std::string_view field) {
-    std::ifstream rollup{"/proc/" + std::to_string(process.pid) + "/smaps_rollup"};
-    for (std::string word; rollup >> word;) {
-        if (double kib = 0; word == field && rollup >> kib) return kib;
-    }
-    throw Failure{"cannot read the memory of a " + process.role + " process"};
-}
-
 double allocated_kib(const std::filesystem::path& folder) {
     constexpr double kib_per_block = 0.5;
     double kib = 0;
@@ -29,6 +21,14 @@ double allocated_kib(const std::filesystem::path& folder) {
 }
 
 }  // namespace
+
+double rollup_kib(const RoleProcess& process, std::string_view field) {
+    std::ifstream rollup{"/proc/" + std::to_string(process.pid) + "/smaps_rollup"};
+    for (std::string word; rollup >> word;) {
+        if (double kib = 0; word == field && rollup >> kib) return kib;
+    }
+    throw Failure{"cannot read the memory of a " + process.role + " process"};
+}
 
 double memory_kib(const Server& server) {
     const auto segments = server.segment_folder();

@@ -10,6 +10,7 @@
 
 #include "base/frame.h"
 #include "bench/cpu.h"
+#include "bench/memory.h"
 #include "bench/server_program.h"
 #include "shm/board.h"
 #include "tests/support/temp_directory.h"
@@ -142,14 +143,6 @@ void misbehave_for_a_round(std::uint16_t port, Drops& drops) {
     }
 }
 
-double pss_mib(int pid) {
-    std::ifstream rollup{fmt::format("/proc/{}/smaps_rollup", pid)};
-    for (std::string word; rollup >> word;) {
-        if (double kib = 0; word == "Pss:" && rollup >> kib) return kib / 1024;
-    }
-    throw Failure{fmt::format("process {} of the host has ended", pid)};
-}
-
 struct Round {
     double p99_ms = 0;
     double peak_pss_mib = 0;
@@ -188,7 +181,7 @@ Round play_round(bool disturbed) {
     for (const TimePoint end = Clock::now() + round_length; Clock::now() < end;) {
         std::this_thread::sleep_for(500ms);
         double total = 0;
-        for (const RoleProcess& process : processes) total += pss_mib(process.pid);
+        for (const RoleProcess& process : processes) total += rollup_kib(process, "Pss:") / 1024;
         round.peak_pss_mib = std::max(round.peak_pss_mib, total);
     }
     const CpuByRole cpu = cpu_used(processes);
