@@ -49,8 +49,8 @@ class FrameBuilder {
 public:
     /// From the object API, such as `wire::QueuedT`.
     template <class Native>
-    Bytes build(const Native& message, std::uint32_t request = 0) {
-        return finish(Native::TableType::Pack(begin(), &message), request);
+    Bytes build(const Native& message, std::uint32_t request = 0, std::uint16_t copy = 0) {
+        return finish(Native::TableType::Pack(begin(), &message), request, copy);
     }
 
     /// For hot paths: build the table in `begin()`, then pass it to `finish`.
@@ -60,11 +60,12 @@ public:
     }
 
     template <class Table>
-    Bytes finish(flatbuffers::Offset<Table> message, std::uint32_t request = 0) {
+    Bytes finish(flatbuffers::Offset<Table> message, std::uint32_t request = 0,
+                 [[maybe_unused]] std::uint16_t copy = 0) {
         constexpr auto from_client = wire::ClientMessageTraits<Table>::enum_value;
         constexpr auto from_server = wire::ServerMessageTraits<Table>::enum_value;
         if constexpr (from_client != wire::ClientMessage::NONE) {
-            builder_.Finish(wire::CreateClientFrame(builder_, request, from_client, message.Union()));
+            builder_.Finish(wire::CreateClientFrame(builder_, request, from_client, message.Union(), copy));
         } else {
             static_assert(from_server != wire::ServerMessage::NONE);
             builder_.Finish(wire::CreateServerFrame(builder_, request, from_server, message.Union()));

@@ -51,8 +51,9 @@ wire::EnterT to_wire(const request::Enter& enter) {
 
 }  // namespace
 
-Bytes ClientSession::State::encode(const Request& request, std::uint32_t id) {
-    return std::visit([&](const auto& message) { return builder().build(to_wire(message), id); }, request);
+Bytes ClientSession::State::encode(const Request& request, std::uint32_t id, std::uint16_t copy) {
+    return std::visit([&](const auto& message) { return builder().build(to_wire(message), id, copy); },
+                      request);
 }
 
 std::uint32_t ClientSession::State::submit(const Request& request, bool automatic) {
@@ -78,9 +79,9 @@ void ClientSession::State::transmit(Pending& pending) {
     if (pending.is<request::Call>() &&
         &*std::ranges::find_if(pending_, &Pending::is<request::Call>) != &pending)
         return;
-    write(encode(pending.request, pending.id));
-    pending.held = false;
     ++pending.sends;
+    write(encode(pending.request, pending.id, pending.latest_copy()));
+    pending.held = false;
     if (pending.is<request::Login>()) {
         if (!logged_in_) asked_at_ = now_;
     } else if (pending.is<request::Leave>()) {
@@ -142,8 +143,9 @@ void ClientSession::State::on_refusal(const wire::Error& refusal, event::Error e
             found->resend_at = now_ + std::max<Duration>(error.retry_after, retry_enter_after);
             return;
         }
-        // This copy was turned away, but an earlier one may yet take effect.
-        if (found->sends > 1 && !refusal.covers_all_copies() && !found->is<request::Login>()) return;
+        // One copy was turned away, but another may yet take effect.
+        const bool is_final = refusal.covers_all_copies() && refusal.copy() == found->latest_copy();
+        if (found->sends > 1 && !is_final && !found->is<request::Login>()) return;
     }
     const Pending refused = std::move(*found);
     pending_.erase(found);

@@ -36,6 +36,8 @@ private:
         bool automatic = false;
         TimePoint resend_at = never;
 
+        [[nodiscard]] std::uint16_t latest_copy() const { return static_cast<std::uint16_t>(sends - 1); }
+
         template <class R>
         [[nodiscard]] bool is() const {
             return std::holds_alternative<R>(request);
@@ -95,7 +97,7 @@ private:
 
     // Requests.
     std::uint32_t submit(const Request& request, bool automatic = false);
-    static Bytes encode(const Request& request, std::uint32_t id);
+    static Bytes encode(const Request& request, std::uint32_t id, std::uint16_t copy = 0);
     void transmit(Pending& pending);
     void transmit_held();
     void resend_overdue();

@@ -85,9 +85,11 @@ private:
         TimePoint deadline;
     };
 
-    struct Refusal {
+    /// Of a request that came more than once, or was refused for good.
+    struct Copies {
         std::uint32_t request = 0;
-        wire::ErrorCode code = wire::ErrorCode::internal;
+        std::uint16_t latest = 0;
+        std::optional<wire::ErrorCode> refusal;
     };
 
     /// What is known of the current attempt beyond the record. All of it can be learnt again.
@@ -142,6 +144,9 @@ private:
     void reload();
     void log_out(Asked asked);
     void set_name(Asked asked, const std::string& name);
+    Copies& copies_of(std::uint32_t request);
+    /// True, with the refusal sent again, if this process has refused the request for good.
+    bool repeat_refusal(std::uint32_t request);
     [[nodiscard]] bool has_no_effect(std::uint32_t request) const;
     void tell_profile(std::uint32_t request);
     void tell_outcome(std::uint32_t request = 0);
@@ -263,8 +268,9 @@ private:
     std::optional<wire::KickReason> operator_reason_;
     TimePoint offline_since_;
     std::vector<Request> requests_;
-    /// The latest on this connection. A copy that was sent meanwhile must not succeed after all.
-    std::vector<Refusal> refusals_;
+    /// The latest on this connection. A copy that was sent before its refusal came must not succeed after
+    /// all.
+    std::vector<Copies> copies_;
     RefusedRequest refused_before_load_;
     /// The request that was last taken up, and the latest for a game's lobby.
     std::uint32_t handling_ = 0;

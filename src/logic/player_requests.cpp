@@ -19,6 +19,8 @@ void PlayerAgent::on_request(ConnectionId connection, const wire::ClientFrame& f
     if (const wire::OutcomeSeen* seen = frame.message_as_OutcomeSeen())
         return note_outcome_seen(seen->ticket());
     const std::uint32_t id = frame.request();
+    if (id != 0 && frame.copy() != 0) copies_of(id).latest = frame.copy();
+    if (repeat_refusal(id)) return;
     if (id != 0 && std::ranges::any_of(requests_, [&](const Request& waiting) { return waiting.id == id; }))
         return;
     if (frame.message_as_Call() != nullptr) latest_call_ = id;
@@ -45,11 +47,7 @@ bool PlayerAgent::handle_next_request() {
 
     const Request request = std::move(requests_.front());
     requests_.erase(requests_.begin());
-    if (const auto refused = std::ranges::find(refusals_, request.id, &Refusal::request);
-        refused != refusals_.end()) {
-        refuse(request.id, refused->code);
-        return true;
-    }
+    if (repeat_refusal(request.id)) return true;
     handling_ = request.id;
     const Asked asked{{session_.number(), request.id}, request.deadline};
     switch (request.message.type) {

@@ -9,7 +9,7 @@
 namespace ringside {
 namespace {
 
-constexpr std::size_t remembered_refusals = 64;
+constexpr std::size_t remembered_requests = 64;
 
 auto rank(SessionKey key) { return std::tuple{key.number(), key.resume()}; }
 
@@ -36,7 +36,7 @@ void PlayerAgent::on_session_closed(ConnectionId connection) {
     connection_ = ConnectionId::none;
     offline_since_ = now();
     requests_.clear();
-    refusals_.clear();
+    copies_.clear();
 }
 
 void PlayerAgent::accept_session() {
@@ -141,15 +141,32 @@ void PlayerAgent::tell_outcome(std::uint32_t request) {
 
 void PlayerAgent::refuse(std::uint32_t request, wire::ErrorCode code, std::string_view detail) {
     if (connection_ == ConnectionId::none) return;
-    const bool is_final = request != 0 && (code != wire::ErrorCode::try_again || has_no_effect(request));
-    if (is_final && std::ranges::count(refusals_, request, &Refusal::request) == 0) {
-        if (refusals_.size() == remembered_refusals) refusals_.erase(refusals_.begin());
-        refusals_.push_back({request, code});
-    }
     shard_.runtime.gauges().refusals.at(raw(code)).add();
     wire::ErrorT error = client_error(code, detail);
-    error.covers_all_copies = is_final;
+    if (request != 0) {
+        Copies& copies = copies_of(request);
+        if (!copies.refusal && (code != wire::ErrorCode::try_again || has_no_effect(request)))
+            copies.refusal = code;
+        error.covers_all_copies = copies.refusal.has_value();
+        // This process may die before a later copy comes, and the next would take that for a new request.
+        error.copy = copies.latest;
+    }
     shard_.fan_out.deliver_to(connection_, shard_.frames.build(error, request));
+}
+
+PlayerAgent::Copies& PlayerAgent::copies_of(std::uint32_t request) {
+    const auto found = std::ranges::find(copies_, request, &Copies::request);
+    if (found != copies_.end()) return *found;
+    if (copies_.size() == remembered_requests) copies_.erase(copies_.begin());
+    return copies_.emplace_back(Copies{.request = request});
+}
+
+bool PlayerAgent::repeat_refusal(std::uint32_t request) {
+    const auto found = std::ranges::find(copies_, request, &Copies::request);
+    if (found == copies_.end()) return false;
+    const std::optional<wire::ErrorCode> code = found->refusal;
+    if (code) refuse(request, *code);
+    return code.has_value();
 }
 
 /// No copy of the request has taken effect or is under way, in this process or an earlier one.

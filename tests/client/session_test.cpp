@@ -60,6 +60,18 @@ TEST(ClientSession, AnUnansweredRequestIsRepeatedAndReportedOnce) {
     EXPECT_FALSE(player.session.busy());
 }
 
+TEST(ClientSession, TryAgainCountsOnlyWhenItCoversTheLatestCopy) {
+    Scripted player;
+    player.log_in();
+    player.ask(request::Queue{"relay"});
+    player.pass(1100ms);
+
+    player.answer(wire::ErrorT{.code = try_again, .covers_all_copies = true, .copy = 0});
+    EXPECT_THAT(player.events(), IsEmpty());
+    player.answer(wire::ErrorT{.code = try_again, .covers_all_copies = true, .copy = 1});
+    EXPECT_EQ(player.events(), Lines{"error try_again"});
+}
+
 TEST(ClientSession, AnOutcomeIsAcknowledgedEachTimeAndReportedOnce) {
     Scripted player;
     player.take_seat();

@@ -134,6 +134,22 @@ TEST_F(StorageFault, AMatchOutlastsAReadOnlyRedis) {
     expect_the_result_once();
 }
 
+TEST_F(StorageFault, ATryAgainStaysFinalAfterALaterRequestHasTakenEffect) {
+    redis.kill();
+    bob.send(wire::QueueT{.mode = "paid"}, 2);
+    ASSERT_TRUE(bob.expect<wire::ErrorT>().covers_all_copies);
+    redis.start();
+    EXPECT_EQ(leave(ann)["coins"], 993);
+    bob.send(wire::QueueT{.mode = "paid"}, 3);
+    bob.expect<wire::QueuedT>();
+
+    bob.send(wire::QueueT{.mode = "paid"}, 2, 1);
+    const auto again = bob.expect<wire::ErrorT>();
+    EXPECT_EQ(again.code, wire::ErrorCode::try_again);
+    EXPECT_TRUE(again.covers_all_copies);
+    EXPECT_EQ(again.copy, 1);
+}
+
 TEST_F(StorageFault, AnUnsafeSettingThatARunningHostFindsIsOnlyLogged) {
     redis.run({"CONFIG", "SET", "appendfsync", "everysec"});
     redis.run({"CLIENT", "KILL", "TYPE", "normal"});

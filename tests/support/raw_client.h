@@ -15,8 +15,8 @@ public:
     bool write(Bytes bytes);
 
     template <class Native>
-    bool send(const Native& message, std::uint32_t request = 0) {
-        return write(frames_.build(message, request));
+    bool send(const Native& message, std::uint32_t request = 0, std::uint16_t copy = 0) {
+        return write(frames_.build(message, request, copy));
     }
 
     /// Skips frames of other types. Throws when the connection ends or the deadline passes.
