@@ -131,7 +131,9 @@ void LiveRoom::welcome(Seat seat) {
 }
 
 void LiveRoom::on(const control::LeaveRoomT& leaving) {
-    if (const auto seat = seat_of(leaving.connection)) apply([&] { leave(*seat, LeaveReason::left); });
+    const auto seat = seat_of(leaving.connection);
+    if (!seat) return context_.close_route(leaving.connection, id());
+    apply([&] { leave(*seat, LeaveReason::left); });
 }
 
 void LiveRoom::on(const control::DroppedT& dropped) {

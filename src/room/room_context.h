@@ -13,6 +13,12 @@ struct RoomContext {
     RoomContext(Runtime& process, const MapShelf& shelf)
         : runtime(process), maps(shelf), control(process), fan_out(process) {}
 
+    /// For a gate that still routes a connection here: the first RouteClosed died with a process.
+    void close_route(ConnectionId connection, RoomId room) {
+        control.try_send(Address::gate(agent_of(connection)),
+                         control::RouteClosedT{.connection = connection, .room = room});
+    }
+
     /// For running events again whose output has been sent.
     void mute(bool is_muted) {
         control.mute(is_muted);

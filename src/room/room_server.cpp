@@ -80,13 +80,13 @@ void RoomServer::on(Address from, const Control& message, Bytes bytes) {
 
 void RoomServer::on_record(Address from, Record record) {
     using namespace control;
-    if (record.kind == RecordKind::input) return on_input(from, record.bytes);
+    if (record.kind == RecordKind::input) return on_input(record.bytes);
     dispatch_control<Reserve, Release, Announce, CheckRoom, CloseRoom, SeatRequest, SeatRevoke, SeatAbandon,
                      ResultStored, EnterRoom, LeaveRoom, Dropped>(
         record.bytes, [&](const auto& message) { on(from, message, record.bytes); });
 }
 
-void RoomServer::on_input(Address from, Bytes record) {
+void RoomServer::on_input(Bytes record) {
     if (record.size() < sizeof(InputHeader)) return log::error("dropped a malformed input");
     const auto header = read_object<InputHeader>(record);
     Hosted* hosted = rooms_.find(Handle{header.handle()});
@@ -95,9 +95,7 @@ void RoomServer::on_input(Address from, Bytes record) {
     const RoomState* state = hosted != nullptr ? &hosted->room->state() : nullptr;
     if (state == nullptr || !state->connected.contains(header.seat()) ||
         state->seats[header.seat()].connection != header.connection()) {
-        context_.control.try_send(
-            from, control::RouteClosedT{.connection = header.connection(), .room = header.room()});
-        return;
+        return context_.close_route(header.connection(), header.room());
     }
     run(*hosted, EventKind::input, object_bytes(InputStub{header.number(), header.seat(), header.type()}),
         record.subspan(sizeof header));

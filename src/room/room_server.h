@@ -60,7 +60,7 @@ private:
     Hosted* open(const control::ReserveT& reserve);
     TimePoint next_opening_time();
 
-    void on_input(Address from, Bytes record);
+    void on_input(Bytes record);
     void on(Address from, const control::ReserveT& reserve, Bytes bytes);
     void on(Address from, const control::AnnounceT& announce, Bytes bytes);
     void on(Address from, const control::CheckRoomT& check, Bytes bytes);
@@ -69,6 +69,9 @@ private:
     void on(Address from, const Control& message, Bytes bytes);
     void on_missing_room(Address from, const control::SeatRequestT& request);
     void on_missing_room(Address from, const control::EnterRoomT& enter);
+    void on_missing_room(Address /*from*/, const control::LeaveRoomT& leaving) {
+        context_.close_route(leaving.connection, leaving.room);
+    }
     void on_missing_room(Address /*from*/, const auto& /*message*/) {}
 
     void count(Hosted& hosted);
