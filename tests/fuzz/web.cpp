@@ -1,6 +1,8 @@
 // Any bytes on the WebSocket port, and ahead of a proxied connection. An input is whether the connection has
 // upgraded, a seed for the cuts, and the stream.
 
+#include <functional>
+
 #include "fuzz/choices.h"
 #include "fuzz/target.h"
 #include "gate/proxy_header.h"
