@@ -138,14 +138,15 @@ void ClientSession::State::on_refusal(const wire::Error& refusal, event::Error e
     const auto found = std::ranges::find(pending_, raw(error.request), &Pending::id);
     if (found == pending_.end()) return;
 
+    // A later copy may meet a server that has restarted, and forgotten this.
+    if (refusal.covers_all_copies() && refusal.copy() != found->latest_copy()) return;
     if (code == wire::ErrorCode::try_again || code == wire::ErrorCode::rate_limited) {
         if (found->is<request::Enter>() && (found->automatic || code == wire::ErrorCode::try_again)) {
             found->resend_at = now_ + std::max<Duration>(error.retry_after, retry_enter_after);
             return;
         }
         // One copy was turned away, but another may yet take effect.
-        const bool is_final = refusal.covers_all_copies() && refusal.copy() == found->latest_copy();
-        if (found->sends > 1 && !is_final && !found->is<request::Login>()) return;
+        if (found->sends > 1 && !refusal.covers_all_copies() && !found->is<request::Login>()) return;
     }
     const Pending refused = std::move(*found);
     pending_.erase(found);

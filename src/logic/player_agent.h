@@ -142,6 +142,8 @@ private:
     void refuse_session(wire::ErrorCode code);
     void kick(wire::KickReason reason = wire::KickReason::logged_in_elsewhere);
     void reload();
+    /// For a write that is harmless to repeat. Redis may yet run it, so the record is read again.
+    void give_up_in_doubt(Asked asked, wire::KickReason if_revoked);
     void log_out(Asked asked);
     void set_name(Asked asked, const std::string& name);
     Copies& copies_of(std::uint32_t request);

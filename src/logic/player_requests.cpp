@@ -33,7 +33,10 @@ void PlayerAgent::on_request(ConnectionId connection, const wire::ClientFrame& f
 
 void PlayerAgent::expire_requests() {
     while (!requests_.empty() && has_come(requests_.front().deadline)) {
-        refuse(requests_.front().id, ErrorCode::try_again);
+        // An earlier copy of a Leave may have reached the room, and the client repeats it until it knows.
+        const Request& late = requests_.front();
+        if (late.message.type != wire::ClientMessage::Leave || copies_of(late.id).latest == 0)
+            refuse(late.id, ErrorCode::try_again);
         requests_.erase(requests_.begin());
     }
     if (requests_.empty()) requests_.shrink_to_fit();

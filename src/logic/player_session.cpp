@@ -9,7 +9,8 @@
 namespace ringside {
 namespace {
 
-constexpr std::size_t remembered_requests = 64;
+// More than can wait, so that none is forgotten while a copy does.
+constexpr std::size_t remembered_requests = 512;
 
 auto rank(SessionKey key) { return std::tuple{key.number(), key.resume()}; }
 
@@ -92,6 +93,11 @@ void PlayerAgent::reload() {
         {.send = [this](PlayerStore::Done done) { shard_.store.load(id_, std::move(done)); }, .then = act});
 }
 
+void PlayerAgent::give_up_in_doubt(Asked asked, wire::KickReason if_revoked) {
+    refuse(asked, wire::ErrorCode::try_again);
+    changed_ = changed_.value_or(if_revoked);
+}
+
 void PlayerAgent::log_out(Asked asked) {
     start_write({.send =
                      [this, asked](PlayerStore::Done done) {
@@ -101,7 +107,7 @@ void PlayerAgent::log_out(Asked asked) {
                      [this, asked](Verdict) {
                          if (is_current(asked)) kick(wire::KickReason::logged_out);
                      },
-                 .give_up = [this, asked] { refuse(asked, wire::ErrorCode::try_again); },
+                 .give_up = [this, asked] { give_up_in_doubt(asked, wire::KickReason::logged_out); },
                  .give_up_at = asked.deadline});
 }
 
@@ -113,7 +119,7 @@ void PlayerAgent::set_name(Asked asked, const std::string& name) {
              [this, asked](Verdict) {
                  if (is_current(asked)) tell_profile(asked.key.id);
              },
-         .give_up = [this, asked] { refuse(asked, wire::ErrorCode::try_again); },
+         .give_up = [this, asked] { give_up_in_doubt(asked, wire::KickReason::logged_in_elsewhere); },
          .give_up_at = asked.deadline});
 }
 

@@ -150,6 +150,16 @@ TEST_F(StorageFault, ATryAgainStaysFinalAfterALaterRequestHasTakenEffect) {
     EXPECT_EQ(again.copy, 1);
 }
 
+TEST_F(StorageFault, ANameThatRedisStoresLateIsShown) {
+    redis.freeze();
+    bob.send(wire::SetNameT{.name = "Late"}, 2);
+    EXPECT_EQ(bob.expect<wire::ErrorT>().code, wire::ErrorCode::try_again);
+    redis.thaw();
+    EXPECT_EQ(leave(ann)["coins"], 993);
+    bob.send(wire::GetProfileT{}, 3);
+    EXPECT_EQ(bob.expect<wire::ProfileT>().name, "Late");
+}
+
 TEST_F(StorageFault, AnUnsafeSettingThatARunningHostFindsIsOnlyLogged) {
     redis.run({"CONFIG", "SET", "appendfsync", "everysec"});
     redis.run({"CLIENT", "KILL", "TYPE", "normal"});
