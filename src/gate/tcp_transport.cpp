@@ -7,6 +7,8 @@ namespace {
 
 constexpr Duration linger = 2s;
 constexpr Duration longest_download = 2min;
+// About a millisecond of work. Inputs and rings are read in between, and sockets that wait go on gathering.
+constexpr std::size_t sends_per_flush = 192;
 constexpr std::size_t max_spare_buffers = 4096;
 constexpr std::size_t max_spare_capacity = std::size_t{8} * 1024;
 
@@ -118,7 +120,7 @@ void TcpTransport::queue(Socket& socket, Bytes bytes) {
 }
 
 void TcpTransport::mark_dirty(Socket& socket) {
-    if (!std::exchange(socket.is_dirty, true)) dirty_.push_back(socket.id);
+    if (!std::exchange(socket.is_dirty, true)) dirty_.push_back({socket.id, loop_.now()});
 }
 
 TimePoint TcpTransport::flush() {
@@ -126,7 +128,9 @@ TimePoint TcpTransport::flush() {
     TimePoint due = shake_hands();
     for (Acceptor& acceptor : acceptors_) due = std::min(due, acceptor.flush());
 
-    for (const ConnectionId id : dirty_) {
+    for (std::size_t left = std::min(dirty_.size(), sends_per_flush); left > 0; --left) {
+        const ConnectionId id = dirty_.front().id;
+        dirty_.pop_front();
         Socket& socket = socket_of(id);
         socket.is_dirty = false;
         if (socket.id != id || socket.state == State::ending || !socket.sending.empty()) continue;
@@ -138,7 +142,7 @@ TimePoint TcpTransport::flush() {
         recycle(socket.sending);
         if (socket.state == State::lingering) ::shutdown(socket.fd.get(), SHUT_WR);
     }
-    dirty_.clear();
+    if (!dirty_.empty()) due = std::min(due, dirty_.front().since);
     return std::min(due, lingering_.empty() ? never : lingering_.front().until);
 }
 

@@ -14,7 +14,7 @@
 
 namespace ringside {
 
-/// A gate's sockets on io_uring. All that is written to one in a turn leaves in one send.
+/// A gate's sockets on io_uring. All that is written to one before its turn comes leaves in one send.
 class TcpTransport final : public Transport {
 public:
     struct Layers {
@@ -69,6 +69,11 @@ private:
         }
     };
 
+    struct Dirty {
+        ConnectionId id;
+        TimePoint since;
+    };
+
     struct Linger {
         ConnectionId id;
         TimePoint until;
@@ -117,7 +122,7 @@ private:
     std::unique_ptr<Scratch> unmasked_ = std::make_unique<Scratch>();
 
     std::vector<Socket> sockets_;
-    std::vector<ConnectionId> dirty_;
+    std::deque<Dirty> dirty_;
     std::deque<Linger> lingering_;
     std::deque<ConnectionId> handshakes_;
     /// Only a socket with something to send holds a buffer.
