@@ -34,6 +34,8 @@ public:
     /// Likewise for this process alone.
     [[nodiscard]] virtual TimePoint own_drain_deadline() const { return never; }
     virtual Gauges& gauges() = 0;
+    /// This process cannot keep up, or no logic or no room process can.
+    [[nodiscard]] virtual bool is_overloaded() const { return false; }
     /// For measuring, since `now` stands still within a turn.
     [[nodiscard]] virtual TimePoint stopwatch() const { return now(); }
 

@@ -54,6 +54,8 @@ void Gate::reject_login(Connection& connection, std::uint32_t request, ErrorCode
 }
 
 void Gate::log_in(Connection& connection, std::uint32_t request, const wire::Login& login) {
+    // Those who resume were in already, and may hold seats.
+    if (runtime_.is_overloaded()) return fail(connection, ErrorCode::server_full);
     if (!signing_key_ || !is_key_confirmed_ || !accounts_.available())
         return put_off_login(connection, request);
     if (!origins_.take_login(connection.origin, runtime_.now(),

@@ -15,6 +15,8 @@ namespace {
 
 constexpr Duration longest_sleep = 500ms;
 constexpr Duration restart_time = 2s;
+// A flush sends to only so many sockets, and a full gate needs this many to say its last words.
+constexpr unsigned last_flushes = 128;
 // No wake-up says that a full ring has space again.
 constexpr Duration backlog_retry = 1ms;
 // Waking costs more than handling a packet, so above this rate the loop takes packets in batches.
@@ -76,7 +78,11 @@ void Process::run(Service& service, const Hooks& hooks) {
 
         show_life(service);
         if (stops) break;
+        const TimePoint began = now();
         wait(deadline, hooks.patience ? hooks.patience() : Duration{});
+        overload_.note_turn(now() - began, now() - deadline);
+    }
+    for (unsigned round = 0; hooks.flush && round < last_flushes && hooks.flush() <= now(); ++round) {
     }
     loop_.submit();
 }
@@ -84,6 +90,7 @@ void Process::run(Service& service, const Hooks& hooks) {
 void Process::show_life(const Service& service) {
     ProcessEntry& entry = fabric_.entry();
     entry.alive_at.store(now(), std::memory_order_relaxed);
+    entry.is_overloaded.store(overload_.is_overloaded(), std::memory_order_relaxed);
     // Outside systemd these do nothing.
     if (watchdog_feed_.is_due(now())) ::sd_notify(0, "WATCHDOG=1");
     if (entry.is_ready() || !service.is_ready()) return;
@@ -114,6 +121,20 @@ std::uint64_t Process::random() {
         random_left_ = random_.size();
     }
     return random_.at(--random_left_);
+}
+
+bool Process::is_overloaded() const {
+    const auto is_swamped = [&](Role role) {
+        bool has_any = false;
+        for (unsigned index = 0; index < max_processes(role); ++index) {
+            const ProcessEntry& entry = board().entry(Address::of(role, index));
+            if (now() - entry.alive_at.load(std::memory_order_relaxed) > restart_time) continue;
+            if (!entry.is_overloaded.load(std::memory_order_relaxed)) return false;
+            has_any = true;
+        }
+        return has_any;
+    };
+    return overload_.is_overloaded() || is_swamped(Role::logic) || is_swamped(Role::room);
 }
 
 bool Process::is_gone(Address peer) const {

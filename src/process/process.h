@@ -4,6 +4,7 @@
 #include "base/timer_queue.h"
 #include "io/event_loop.h"
 #include "process/launch.h"
+#include "process/overload.h"
 #include "shm/fabric.h"
 
 namespace ringside {
@@ -52,6 +53,7 @@ public:
         return deadline == TimePoint{} ? never : deadline;
     }
     Gauges& gauges() override { return fabric_.entry().gauges; }
+    [[nodiscard]] bool is_overloaded() const override;
     [[nodiscard]] TimePoint stopwatch() const override { return Clock::now(); }
 
     [[nodiscard]] const Board& board() const { return fabric_.board(); }
@@ -72,6 +74,7 @@ private:
     bool restarts_ = false;
     Every watchdog_feed_{400ms};
     Allowance wake_ups_;
+    OverloadMeter overload_;
     bool napping_ = false;
     std::array<std::uint64_t, 32> random_{};
     std::size_t random_left_ = 0;

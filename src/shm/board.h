@@ -25,6 +25,8 @@ struct alignas(128) ProcessEntry {
     /// Set by the operator for `up`.
     enum class Wish : std::uint8_t { none, added, removed };
     std::atomic<Wish> wish;
+    /// Its loop has been running late for a while.
+    std::atomic<bool> is_overloaded;
     Gauges gauges;
     /// When it will next look at its rings unasked. Zero while it is awake.
     alignas(128) std::atomic<TimePoint> sleeps_until;

@@ -19,6 +19,7 @@ public:
         if (word == "abort") std::abort();
         if (word == "throw") throw std::runtime_error{"asked to throw"};
         if (word == "block") std::this_thread::sleep_for(1h);
+        if (word == "dawdle") std::this_thread::sleep_for(400ms);
         for (volatile bool loops = word == "loop"; loops;) {
         }
         if (word == "clock")

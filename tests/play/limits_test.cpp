@@ -69,6 +69,36 @@ TEST(Limits, SilentConnectionsMakeWayForAPlayerOldestFirst) {
     EXPECT_TRUE(ann.take("disconnected").is_null());
 }
 
+TEST(Limits, AHostThatCannotKeepUpRefusesLoginsButNotResumesUntilItRecovers) {
+    const TestHost host{scoring_host("modes.slow.game = 'faulty'")};
+    const Buffer token = RawClient{host}.log_in("bob").resume_token;
+    TestPlayer ann{host, "ann"};
+    ann.play("slow");
+    // A second Hello is refused, so there is an error either way.
+    const auto try_to_log_in = [&] {
+        RawClient newcomer{host};
+        newcomer.greet();
+        newcomer.send(wire::LoginT{.device = "the test device of cy"}, 1);
+        newcomer.greet();
+        return newcomer.expect<wire::ErrorT>();
+    };
+    const auto dawdle = [&] {
+        say(ann, "dawdle");
+        say(ann, "dawdle");
+        ann.expect("message");
+    };
+
+    ASSERT_TRUE(eventually([&] {
+        dawdle();
+        return try_to_log_in().code == wire::ErrorCode::server_full;
+    }));
+    RawClient bob{host};
+    bob.greet();
+    bob.send(wire::ResumeT{.token = token, .count = 1}, 1);
+    EXPECT_EQ(bob.expect<wire::LoggedInT>().coins, 1000);
+    EXPECT_TRUE(eventually([&] { return try_to_log_in().code == wire::ErrorCode::out_of_turn; }));
+}
+
 TEST(Limits, AStormFromLoopbackGetsThroughLimitsFarBelowItsSize) {
     const TestHost host{{.config = "limits = {anonymous_per_gate = 50, connections_per_address = 1, "
                                    "address_logins_per_second = 1}"}};
