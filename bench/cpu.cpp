@@ -46,6 +46,21 @@ CpuByRole cpu_used(const std::vector<RoleProcess>& processes) {
     return cpu;
 }
 
+CpuByRole user_cpu_used(const std::vector<RoleProcess>& processes) {
+    constexpr int fields_after_the_name = 11;
+    CpuByRole cpu;
+    for (const auto& [role, pid] : processes) {
+        std::string line;
+        std::getline(std::ifstream{"/proc/" + std::to_string(pid) + "/stat"}, line);
+        std::istringstream fields{line.substr(line.rfind(')') + 1)};
+        for (int field = 0; field < fields_after_the_name; ++field) fields >> line;
+        double ticks = 0;
+        if (!(fields >> ticks)) throw Failure{"a " + role + " process ended during the measurement"};
+        cpu[role] += ticks / static_cast<double>(::sysconf(_SC_CLK_TCK));
+    }
+    return cpu;
+}
+
 CpuByRole operator-(CpuByRole later, const CpuByRole& earlier) {
     for (const auto& [role, seconds] : earlier) later[role] -= seconds;
     return later;
@@ -55,6 +70,11 @@ double total_of(const CpuByRole& cpu) {
     double total = 0;
     for (const auto& [role, seconds] : cpu) total += seconds;
     return total;
+}
+
+double total_without_redis(CpuByRole cpu) {
+    cpu.erase("redis");
+    return total_of(cpu);
 }
 
 int ksoftirqd_of(int core) {

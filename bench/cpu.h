@@ -30,8 +30,12 @@ using CpuByRole = std::map<std::string, double>;
 
 /// From the scheduler's clocks, which count nanoseconds and every thread. Throws if a process has ended.
 CpuByRole cpu_used(const std::vector<RoleProcess>& processes);
+/// The part of that spent outside the kernel, from samples a hundredth of a second apart.
+CpuByRole user_cpu_used(const std::vector<RoleProcess>& processes);
+
 CpuByRole operator-(CpuByRole later, const CpuByRole& earlier);
 double total_of(const CpuByRole& cpu);
+double total_without_redis(CpuByRole cpu);
 
 /// The thread that does a core's overflow of network work. Zero where it is hidden, as in a container.
 int ksoftirqd_of(int core);

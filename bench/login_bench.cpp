@@ -4,10 +4,7 @@
 #include <fmt/core.h>
 #include <ringside/client.h>
 
-#include "bench/cpu.h"
-#include "bench/server_program.h"
-#include "shm/board.h"
-#include "tests/support/temp_directory.h"
+#include "bench/ringside_host.h"
 
 namespace ringside::bench {
 namespace {
@@ -32,20 +29,15 @@ void log_in_wave(const std::string& endpoint, int first) {
 void measure_logins() {
     pin_to(two_cores().driver);
     for (int round = 0; round < rounds; ++round) {
-        const test::TempDirectory folder;
-        const ServerProgram host{{"ringside", "up", "--dir", folder.path() / "data", "--port", "0"}};
-        const Board board = Board::open(RunDirectory::find(folder.path() / "data"));
-        std::vector<RoleProcess> processes;
-        for (const Address process : all_addresses) {
-            if (board.entry(process).epoch != 0)
-                processes.push_back({std::string{name_of(process.role)}, board.entry(process).pid});
-        }
+        const RingsideHost host{{}};
+        const std::vector<RoleProcess> processes = host.processes();
         const CpuByRole before = cpu_used(processes);
         for (int first = 0; first < logins_per_round; first += logins_at_once)
-            log_in_wave(fmt::format("127.0.0.1:{}", host.port()), first);
+            log_in_wave(host.endpoint(), first);
         CpuByRole used = cpu_used(processes) - before;
-        fmt::print("{:.0f} logins a second a core; Redis alone {:.0f}\n",
-                   logins_per_round / (total_of(used) - used["redis"]), logins_per_round / used["redis"]);
+        const Json rates{{"host", logins_per_round / total_without_redis(used)},
+                         {"redis", logins_per_round / used["redis"]}};
+        fmt::print("{}\n", Json{{"logins_a_core_second", rates}}.dump());
     }
 }
 

@@ -3,17 +3,12 @@
 #include <netinet/in.h>
 #include <sys/resource.h>
 
-#include <fstream>
-#include <nlohmann/json.hpp>
 #include <random>
 #include <thread>
 
 #include "base/frame.h"
-#include "bench/cpu.h"
 #include "bench/memory.h"
-#include "bench/server_program.h"
-#include "shm/board.h"
-#include "tests/support/temp_directory.h"
+#include "bench/ringside_host.h"
 
 namespace ringside::bench {
 namespace {
@@ -150,32 +145,16 @@ struct Round {
 
 /// On a host of its own, so that no round inherits another's seats or memory.
 Round play_round(bool disturbed) {
-    test::TempDirectory folder;
-    const std::filesystem::path data = folder.path() / "data";
-    const ServerProgram up{
-        {"ringside", "up", "--dir", data, "--port", "0", "--config",
-         folder.write("host.toml", "timeouts.shutdown_s = 0\nmodes.noisy.game = 'relay'")}};
-    const Board board = Board::open(RunDirectory::find(data));
-    std::vector<RoleProcess> processes{{"up", up.pid()}};
-    for (const Address process : all_addresses) {
-        if (board.entry(process).epoch != 0)
-            processes.push_back({std::string{name_of(process.role)}, board.entry(process).pid});
-    }
+    const RingsideHost host{{.config = "[modes.noisy]\ngame = 'relay'\n"}};
+    const std::vector<RoleProcess> processes = host.processes();
 
     const Shared<Drops> drops;
-    const std::string report_file = folder.path() / "bots.json";
     std::fflush(stdout);
     Forked others{[&] {
-        if (disturbed) misbehave_for_a_round(up.port(), *drops);
+        if (disturbed) misbehave_for_a_round(host.port(), *drops);
     }};
-    Forked bots{[&] {
-        const std::string program = std::filesystem::canonical("/proc/self/exe").replace_filename("ringside");
-        if (!std::freopen(report_file.c_str(), "w", stdout) || !std::freopen("/dev/null", "w", stderr))
-            fail_with_errno("freopen");
-        ::execl(program.c_str(), "ringside", "bots", "--json", "--mode", "relay", "--rate", "10", "--connect",
-                fmt::format("127.0.0.1:{}", up.port()).c_str(), "--players", std::to_string(players).c_str(),
-                "--seconds", std::to_string(round_length.count()).c_str(), nullptr);
-    }};
+    Command bots =
+        host.start({.players = players, .rate = 10, .seconds = static_cast<unsigned>(round_length.count())});
 
     Round round;
     for (const TimePoint end = Clock::now() + round_length; Clock::now() < end;) {
@@ -185,10 +164,9 @@ Round play_round(bool disturbed) {
         round.peak_pss_mib = std::max(round.peak_pss_mib, total);
     }
     const CpuByRole cpu = cpu_used(processes);
-    const int bots_status = bots.wait();
+    const Json report = bots.finish();
     if (others.wait() != 0) throw Failure{"the misbehaving clients failed"};
-    const auto report = nlohmann::json::parse(std::ifstream{report_file}, nullptr, false);
-    if (bots_status != 0 || report.at("entered") < players)
+    if (report["exit_status"] != 0 || report.at("entered") < players)
         throw Failure{"the bots failed: " + report.dump()};
     round.p99_ms = report.at("latency_ms").at("p99");
 

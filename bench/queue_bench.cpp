@@ -12,19 +12,15 @@
 
 #include "base/error.h"
 #include "base/time.h"
-#include "bench/server_program.h"
-#include "shm/run_directory.h"
-#include "tests/support/temp_directory.h"
+#include "bench/ringside_host.h"
 
 namespace ringside::bench {
 namespace {
 
-constexpr int samples = 1000;
+constexpr int samples = 500;
 constexpr auto patience = 10s;
 /// Long enough for every process to go back to sleep.
 constexpr auto pause = 10ms;
-constexpr std::string_view config =
-    "[timeouts]\nshutdown_s = 0\n[limits]\nrequests_per_second = 1000\n[modes.relay]\n";
 
 void turn_fsync_off(const std::filesystem::path& socket) {
     const std::unique_ptr<redisContext, decltype(&redisFree)> redis{redisConnectUnix(socket.c_str()),
@@ -51,13 +47,10 @@ void ask(Client& client, const Request& request) {
 }
 
 void queue_to_entered(benchmark::State& state, bool fsync) try {
-    test::TempDirectory folder;
-    const std::filesystem::path data = folder.path() / "data";
-    const ServerProgram host{{"ringside", "up", "--dir", data, "--port", "0", "--config",
-                              folder.write("ringside.toml", std::string{config})}};
-    Client client{fmt::format("127.0.0.1:{}", host.port())};
+    const RingsideHost host{{.config = "[limits]\nrequests_per_second = 1000\n"}};
+    Client client{host.endpoint()};
     ask<event::LoggedIn>(client, request::Login{"queue-bench-device"});
-    if (!fsync) turn_fsync_off(RunDirectory::find(data).redis_socket());
+    if (!fsync) turn_fsync_off(host.run().redis_socket());
 
     std::vector<double> seconds;
     while (state.KeepRunning()) {

@@ -1,10 +1,15 @@
-// The ring beside Boost's queues, between two processes on two cores.
+// The ring beside Boost's queues, and as ring_peers_bench beside ZeroMQ and iceoryx too, between two
+// processes on two cores.
 #include <benchmark/benchmark.h>
 
 #include "bench/cpu.h"
 #include "bench/gate_rings.h"
 #include "bench/transports.h"
 #include "shm/fan_out.h"
+
+#ifdef RINGSIDE_RING_PEERS
+#include "bench/peer_transports.h"
+#endif
 
 namespace ringside::bench {
 namespace {
@@ -162,6 +167,10 @@ int main(int argc, char** argv) try {
     add_transport<SpscQueue>("spsc_queue");
     add_transport<SpinningMessageQueue>("message_queue_spinning");
     add_transport<BlockingMessageQueue>("message_queue_blocking");
+#ifdef RINGSIDE_RING_PEERS
+    add_transport<ZeroMq>("zeromq");
+    add_transport<Iceoryx>("iceoryx");
+#endif
     benchmark::RegisterBenchmark("fan_out", fan_out)
         ->ArgName("agents")
         ->DenseRange(1, ringside::max_gates)

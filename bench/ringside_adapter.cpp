@@ -1,10 +1,7 @@
 #include <fmt/core.h>
 #include <ringside/client_session.h>
 
-#include "bench/server.h"
-#include "bench/server_program.h"
-#include "shm/board.h"
-#include "tests/support/temp_directory.h"
+#include "bench/ringside_host.h"
 
 namespace ringside::bench {
 namespace {
@@ -71,52 +68,20 @@ private:
 std::string config_for(const Workload& workload) {
     const auto inputs = static_cast<std::uint64_t>(std::max(60.0, 2 * workload.rate));
     return fmt::format(
-        "[timeouts]\nshutdown_s = 0\n"
         "[limits]\ninputs_per_second = {}\ninput_bytes_per_second = {}\n"
         "[modes.relay]\nroom_size = {}\nflush_ms = {}\n",
         inputs, inputs * std::max(workload.message_bytes, 1024U), workload.room_size, workload.tick_ms);
 }
 
-class RingsideServer final : public Server {
-public:
-    explicit RingsideServer(const Workload& workload)
-        : up_({"ringside", "up", "--dir", data(), "--port", "0", "--config",
-               folder_.write("ringside.toml", config_for(workload)), "--gates",
-               std::to_string(workload.gates), "--rooms", std::to_string(workload.room_processes)}) {}
-
-    [[nodiscard]] std::uint16_t port() const override { return up_.port(); }
-
-    [[nodiscard]] std::vector<RoleProcess> processes() const override {
-        const Board board = Board::open(RunDirectory::find(data()));
-        std::vector<RoleProcess> all{{"up", up_.pid()}};
-        for (const Address process : all_addresses) {
-            const ProcessEntry& entry = board.entry(process);
-            if (entry.epoch != 0) all.push_back({std::string{name_of(process.role)}, entry.pid});
-        }
-        return all;
-    }
-
-    [[nodiscard]] std::optional<std::filesystem::path> segment_folder() const override {
-        return RunDirectory::find(data()).path();
-    }
-
-    [[nodiscard]] std::optional<std::filesystem::path> data_directory() const override { return data(); }
-
-    [[nodiscard]] std::unique_ptr<Protocol> make_client(unsigned index, TimePoint now) const override {
-        return std::make_unique<RingsideClient>(index, now);
-    }
-
-private:
-    [[nodiscard]] std::filesystem::path data() const { return folder_.path() / "data"; }
-
-    test::TempDirectory folder_;
-    ServerProgram up_;
-};
-
 }  // namespace
 
+std::unique_ptr<Protocol> RingsideHost::make_client(unsigned index, TimePoint now) const {
+    return std::make_unique<RingsideClient>(index, now);
+}
+
 std::unique_ptr<Server> start_ringside(const Workload& workload) {
-    return std::make_unique<RingsideServer>(workload);
+    return std::make_unique<RingsideHost>(
+        HostSetup{.gates = workload.gates, .rooms = workload.room_processes, .config = config_for(workload)});
 }
 
 }  // namespace ringside::bench

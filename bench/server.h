@@ -53,8 +53,6 @@ public:
     [[nodiscard]] virtual std::vector<RoleProcess> processes() const = 0;
     /// Where its processes keep the memory that they share, if they do.
     [[nodiscard]] virtual std::optional<std::filesystem::path> segment_folder() const { return std::nullopt; }
-    /// What Ringside's commands take as `--dir`.
-    [[nodiscard]] virtual std::optional<std::filesystem::path> data_directory() const { return std::nullopt; }
     /// Clients connect in the order of `index`.
     [[nodiscard]] virtual std::unique_ptr<Protocol> make_client(unsigned index, TimePoint now) const = 0;
 };

@@ -5,25 +5,13 @@
 
 #include <filesystem>
 
+#include "bench/command.h"
 #include "bench/cpu.h"
 
 namespace ringside::bench {
 namespace {
 
 constexpr int patience_ms = 30'000;
-
-std::filesystem::path program_folder() { return std::filesystem::canonical("/proc/self/exe").parent_path(); }
-
-[[noreturn]] void become(std::vector<std::string>& arguments, int core, int output) {
-    pin_to(core);
-    // So that a host removes its shared memory even if the benchmark is killed.
-    ::prctl(PR_SET_PDEATHSIG, SIGTERM);
-    ::dup2(output, STDOUT_FILENO);
-    std::vector<char*> argv(arguments.size() + 1);
-    std::ranges::transform(arguments, argv.begin(), [](std::string& word) { return word.data(); });
-    ::execv(argv[0], argv.data());
-    fail_with_errno("cannot run " + arguments[0]);
-}
 
 }  // namespace
 
@@ -34,15 +22,21 @@ std::string peer_file(std::string_view name) {
     return path;
 }
 
-ServerProgram::ServerProgram(std::vector<std::string> arguments, std::string_view announcement) {
-    arguments[0] = program_folder() / arguments[0];
+ServerProgram::ServerProgram(std::vector<std::string> arguments, std::string_view announcement,
+                             bool is_pinned) {
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_with_errno("pipe");
     output_ = Descriptor{ends[0]};
     {
         const Descriptor input{ends[1]};
         const int core = two_cores().server;
-        child_ = std::make_unique<Forked>([&] { become(arguments, core, input.get()); });
+        child_ = std::make_unique<Forked>([&] {
+            if (is_pinned) pin_to(core);
+            // So that a host removes its shared memory even if the benchmark is killed.
+            ::prctl(PR_SET_PDEATHSIG, SIGTERM);
+            ::dup2(input.get(), STDOUT_FILENO);
+            become(arguments);
+        });
     }
 
     while (const auto line = read_line()) {

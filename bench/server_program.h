@@ -8,12 +8,13 @@
 
 namespace ringside::bench {
 
-/// A program from the benchmark's own folder, run on the server's core. It gets SIGTERM when this object
-/// or the benchmark ends.
+/// A program from the benchmark's own folder, run on the server's core unless told otherwise. It gets SIGTERM
+/// when this object or the benchmark ends.
 class ServerProgram {
 public:
     /// Returns once the program has printed `announcement`, followed by ADDRESS:PORT.
-    explicit ServerProgram(std::vector<std::string> arguments, std::string_view announcement = "ready ");
+    explicit ServerProgram(std::vector<std::string> arguments, std::string_view announcement = "ready ",
+                           bool is_pinned = true);
     ServerProgram(const ServerProgram&) = delete;
     ServerProgram& operator=(const ServerProgram&) = delete;
     ~ServerProgram();

@@ -1,11 +1,14 @@
 // One tick of many rooms whose players all walk, on one core.
 //
 // The time covers movement, sight, the game's own tick, and encoding and copying every message. Players who
-// have arrived get a new target between ticks; `move` times such inputs, with their searches.
+// have arrived get a new target between ticks; `move` times such inputs, with their searches. `checkpoint`
+// saves each room into its journal, and `journal_input` appends to each in turn, so both meet cold memory as
+// a host does.
 #include <benchmark/benchmark.h>
 
 #include <random>
 
+#include "room/journal.h"
 #include "room/still_runtime.h"
 #include "testing/seating.h"
 
@@ -56,6 +59,26 @@ public:
         }
     }
 
+    /// Returns the bytes of all.
+    std::size_t checkpoint() {
+        std::size_t bytes = 0;
+        for (std::size_t index = 0; index < rooms_.size(); ++index) {
+            if (index == journals_.size()) journals_.emplace_back(memory_, RoomId{index + 1}, runtime_.now());
+            saved_.clear();
+            rooms_[index]->save(saved_);
+            journals_[index].checkpoint(saved_, 0, true);
+            bytes += saved_.size();
+        }
+        return bytes;
+    }
+
+    /// False when it is time for a checkpoint.
+    bool journal_input(Bytes payload) {
+        for (Journal& journal : journals_)
+            journal.append(EventKind::input, 0, object_bytes(InputStub{}), payload);
+        return !journals_.front().is_filling();
+    }
+
     [[nodiscard]] double others_in_sight() const {
         double seen = 0;
         double players = 0;
@@ -75,6 +98,9 @@ private:
     RoomContext context_{runtime_, maps_};
     std::mt19937 random_{1};  // NOLINT(cert-msc51-cpp): every run does the same work.
     std::vector<std::unique_ptr<LiveRoom>> rooms_;
+    HeapRoomMemory memory_;
+    std::vector<Journal> journals_;
+    Buffer saved_;
 };
 
 void tick(benchmark::State& state) {
@@ -100,6 +126,32 @@ void move(benchmark::State& state) {
     state.SetItemsProcessed(moves);
 }
 
+void checkpoint(benchmark::State& state) {
+    const std::int64_t count = state.range(0);
+    Rooms rooms{count, state.range(1), 20};
+    state.counters["bytes"] = static_cast<double>(rooms.checkpoint()) / static_cast<double>(count);
+    while (state.KeepRunningBatch(count)) rooms.checkpoint();
+}
+
+void journal_input(benchmark::State& state) {
+    const std::int64_t count = state.range(0);
+    Rooms rooms{count, 20, 20};
+    rooms.checkpoint();
+    const Buffer payload(16);
+    while (state.KeepRunningBatch(count)) {
+        if (rooms.journal_input(payload)) continue;
+        state.PauseTiming();
+        rooms.checkpoint();
+        state.ResumeTiming();
+    }
+}
+
+BENCHMARK(checkpoint)
+    ->ArgNames({"rooms", "players"})
+    ->Args({2500, 20})
+    ->Args({25, 200})
+    ->Unit(benchmark::kMicrosecond);
+BENCHMARK(journal_input)->ArgName("rooms")->Arg(100)->Arg(2500);
 BENCHMARK(tick)
     ->ArgNames({"rooms", "players", "pickups"})
     ->Args({2500, 20, 0})

@@ -2,9 +2,10 @@
 from .results import OURS, PartResult, Run, Spread, number, ratios, spreads
 
 TOLERANCE = 0.1
-MORE_IS_BETTER = {"capacity", "items_per_second"}
+MORE_IS_BETTER = {"capacity", "items_per_second", "players_a_core", "logins_a_core_second.host",
+                  "settlements_a_core_second.host"}
 LESS_IS_BETTER = {"cpu_us", "core_percent", "p50_ms", "p99_ms", "lost", "memory_mib", "kib_a_client",
-                  "time_ns", "time_us", "time_ms"}
+                  "time_ns", "time_us", "time_ms", "all_logged_in_s", "all_back_s", "all_settled_s"}
 HARDWARE = ("cpu", "cores", "hypervisor", "memory", "kernel")
 WORSE = "WORSE"
 

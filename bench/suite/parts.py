@@ -6,7 +6,7 @@ from enum import Enum, auto
 class Output(Enum):
     GOOGLE_BENCHMARK = auto()
     RELAY = auto()
-    JSON = auto()
+    JSON_LINES = auto()
     TEXT = auto()
 
 
@@ -15,6 +15,8 @@ class Command:
     flags: str = ""
     # Set where a part tries several loads.
     clients: int = 0
+    # Names the result of a program that prints JSON.
+    case: str = ""
 
 
 @dataclass(frozen=True)
@@ -25,33 +27,45 @@ class Part:
     commands: tuple[Command, ...] = (Command(),)
     # Quick mode runs the others only when they are named.
     is_short: bool = True
+    # A daemon that runs for as long as the part does.
+    beside: tuple[str, ...] = ()
 
 
 def all_parts(quick: bool, peers: bool) -> dict[str, Part]:
     def pick(full: str, short: str) -> tuple[Command, ...]:
         return (Command(short if quick else full),)
 
-    def micro(title: str, program: str) -> Part:
+    def micro(title: str, program: str, beside: tuple[str, ...] = ()) -> Part:
         return Part(title, program, Output.GOOGLE_BENCHMARK, pick(
-            "--benchmark_repetitions=5 --benchmark_enable_random_interleaving", "--benchmark_min_time=0.05"))
+            "--benchmark_repetitions=5 --benchmark_enable_random_interleaving --benchmark_min_time=0.2",
+            "--benchmark_min_time=0.05"), beside=beside)
+
+    def lines(title: str, program: str, commands: tuple[Command, ...] = (Command(),)) -> Part:
+        return Part(title, program, Output.JSON_LINES, commands, is_short=False)
+
+    def big(title: str, cases: dict[str, str], rounds: int = 1) -> Part:
+        commands = tuple(Command(flags, case=case) for case, flags in cases.items())
+        return lines(title, "big_bench", commands * (1 if quick else rounds))
 
     def relay(title: str, commands: tuple[Command, ...], is_short: bool = True) -> Part:
         return Part(title, "relay_bench", Output.RELAY, commands, is_short)
 
     ticked = "--tick-ms 50 --servers floor,ringside" + (",colyseus" if peers else "")
     at_once = "--tick-ms 0 --servers floor,ringside" + (",colyseus,nats" if peers else "")
-    window = "--warm-up 0.5 --seconds 1" if quick else "--warm-up 2 --seconds 3"
-    steady = f"--clients 1000 --rounds 2 {window}" if quick else "--clients 2000 --rounds 5 --seconds 5"
-    search = f"--capacity {window} " + ("--rounds 1 --steps 3" if quick else "--rounds 3 --steps 7")
+    window = "--warm-up 0.5 --seconds 1" if quick else "--warm-up 1 --seconds 2"
+    steady = f"--clients 1000 --rounds 2 {window}" if quick else "--clients 2000 --rounds 5 --seconds 4"
+    search = f"--capacity {window} " + ("--rounds 1 --steps 3" if quick else "--rounds 5 --steps 5")
     loads = (250, 1000, 2000) if quick else (500, 1000, 2000, 3000, 4000, 6000)
     sweep = tuple(Command(f"{ticked} {window} --rounds {1 if quick else 3} --clients {clients}", clients)
                   for clients in loads)
 
     return {
-        "ring": micro("Rings between two processes", "ring_bench"),
+        "ring": micro("Rings between two processes", "ring_peers_bench" if peers else "ring_bench",
+                      ("iox-roudi", "--monitoring-mode", "off", "--log-level", "error") if peers else ()),
+        "codec": micro("Building and verifying frames", "codec_bench"),
         "matcher": micro("Matchers", "matcher_bench"),
         "path": Part("Paths", "path_bench", Output.TEXT, is_short=False),
-        "world": micro("The world's tick", "world_bench"),
+        "world": micro("A room's tick, checkpoint and journal", "world_bench"),
         "relay": relay("Relay, 50 ms tick, 10 messages a second", (Command(f"{ticked} {steady}"),)),
         "relay-at-once": relay("Relay at once, 2 messages a second",
                                (Command(f"{at_once} {steady} --rate 2"),)),
@@ -59,11 +73,26 @@ def all_parts(quick: bool, peers: bool) -> dict[str, Part]:
         "capacity-at-once": relay("Clients a core, at once",
                                   (Command(f"{at_once} {search} --clients 1000"),), is_short=False),
         "sweep": relay("Relay under rising load, 50 ms tick", sweep),
-        "transport": Part("TCP, WebSocket and TLS", "transport_bench", Output.TEXT,
+        "transport": Part("TCP, WebSocket and TLS", "transport_bench", Output.JSON_LINES,
                           pick("", "--players 200 --seconds 1 --rounds 1 --idle-players 500")),
-        "login": Part("Logins", "login_bench", Output.TEXT, is_short=False),
+        "login": lines("Logins", "login_bench"),
         "queue": Part("From Queue to Entered", "queue_bench", Output.GOOGLE_BENCHMARK, is_short=False),
         "idle": Part("An idle host", "idle_bench", Output.GOOGLE_BENCHMARK, is_short=False),
         "misbehaving": Part("Misbehaving clients", "misbehaving_bench", Output.TEXT, is_short=False),
-        "big": Part("Big Challenge", "big_bench", Output.JSON, is_short=False),
+        "overload": lines("Twice the load that a core carries", "overload_bench"),
+        "storms": big("All log in, come back and settle at once", {
+            name: f"--players 10000 --seconds 18 --kill-gates --transport {name}"
+            for name in ("tcp", "websocket", "tls")}),
+        "sizing": big("Big Challenge over TLS, on one core", {
+            f"{rate} a second": f"--transport tls --own-core --seconds 14 --rate {rate} --players {players}"
+            for rate, players in ((1, 6000), (5, 3000), (10, 2400))}, rounds=3),
+        "growth": big("From 5,000 to 50,000 players", {
+            f"{players:,}": f"--players {players} --seconds 40" for players in (5000, 50_000)}),
+        "rates": big("50,000 players at rising rates", {
+            f"{rate} a second": f"--rate {rate} --seconds 30" for rate in (0.15, 0.2, 0.3)}),
+        "big": big("50,000 players for ten minutes", {"steady": "--seconds 60" if quick else "",
+                                                      "gates killed": "--seconds 35 --kill-gates"}),
+        "commands": lines("Commands on a full host", "commands_bench",
+                          pick("", "--accounts 100000 --players 5000")),
+        "sdk": lines("Each SDK's CPU for a message", "sdk_bench"),
     }

@@ -6,18 +6,23 @@ from pathlib import Path
 
 FORMAT = 1
 OURS = "ringside"
-RATIO_FIGURES = ("capacity", "cpu_us", "p50_ms", "p99_ms", "memory_mib", "kib_a_client")
+RATIO_FIGURES = ("capacity", "cpu_us", "p50_ms", "p99_ms", "memory_mib", "kib_a_client", "items_per_second",
+                 "time_ns")
 
 
 @dataclass
 class Sample:
-    """One round of one case. Only the relay's samples have a server and a number of clients."""
+    """One round of one case. It has a server where rivals do the same work."""
     case: str
     round: int
     figures: dict[str, float]
     warnings: list[str] = field(default_factory=list)
     server: str = ""
     clients: int = 0
+
+    def contest(self) -> tuple[int, int, str]:
+        """The same for rivals that were measured side by side."""
+        return self.round, self.clients, self.case.rpartition("/")[0]
 
 
 @dataclass
@@ -64,10 +69,10 @@ def spreads(samples: list[Sample]) -> dict[str, dict[str, Spread]]:
 
 def ratios(samples: list[Sample]) -> list[Sample]:
     """Ringside over each other server. Within a round, since the machine's speed drifts between rounds."""
-    ours = {(sample.round, sample.clients): sample for sample in samples if sample.server == OURS}
+    ours = {sample.contest(): sample for sample in samples if sample.server == OURS}
     found = []
     for other in samples:
-        own = ours.get((other.round, other.clients))
+        own = ours.get(other.contest())
         if own is not None and other is not own:
             figures = {name: own.figures[name] / other.figures[name]
                        for name in RATIO_FIGURES if other.figures.get(name, 0) > 0}

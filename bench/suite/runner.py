@@ -1,6 +1,8 @@
 """Runs a part's programs, and reads what they wrote."""
+import contextlib
 import json
 import math
+import re
 import subprocess
 import tempfile
 import time
@@ -28,7 +30,17 @@ def numbers_in(record: dict[str, Any], prefix: str = "") -> dict[str, float]:
 
 def micro_sample(record: dict[str, Any]) -> Sample:
     figures = {f"time_{record['time_unit']}": record["real_time"], **numbers_in(record)}
-    return Sample(record["run_name"], record["repetition_index"] + 1, figures)
+    # Where rivals do the same work, the name is WORK/RIVAL/real_time.
+    rival = re.fullmatch(r"\w+/(\w+)/real_time", record["run_name"])
+    return Sample(record["run_name"].removesuffix("/real_time"), record["repetition_index"] + 1, figures,
+                  server=rival[1] if rival else "")
+
+
+def read_lines(output: str, command: Command, result: PartResult) -> None:
+    for record in map(json.loads, output.splitlines()):
+        case = record.get("case", command.case)
+        earlier = sum(sample.case == case for sample in result.samples)
+        result.samples.append(Sample(case, earlier + 1, numbers_in(record)))
 
 
 def relay_sample(record: dict[str, Any], clients: int) -> Sample:
@@ -64,12 +76,12 @@ def run_command(part: Part, command: Command, build: Path, scratch: Path, result
     if done.returncode != 0 and not (command.clients and done.returncode == 1):
         result.errors.append(f"{part.program} ended with status {done.returncode}\n{done.stderr[-2000:]}")
     # A search's steps are only in its text.
-    if not has_records or "--capacity" in arguments:
+    if part.output is Output.TEXT or "--capacity" in arguments:
         result.text += done.stdout
     if has_records:
         read_records(records, part, command, result)
-    elif part.output is Output.JSON:
-        result.samples.append(Sample(part.program, 1, numbers_in(json.loads(done.stdout))))
+    elif part.output is Output.JSON_LINES:
+        read_lines(done.stdout, command, result)
 
 
 def run_part(part: Part, build: Path) -> PartResult:
@@ -77,8 +89,11 @@ def run_part(part: Part, build: Path) -> PartResult:
     start = time.monotonic()
     for command in part.commands:
         try:
-            with tempfile.TemporaryDirectory() as scratch:
-                run_command(part, command, build, Path(scratch), result)
+            with contextlib.ExitStack() as stack:
+                if part.beside:
+                    stack.callback(stack.enter_context(subprocess.Popen(part.beside)).terminate)
+                run_command(part, command, build, Path(stack.enter_context(tempfile.TemporaryDirectory())),
+                            result)
         except (OSError, ValueError, subprocess.TimeoutExpired) as error:
             result.errors.append(f"{part.program}: {error}")
     result.seconds = round(time.monotonic() - start, 1)

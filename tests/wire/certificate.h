@@ -6,7 +6,7 @@
 #include <chrono>
 #include <memory>
 
-#include "support/temp_directory.h"
+#include "../support/temp_directory.h"
 
 namespace ringside::test {
 

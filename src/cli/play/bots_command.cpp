@@ -129,13 +129,18 @@ void print_result(const play::Plan& plan, std::uint64_t lost, bool json) {
     const double p50 = latency.quantile(0.5) / 1000.0;
     const double p99 = latency.quantile(0.99) / 1000.0;
     const double max = latency.max() / 1000.0;
+    const double in_sight = static_cast<double>(total(plan, &Tally::others_in_sight)) /
+                            static_cast<double>(std::max<std::uint64_t>(total(plan, &Tally::sent), 1));
     if (json) {
-        fmt::print(R"({{{}"lost":{},"latency_ms":{{"p50":{:.3f},"p99":{:.3f},"max":{:.3f}}}}})"
-                   "\n",
-                   list_figures(plan, R"("{}":{},)"), lost, p50, p99, max);
+        fmt::print(
+            R"({{{}"others_in_sight":{:.1f},"lost":{},"latency_ms":{{"p50":{:.3f},"p99":{:.3f},"max":{:.3f}}}}})"
+            "\n",
+            list_figures(plan, R"("{}":{},)"), in_sight, lost, p50, p99, max);
     } else {
-        fmt::print("{}lost         {}\nlatency      p50 {:.2f} ms, p99 {:.2f} ms, max {:.2f} ms\n",
-                   list_figures(plan, "{:13}{}\n"), lost, p50, p99, max);
+        fmt::print(
+            "{}in sight     {:.1f}\nlost         {}\nlatency      p50 {:.2f} ms, p99 {:.2f} ms, max {:.2f} "
+            "ms\n",
+            list_figures(plan, "{:13}{}\n"), in_sight, lost, p50, p99, max);
     }
 }
 

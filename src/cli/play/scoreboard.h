@@ -38,6 +38,8 @@ struct alignas(64) Tally {
     Count refused;
     /// Moves of players in sight that never arrived.
     Count lost_moves;
+    /// The sum, over all inputs sent, of the other players that the sender saw.
+    Count others_in_sight;
     /// Its bots have stopped sending, and have seen the effect of all that they sent.
     std::atomic<bool> drained{false};
     /// In microseconds. This and `failure` are read once the process has ended.

@@ -26,6 +26,8 @@ public:
     ClientBot::Action next_input(TimePoint due) override {
         turn_.random = scoreboard_.random();
         const ClientBot::Action action = bot_->play(turn_);
+        if (turn_.world != nullptr && !turn_.world->players().empty())
+            scoreboard_.tally.others_in_sight.add(turn_.world->players().size() - 1);
         if (const Cell* target = std::get_if<Cell>(&action))
             scoreboard_.moves.claim(turn_.player).post(*target, short_micros(due));
         return action;

@@ -1,0 +1,71 @@
+// A host on one core, offered twice the relay clients that it can carry, and then left to recover.
+
+#include <fmt/core.h>
+#include <schema/client_generated.h>
+
+#include <thread>
+
+#include "bench/memory.h"
+#include "bench/ringside_host.h"
+
+namespace ringside::bench {
+namespace {
+
+/// Nearly every flush then has something for every member, while the bots' own core is spared.
+constexpr double rate = 3;
+constexpr unsigned sample_players = 3000;
+constexpr unsigned most_players = 32'000;
+constexpr unsigned crowd_seconds = 20;
+
+/// Plays a light load, and works out how many such players fill the core.
+Json play_sample(const RingsideHost& host) {
+    Command bots = host.start({.players = sample_players, .rate = rate, .seconds = 6});
+    std::this_thread::sleep_for(3s);
+    const CpuByRole before = cpu_used(host.processes());
+    std::this_thread::sleep_for(2s);
+    const double cores = total_without_redis(cpu_used(host.processes()) - before) / 2;
+    Json played = bots.finish();
+    played["players_a_core"] = sample_players / cores;
+    return played;
+}
+
+Json overload() {
+    const RingsideHost host{{.gates = 2}};
+    pin_to(two_cores().driver);
+    Json report{{"before", play_sample(host)}};
+
+    const auto offered = std::min(2 * report["before"]["players_a_core"].get<unsigned>(), most_players);
+    report["offered"] = offered;
+    Command crowd = host.start({.players = offered, .rate = rate, .seconds = crowd_seconds});
+    std::vector<double> mib;
+    while (mib.size() < crowd_seconds - 1) {
+        std::this_thread::sleep_for(1s);
+        mib.push_back(memory_kib(host) / 1024);
+    }
+    report["memory_mib"] = {{"first_half", *std::max_element(mib.begin(), mib.begin() + crowd_seconds / 2)},
+                            {"second_half", *std::max_element(mib.begin() + crowd_seconds / 2, mib.end())}};
+    report["logins_refused"] = host.refusals(raw(wire::ErrorCode::server_full));
+    report["during"] = crowd.finish();
+    report["after"] = play_sample(host);
+
+    unsigned restarts = 0;
+    const Json status = host.ask({"status"});
+    for (const Json& process : status["processes"]) restarts += process["restarts"].get<unsigned>();
+    report["restarts"] = restarts;
+    report["audit"] = host.ask({"audit"});
+    return report;
+}
+
+}  // namespace
+}  // namespace ringside::bench
+
+int main() try {
+    const auto report = ringside::bench::overload();
+    fmt::print("{}\n", report.dump());
+    const bool has_recovered =
+        report["after"]["exit_status"] == 0 && report["after"]["logged_in"] == report["before"]["logged_in"];
+    return has_recovered && report["restarts"] == 0 && report["audit"]["exit_status"] == 0 ? 0 : 1;
+} catch (const std::exception& error) {
+    fmt::print(stderr, "overload_bench: {}\n", error.what());
+    return 1;
+}
