@@ -10,6 +10,7 @@ namespace ringside::bench {
 namespace {
 
 constexpr double longest_p99_ms = 100;
+constexpr double close_enough = 1.08;
 
 struct CapacityStep {
     unsigned clients = 0;
@@ -33,9 +34,9 @@ CapacityStep try_load(const Server& server, const Workload& workload, unsigned s
 }
 
 /// Either bound is zero until it is known.
-unsigned next_clients(unsigned carried, unsigned too_many) {
-    if (too_many == 0) return 2 * carried;
-    if (carried == 0) return too_many / 2;
+unsigned next_clients(unsigned carried, unsigned too_many, double stride) {
+    if (too_many == 0) return static_cast<unsigned>(carried * stride);
+    if (carried == 0) return static_cast<unsigned>(too_many / stride);
     return static_cast<unsigned>(std::sqrt(static_cast<double>(carried) * too_many));
 }
 
@@ -53,7 +54,8 @@ Outcome find_capacity(StartServer start, Workload workload, const CapacitySearch
         fmt::print("  {:>6} clients {}: {}\n", step.clients, step.carried ? "carried" : "too many",
                    step.detail);
         (step.carried ? best : above) = step;
-        workload.clients = next_clients(best.clients, above.clients);
+        workload.clients = next_clients(best.clients, above.clients, search.stride);
+        if (above.clients != 0 && above.clients < best.clients * close_enough) break;
     }
 
     // The step that failed says what set the limit.

@@ -84,12 +84,23 @@ private:
 
     void measure(benchmark::State& state, const std::string& server, unsigned round) {
         const TimePoint start = Clock::now();
-        const Outcome outcome = capacity_ ? find_capacity(servers.at(server), workload_, search_, round)
-                                          : measure_load(servers.at(server), round);
+        const Outcome outcome = capacity_ ? search(server, round) : measure_load(servers.at(server), round);
         state.SetIterationTime(seconds_of(Clock::now() - start));
         for (const auto& [name, value] : outcome.figures) state.counters[name] = value;
         state.SetLabel(fmt::format("{}", fmt::join(outcome.doubts, "; ")));
         results_[server][round] = outcome;
+    }
+
+    /// A later round starts from the last one's answer.
+    Outcome search(const std::string& server, unsigned round) {
+        constexpr double short_stride = 1.15;
+        Workload workload = workload_;
+        CapacitySearch search = search_;
+        if (const auto last = results_[server].find(round - 1); last != results_[server].end()) {
+            workload.clients = static_cast<unsigned>(last->second.figures.at("capacity"));
+            search.stride = short_stride;
+        }
+        return find_capacity(servers.at(server), workload, search, round);
     }
 
     Outcome measure_load(StartServer start, unsigned round) {

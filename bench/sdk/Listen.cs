@@ -3,12 +3,24 @@
 //   mono Listen.exe HOST:PORT MESSAGES
 using System;
 using System.Diagnostics;
+using System.Runtime.InteropServices;
 using System.Threading;
 using Ringside;
 
 static class Listen
 {
-    static double CpuMicroseconds() => Process.GetCurrentProcess().TotalProcessorTime.TotalMilliseconds * 1000;
+    const int ProcessCpuClock = 2;
+
+    [DllImport("libc")]
+    static extern int clock_gettime(int clock, long[] time);
+
+    // Process.TotalProcessorTime counts in hundredths of a second.
+    static double CpuMicroseconds()
+    {
+        var time = new long[2];
+        clock_gettime(ProcessCpuClock, time);
+        return time[0] * 1e6 + time[1] / 1e3;
+    }
 
     static void Main(string[] arguments)
     {

@@ -52,9 +52,9 @@ def all_parts(quick: bool, peers: bool) -> dict[str, Part]:
 
     ticked = "--tick-ms 50 --servers floor,ringside" + (",colyseus" if peers else "")
     at_once = "--tick-ms 0 --servers floor,ringside" + (",colyseus,nats" if peers else "")
-    window = "--warm-up 0.5 --seconds 1" if quick else "--warm-up 1 --seconds 2"
+    window = "--warm-up 0.5 --seconds 1" if quick else "--warm-up 0.7 --seconds 2"
     steady = f"--clients 1000 --rounds 2 {window}" if quick else "--clients 2000 --rounds 5 --seconds 4"
-    search = f"--capacity {window} " + ("--rounds 1 --steps 3" if quick else "--rounds 5 --steps 5")
+    search = f"--capacity {window} " + ("--rounds 1 --steps 3" if quick else "--rounds 5 --steps 7")
     loads = (250, 1000, 2000) if quick else (500, 1000, 2000, 3000, 4000, 6000)
     sweep = tuple(Command(f"{ticked} {window} --rounds {1 if quick else 3} --clients {clients}", clients)
                   for clients in loads)
@@ -69,7 +69,8 @@ def all_parts(quick: bool, peers: bool) -> dict[str, Part]:
         "relay": relay("Relay, 50 ms tick, 10 messages a second", (Command(f"{ticked} {steady}"),)),
         "relay-at-once": relay("Relay at once, 2 messages a second",
                                (Command(f"{at_once} {steady} --rate 2"),)),
-        "capacity": relay("Clients a core, 50 ms tick", (Command(f"{ticked} {search} --clients 2000"),)),
+        "capacity": relay("Clients a core, 50 ms tick",
+                          (Command(f"{ticked} {search} --clients {2000 if quick else 4000}"),)),
         "capacity-at-once": relay("Clients a core, at once",
                                   (Command(f"{at_once} {search} --clients 1000"),), is_short=False),
         "sweep": relay("Relay under rising load, 50 ms tick", sweep),
