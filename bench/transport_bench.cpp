@@ -22,8 +22,10 @@ struct Options {
 
 constexpr unsigned room_size = 20;
 
-/// For so many players to log in and enter.
-unsigned warm_up_seconds(unsigned players) { return 2 + players / 700; }
+/// For so many players to log in and enter. A handshake takes 2 ms where the system's OpenSSL prefers P-384.
+unsigned warm_up_seconds(const std::string& transport, unsigned players) {
+    return 2 + (players / (transport == "tls" ? 350 : 1500));
+}
 
 void await_seats(const RingsideHost& host, unsigned players) {
     if (time_until([&] {
@@ -41,7 +43,7 @@ double nanoseconds_per_delivery(const std::string& transport, const Options& opt
     const RingsideHost host{{.transport = transport}};
     Command bots = host.start({.players = options.players,
                                .rate = options.rate,
-                               .seconds = warm_up_seconds(options.players) + options.seconds});
+                               .seconds = warm_up_seconds(transport, options.players) + options.seconds});
     await_seats(host, options.players);
     const std::uint64_t inputs_before = host.total(Gauge::inputs);
     const CpuByRole before = cpu_used(host.processes());
@@ -58,7 +60,7 @@ double kib_per_idle_connection(const std::string& transport, unsigned players) {
     const std::vector<RoleProcess> processes = host.processes();
     const RoleProcess gate = *std::ranges::find(processes, "gate", &RoleProcess::role);
     const double before = rollup_kib(gate, "Pss_Anon:");
-    Command bots = host.start({.players = players, .seconds = warm_up_seconds(players)});
+    Command bots = host.start({.players = players, .seconds = warm_up_seconds(transport, players)});
     await_seats(host, players);
     const double after = rollup_kib(gate, "Pss_Anon:");
     finish(bots);

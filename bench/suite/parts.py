@@ -82,11 +82,11 @@ def all_parts(quick: bool, peers: bool) -> dict[str, Part]:
         "misbehaving": Part("Misbehaving clients", "misbehaving_bench", Output.TEXT, is_short=False),
         "overload": lines("Twice the load that a core carries", "overload_bench"),
         "storms": big("All log in, come back and settle at once", {
-            name: f"--players 10000 --seconds 18 --kill-gates --transport {name}"
-            for name in ("tcp", "websocket", "tls")}),
+            name: f"--players {players} --seconds {seconds} --kill-gates --transport {name}"
+            for name, players, seconds in (("tcp", 10_000, 18), ("websocket", 10_000, 18), ("tls", 3000, 28))}),
         "sizing": big("Big Challenge over TLS, on one core", {
-            f"{rate} a second": f"--transport tls --own-core --seconds 14 --rate {rate} --players {players}"
-            for rate, players in ((1, 6000), (5, 3000), (10, 2400))}, rounds=3),
+            f"{rate} a second": f"--transport tls --own-core --seconds {seconds} --rate {rate} --players {players}"
+            for rate, players, seconds in ((1, 6000, 24), (5, 3000, 17), (10, 2400, 16))}, rounds=3),
         "growth": big("From 5,000 to 50,000 players", {
             f"{players:,}": f"--players {players} --seconds 40" for players in (5000, 50_000)}),
         "rates": big("50,000 players at rising rates", {
