@@ -1,5 +1,5 @@
 """The suite's parts, and the commands that make up each."""
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 
@@ -29,6 +29,8 @@ class Part:
     is_short: bool = True
     # A daemon that runs for as long as the part does.
     beside: tuple[str, ...] = ()
+    # Its loads rise, and the first that is too much ends it.
+    climbs: bool = False
 
 
 def all_parts(quick: bool, peers: bool) -> dict[str, Part]:
@@ -83,14 +85,17 @@ def all_parts(quick: bool, peers: bool) -> dict[str, Part]:
         "overload": lines("Twice the load that a core carries", "overload_bench"),
         "storms": big("All log in, come back and settle at once", {
             name: f"--players {players} --seconds {seconds} --kill-gates --transport {name}"
-            for name, players, seconds in (("tcp", 10_000, 18), ("websocket", 10_000, 18), ("tls", 3000, 28))}),
+            for name, players, seconds in (("tcp", 10_000, 18), ("websocket", 10_000, 18),
+                                           ("tls", 3000, 28))}),
         "sizing": big("Big Challenge over TLS, on one core", {
-            f"{rate} a second": f"--transport tls --own-core --seconds {seconds} --rate {rate} --players {players}"
+            f"{rate} a second":
+                f"--transport tls --own-core --seconds {seconds} --rate {rate} --players {players}"
             for rate, players, seconds in ((1, 6000, 24), (5, 3000, 17), (10, 2400, 16))}, rounds=3),
         "growth": big("From 5,000 to 50,000 players", {
             f"{players:,}": f"--players {players} --seconds 40" for players in (5000, 50_000)}),
-        "rates": big("50,000 players at rising rates", {
-            f"{rate} a second": f"--rate {rate} --seconds 30" for rate in (0.15, 0.2, 0.3)}),
+        "rates": replace(big("50,000 players at rising rates", {
+            f"{rate} a second": f"--rate {rate} --seconds 30" for rate in (0.15, 0.2, 0.3, 0.5, 1, 2, 5)}),
+            climbs=True),
         "big": big("50,000 players for ten minutes", {"steady": "--seconds 60" if quick else "",
                                                       "gates killed": "--seconds 35 --kill-gates"}),
         "commands": lines("Commands on a full host", "commands_bench",

@@ -96,5 +96,9 @@ def run_part(part: Part, build: Path) -> PartResult:
                             result)
         except (OSError, ValueError, subprocess.TimeoutExpired) as error:
             result.errors.append(f"{part.program}: {error}")
+        if part.climbs and result.errors and command is not part.commands[0]:
+            result.text += f"Too much: {command.case}\n{result.errors.pop()}"
+        if part.climbs and (result.errors or result.text):
+            break
     result.seconds = round(time.monotonic() - start, 1)
     return result

@@ -28,10 +28,10 @@ class SuiteTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def run_script(self, text):
+    def run_script(self, text, commands=(Command(case="a"),) * 2, climbs=False):
         (self.folder / "program").write_text("#!/bin/sh\n" + text)
         (self.folder / "program").chmod(0o700)
-        part = Part("", "program", Output.JSON_LINES, (Command(case="a"),) * 2)
+        part = Part("", "program", Output.JSON_LINES, commands, climbs=climbs)
         return quietly(run_part, part, self.folder)
 
     def test_ratios_are_taken_within_a_round(self):
@@ -64,6 +64,12 @@ class SuiteTest(unittest.TestCase):
     def test_repeated_commands_are_rounds_of_one_case(self):
         result = self.run_script("""echo '{"cores": {"gate": 0.5}}'""")
         self.assertEqual(result.samples, [Sample("a", n, {"cores.gate": 0.5}) for n in (1, 2)])
+
+    def test_a_climb_ends_at_the_first_load_that_is_too_much(self):
+        loads = tuple(Command(load, case=load) for load in "123")
+        result = self.run_script("""[ "$1" = 1 ] && echo '{"p99_ms": 1}'""", loads, climbs=True)
+        self.assertEqual((len(result.commands), len(result.samples), result.errors), (2, 1, []))
+        self.assertIn("Too much: 2", result.text)
 
     def test_a_program_that_fails_is_an_error_of_its_part(self):
         self.assertIn("status 3\nno luck", self.run_script("echo no luck >&2; exit 3").errors[0])
