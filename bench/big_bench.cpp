@@ -1,6 +1,7 @@
 // Big Challenge as shipped, with `ringside bots`: a storm of logins, steady play, and a storm of settlements.
 
 #include <fmt/core.h>
+#include <schema/client_generated.h>
 
 #include <CLI/CLI.hpp>
 #include <thread>
@@ -12,12 +13,21 @@ namespace ringside::bench {
 namespace {
 
 constexpr unsigned players_per_gate = 12'500;
+constexpr unsigned probe_players = 20;
+
+/// The exit status when nothing is broken, but the load is too much.
+constexpr int too_much = 3;
+
+struct TooMuch : Failure {
+    using Failure::Failure;
+};
 
 struct Flags {
     Bots bots{.mode = "free", .players = 50'000, .rate = 0.1, .seconds = 600};
     std::string transport = "tcp";
     bool kills_gates = false;
     bool has_own_core = false;
+    double most_p99_ms = 0;
 };
 
 Json time_return_from_killed_gates(const RingsideHost& host, unsigned players) {
@@ -54,7 +64,7 @@ void measure_play(const RingsideHost& host, const Flags& flags, TimePoint end, J
     report["players_a_core"] = players * window / total_without_redis(cpu);
     report["user_us_a_player"] =
         1e6 * total_without_redis(user_cpu_used(processes) - user_before) / window / players;
-    report["writes_per_second"] = static_cast<double>(host.total(Gauge::deliveries) - writes_before) / window;
+    report["batches_a_second"] = static_cast<double>(host.total(Gauge::deliveries) - writes_before) / window;
     report["memory_mib"] = peak_kib / 1024;
     report["kib_a_player"] = peak_kib / players;
     report["added_kib_a_player"] = (peak_kib - 1024 * report["empty_mib"].get<double>()) / players;
@@ -92,9 +102,21 @@ Json play(const Flags& flags) {
     report["all_logged_in_s"] = time_until([&] { return host.total(Gauge::players_online) >= players; });
     std::this_thread::sleep_for(3s);
     if (flags.kills_gates) report["all_back_s"] = time_return_from_killed_gates(host, players);
-    if (Clock::now() + 2s > end)
-        throw Failure{"no time was left to play; raise --seconds, or lower the load"};
+    report["logins_refused"] = host.refusals(raw(wire::ErrorCode::server_full));
+    if (host.total(Gauge::players_online) < players || Clock::now() + 4s > end) {
+        throw TooMuch{
+            fmt::format("the players were not all in with time left to play, after {} refused logins; raise "
+                        "--seconds, or lower the load",
+                        report["logins_refused"].get<std::uint64_t>())};
+    }
+    // The crowd's own latency includes the storm of its logins.
+    Command probe =
+        host.start({.mode = flags.bots.mode,
+                    .players = probe_players,
+                    .rate = 2,
+                    .seconds = static_cast<unsigned>(std::min<Duration>(end - Clock::now() - 3s, 20s) / 1s)});
     measure_play(host, flags, end, report);
+    report["steady_p99_ms"] = probe.finish()["latency_ms"]["p99"];
     measure_settlements(host, end, report);
     report["bots"] = bots.finish();
     report["p99_ms"] = report["bots"]["latency_ms"]["p99"];
@@ -116,11 +138,13 @@ int main(int argc, char** argv) try {
     app.add_flag("--kill-gates", flags.kills_gates, "Kill every gate once all have logged in");
     app.add_flag("--own-core", flags.has_own_core,
                  "One core for the host and another for the bots, where they would share all");
+    app.add_option("--most-p99-ms", flags.most_p99_ms, "Exit with 3 above this, unless it is 0");
     CLI11_PARSE(app, argc, argv);
     const auto report = ringside::bench::play(flags);
     fmt::print("{}\n", report.dump());
-    return report["bots"]["exit_status"] == 0 && report["audit"]["exit_status"] == 0 ? 0 : 1;
+    if (report["bots"]["exit_status"] != 0 || report["audit"]["exit_status"] != 0) return 1;
+    return flags.most_p99_ms > 0 && report["p99_ms"] > flags.most_p99_ms ? ringside::bench::too_much : 0;
 } catch (const std::exception& error) {
     fmt::print(stderr, "big_bench: {}\n", error.what());
-    return 1;
+    return dynamic_cast<const ringside::bench::TooMuch*>(&error) != nullptr ? ringside::bench::too_much : 1;
 }

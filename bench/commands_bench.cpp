@@ -60,10 +60,7 @@ void time_full_host(unsigned accounts, unsigned players) {
     {
         // They are killed when the commands are done.
         const Command bots = host->start({.mode = "free", .players = players, .rate = 0.1, .seconds = 600});
-        if (time_until([&] {
-                return host->total(Gauge::open_escrows) >= players && host->total(Gauge::tickets) == 0;
-            }).is_null())
-            throw Failure{"the bots did not all get a seat"};
+        host->await_seats(players);
         time_command("status", [&] { return host->ask({"status"}); });
         time_command("top, which waits 50 ms",
                      [&] { return host->ask({"top", "--count", "1", "--interval", "0.05"}); });

@@ -36,7 +36,9 @@ Json overload() {
 
     const auto offered = std::min(2 * report["before"]["players_a_core"].get<unsigned>(), most_players);
     report["offered"] = offered;
-    Command crowd = host.start({.players = offered, .rate = rate, .seconds = crowd_seconds});
+    // With so many processes, every bot that is refused keeps trying.
+    Command crowd =
+        host.start({.players = offered, .rate = rate, .seconds = crowd_seconds, .processes = offered / 900});
     std::vector<double> mib;
     while (mib.size() < crowd_seconds - 1) {
         std::this_thread::sleep_for(1s);
@@ -56,15 +58,32 @@ Json overload() {
     return report;
 }
 
+/// Empty if the host did all that it should.
+std::string fault_in(const Json& report) {
+    const auto ratio = [](const Json& one, const Json& other) {
+        return one.get<double>() / other.get<double>();
+    };
+    const Json& before = report["before"];
+    const Json& after = report["after"];
+    if (report["logins_refused"] == 0 && report["offered"] < most_players) return "no newcomer was refused";
+    if (report["during"]["exit_status"] != 0) return "those who got in had errors or lost deliveries";
+    if (ratio(report["memory_mib"]["second_half"], report["memory_mib"]["first_half"]) > 1.25)
+        return "memory kept growing";
+    if (after["exit_status"] != 0 || after["logged_in"] != before["logged_in"] ||
+        ratio(after["latency_ms"]["p99"], before["latency_ms"]["p99"]) > 1.5)
+        return "the host did not recover";
+    if (report["restarts"] != 0) return "a process restarted";
+    return report["audit"]["exit_status"] != 0 ? "the audit is not clean" : "";
+}
+
 }  // namespace
 }  // namespace ringside::bench
 
 int main() try {
     const auto report = ringside::bench::overload();
     fmt::print("{}\n", report.dump());
-    const bool has_recovered =
-        report["after"]["exit_status"] == 0 && report["after"]["logged_in"] == report["before"]["logged_in"];
-    return has_recovered && report["restarts"] == 0 && report["audit"]["exit_status"] == 0 ? 0 : 1;
+    if (const std::string fault = ringside::bench::fault_in(report); !fault.empty())
+        throw ringside::Failure{fault};
 } catch (const std::exception& error) {
     fmt::print(stderr, "overload_bench: {}\n", error.what());
     return 1;

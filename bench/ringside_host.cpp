@@ -64,10 +64,19 @@ Command RingsideHost::start(const Bots& bots) const {
                                    "--rate",
                                    std::to_string(bots.rate),
                                    "--seconds",
-                                   std::to_string(bots.seconds)};
+                                   std::to_string(bots.seconds),
+                                   "--processes",
+                                   std::to_string(bots.processes)};
     if (setup_.transport == "websocket") words.emplace_back("--websocket");
     if (setup_.transport == "tls") words.insert(words.end(), {"--tls", "--ca", certificate_.file()});
     return Command{words};
+}
+
+void RingsideHost::await_seats(unsigned players) const {
+    if (time_until([&] {
+            return total(Gauge::open_escrows) >= players && total(Gauge::tickets) == 0;
+        }).is_null())
+        throw Failure{"the bots did not all get a seat"};
 }
 
 Json RingsideHost::ask(std::vector<std::string> words) const {

@@ -26,6 +26,8 @@ struct Bots {
     unsigned players = 0;
     double rate = 0;
     unsigned seconds = 0;
+    /// At least. Each has 512 logins under way at most.
+    unsigned processes = 1;
 };
 
 /// `ringside up` in a fresh folder.
@@ -48,6 +50,8 @@ public:
     [[nodiscard]] std::uint64_t refusals(unsigned code) const;
 
     [[nodiscard]] Command start(const Bots& bots) const;
+    /// Throws a Failure unless so many are soon in rooms.
+    void await_seats(unsigned players) const;
     /// Runs a command that takes `--dir`, such as {"player", "show", "--id", "1"}.
     [[nodiscard]] Json ask(std::vector<std::string> words) const;
 

@@ -27,11 +27,8 @@ unsigned warm_up_seconds(const std::string& transport, unsigned players) {
     return 2 + (players / (transport == "tls" ? 350 : 1500));
 }
 
-void await_seats(const RingsideHost& host, unsigned players) {
-    if (time_until([&] {
-            return host.total(Gauge::open_escrows) >= players && host.total(Gauge::tickets) == 0;
-        }).is_null())
-        throw Failure{"the bots did not all get a seat"};
+void await_steady_play(const RingsideHost& host, unsigned players) {
+    host.await_seats(players);
     std::this_thread::sleep_for(300ms);
 }
 
@@ -44,7 +41,7 @@ double nanoseconds_per_delivery(const std::string& transport, const Options& opt
     Command bots = host.start({.players = options.players,
                                .rate = options.rate,
                                .seconds = warm_up_seconds(transport, options.players) + options.seconds});
-    await_seats(host, options.players);
+    await_steady_play(host, options.players);
     const std::uint64_t inputs_before = host.total(Gauge::inputs);
     const CpuByRole before = cpu_used(host.processes());
     std::this_thread::sleep_for(std::chrono::seconds{options.seconds});
@@ -61,7 +58,7 @@ double kib_per_idle_connection(const std::string& transport, unsigned players) {
     const RoleProcess gate = *std::ranges::find(processes, "gate", &RoleProcess::role);
     const double before = rollup_kib(gate, "Pss_Anon:");
     Command bots = host.start({.players = players, .seconds = warm_up_seconds(transport, players)});
-    await_seats(host, players);
+    await_steady_play(host, players);
     const double after = rollup_kib(gate, "Pss_Anon:");
     finish(bots);
     return (after - before) / players;

@@ -2,10 +2,14 @@
 from .results import OURS, PartResult, Run, Spread, number, ratios, spreads
 
 TOLERANCE = 0.1
+# One round has no range to tell noise by.
+LONE_TOLERANCE = 0.5
 MORE_IS_BETTER = {"capacity", "items_per_second", "players_a_core", "logins_a_core_second.host",
                   "settlements_a_core_second.host"}
 LESS_IS_BETTER = {"cpu_us", "core_percent", "p50_ms", "p99_ms", "lost", "memory_mib", "kib_a_client",
-                  "time_ns", "time_us", "time_ms", "all_logged_in_s", "all_back_s", "all_settled_s"}
+                  "time_ns", "time_us", "time_ms", "all_logged_in_s", "all_back_s", "all_settled_s",
+                  "steady_p99_ms", "user_us_a_player", "added_kib_a_player", "times_tcp",
+                  "kib_an_idle_connection", "during.latency_ms.p99", "memory_mib.second_half"}
 HARDWARE = ("cpu", "cores", "hypervisor", "memory", "kernel")
 WORSE = "WORSE"
 
@@ -13,9 +17,10 @@ WORSE = "WORSE"
 def verdict(figure: str, before: Spread, after: Spread) -> str:
     """Empty unless the medians differ by more than the tolerance and the ranges are apart."""
     overlap = after.low <= before.high and before.low <= after.high
-    if overlap or abs(after.median - before.median) <= TOLERANCE * abs(before.median):
+    tolerance = TOLERANCE if min(before.count, after.count) > 1 else LONE_TOLERANCE
+    if overlap or abs(after.median - before.median) <= tolerance * abs(before.median):
         return ""
-    if figure not in MORE_IS_BETTER | LESS_IS_BETTER or min(before.count, after.count) < 2:
+    if figure not in MORE_IS_BETTER | LESS_IS_BETTER:
         return "changed"
     return "better" if (after.median > before.median) == (figure in MORE_IS_BETTER) else WORSE
 
@@ -40,6 +45,7 @@ def compare_part(before: PartResult, after: PartResult) -> int:
         for figure, old in figures.items():
             new = later.get(case, {}).get(figure)
             if new is None:
+                print(f"  ! {case}: only the first run has {figure}")
                 continue
             word = verdict(figure, old, new)
             regressions += word == WORSE

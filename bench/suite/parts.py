@@ -2,6 +2,8 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+TOO_MUCH = 3
+
 
 class Output(Enum):
     GOOGLE_BENCHMARK = auto()
@@ -29,7 +31,7 @@ class Part:
     is_short: bool = True
     # A daemon that runs for as long as the part does.
     beside: tuple[str, ...] = ()
-    # Its loads rise, and the first that is too much ends it.
+    # Its loads rise, and it ends with the first that exits with TOO_MUCH.
     climbs: bool = False
 
 
@@ -90,12 +92,12 @@ def all_parts(quick: bool, peers: bool) -> dict[str, Part]:
         "sizing": big("Big Challenge over TLS, on one core", {
             f"{rate} a second":
                 f"--transport tls --own-core --seconds {seconds} --rate {rate} --players {players}"
-            for rate, players, seconds in ((1, 6000, 24), (5, 3000, 17), (10, 2400, 16))}, rounds=3),
+            for rate, players, seconds in ((1, 8000, 38), (5, 4200, 24), (10, 3600, 22))}, rounds=3),
         "growth": big("From 5,000 to 50,000 players", {
             f"{players:,}": f"--players {players} --seconds 40" for players in (5000, 50_000)}),
         "rates": replace(big("50,000 players at rising rates", {
-            f"{rate} a second": f"--rate {rate} --seconds 30" for rate in (0.15, 0.2, 0.3, 0.5, 1, 2, 5)}),
-            climbs=True),
+            f"{rate} a second": f"--rate {rate} --seconds 30 --most-p99-ms 150"
+            for rate in (0.1, 0.15, 0.2, 0.3, 0.5, 1, 2, 5)}), climbs=True),
         "big": big("50,000 players for ten minutes", {"steady": "--seconds 60" if quick else "",
                                                       "gates killed": "--seconds 35 --kill-gates"}),
         "commands": lines("Commands on a full host", "commands_bench",

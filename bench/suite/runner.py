@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from .parts import Command, Output, Part
+from .parts import TOO_MUCH, Command, Output, Part
 from .results import PartResult, Sample
 
 PATIENCE_S = 3600
@@ -72,8 +72,10 @@ def run_command(part: Part, command: Command, build: Path, scratch: Path, result
         arguments.append(f"--benchmark_out={records}")
     done = subprocess.run(arguments, capture_output=True, text=True, errors="replace", timeout=PATIENCE_S)
 
+    if part.climbs and done.returncode == TOO_MUCH:
+        result.text += f"Too much: {command.case}\n{done.stderr[-300:]}"
     # A sweep overloads servers on purpose, and its samples say what was lost.
-    if done.returncode != 0 and not (command.clients and done.returncode == 1):
+    elif done.returncode != 0 and not (command.clients and done.returncode == 1):
         result.errors.append(f"{part.program} ended with status {done.returncode}\n{done.stderr[-2000:]}")
     # A search's steps are only in its text.
     if part.output is Output.TEXT or "--capacity" in arguments:
@@ -96,8 +98,6 @@ def run_part(part: Part, build: Path) -> PartResult:
                             result)
         except (OSError, ValueError, subprocess.TimeoutExpired) as error:
             result.errors.append(f"{part.program}: {error}")
-        if part.climbs and result.errors and command is not part.commands[0]:
-            result.text += f"Too much: {command.case}\n{result.errors.pop()}"
         if part.climbs and (result.errors or result.text):
             break
     result.seconds = round(time.monotonic() - start, 1)

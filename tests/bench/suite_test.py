@@ -67,9 +67,10 @@ class SuiteTest(unittest.TestCase):
 
     def test_a_climb_ends_at_the_first_load_that_is_too_much(self):
         loads = tuple(Command(load, case=load) for load in "123")
-        result = self.run_script("""[ "$1" = 1 ] && echo '{"p99_ms": 1}'""", loads, climbs=True)
+        result = self.run_script("""[ "$1" = 1 ] || exit 3; echo '{"p99_ms": 1}'""", loads, climbs=True)
         self.assertEqual((len(result.commands), len(result.samples), result.errors), (2, 1, []))
         self.assertIn("Too much: 2", result.text)
+        self.assertTrue(self.run_script("exit 1", loads, climbs=True).errors)
 
     def test_a_program_that_fails_is_an_error_of_its_part(self):
         self.assertIn("status 3\nno luck", self.run_script("echo no luck >&2; exit 3").errors[0])

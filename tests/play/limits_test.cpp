@@ -6,6 +6,7 @@
 #include "gate/gate.h"
 #include "play/play.h"
 #include "room/still_runtime.h"
+#include "shm/board.h"
 
 namespace ringside::test {
 namespace {
@@ -35,6 +36,30 @@ TEST(Limits, RepeatedFailedLoginsEndTheConnection) {
     EXPECT_EQ(last.code, wire::ErrorCode::rate_limited);
     EXPECT_TRUE(last.fatal);
     EXPECT_TRUE(guesser.is_closed());
+}
+
+TEST(Limits, WhileEveryRoomProcessIsOverloadedLoginsAreRefusedAndResumesPass) {
+    TestHost host{scoring_host("timeouts.watchdog_s = 600")};
+    const wire::LoggedInT ann = RawClient{host}.log_in("ann");
+    // Frozen, it cannot correct what the board says of it.
+    host.freeze(Address::room(0));
+    const Board board = Board::open(RunDirectory::find(host.directory()));
+    ProcessEntry& room = board.entry(Address::room(0));
+    RawClient newcomer{host};
+    newcomer.greet();
+    RawClient again{host};
+    again.greet();
+    room.is_overloaded = true;
+    room.alive_at = Clock::now() + 1min;
+
+    newcomer.send(wire::LoginT{.device = "the test device of bob"}, 1);
+    EXPECT_EQ(newcomer.expect<wire::ErrorT>().code, wire::ErrorCode::server_full);
+    again.send(wire::ResumeT{.token = ann.resume_token, .count = 1}, 1);
+    EXPECT_EQ(again.expect<wire::LoggedInT>().player, ann.player);
+
+    room.is_overloaded = false;
+    EXPECT_NE(RawClient{host}.log_in("bob").player, ann.player);
+    host.thaw(Address::room(0));
 }
 
 TEST(Limits, LoggingInAgainAfterAFloodBuysNoNewBurst) {
