@@ -152,6 +152,10 @@ RINGSIDE_API void ringside_driven_set_time(ringside_client* client, double now);
 /* Runs what is due, and returns when to call it again, or infinity. */
 RINGSIDE_API double ringside_driven_advance(ringside_client* client);
 RINGSIDE_API uint32_t ringside_driven_wanted_connection(const ringside_client* client);
+/* HOST:PORT of another host of the world, or "" for the server that the game named. Valid until the next
+ * call. */
+RINGSIDE_API const char* ringside_driven_wanted_server(const ringside_client* client,
+                                                       uint32_t over_websocket);
 RINGSIDE_API const uint8_t* ringside_driven_output(const ringside_client* client, uint32_t* size);
 RINGSIDE_API void ringside_driven_written(ringside_client* client, uint32_t size);
 /* `data` must stay as it is until ringside_poll has no event. */

@@ -67,6 +67,9 @@ public:
 
     /// Whenever this changes, close the connection and, unless it is now 0, open a new one.
     [[nodiscard]] std::uint32_t wanted_connection() const;
+    /// Where that connection goes in a world of several hosts, as HOST:PORT. Empty: to the server that the
+    /// game named.
+    [[nodiscard]] const std::string& wanted_server(bool over_websocket = false) const;
     [[nodiscard]] Bytes output() const;
     /// The connection took the first `count` bytes of `output`.
     void written(std::size_t count);

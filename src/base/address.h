@@ -26,10 +26,13 @@ constexpr std::string_view name_of(Role role) {
     return std::array{"gate", "logic", "match", "room", "redis"}.at(static_cast<std::size_t>(role));
 }
 
+/// The boot id of a host's shared memory.
+using HostId = std::uint64_t;
+
 /// One process. Services name each other by this alone.
 struct Address {
-    /// 0 is this host.
-    std::uint16_t host = 0;
+    /// 0 is this host. Only the matcher of a world meets others.
+    HostId host = 0;
     Role role = Role::gate;
     std::uint8_t index = 0;
 
@@ -40,6 +43,8 @@ struct Address {
     static constexpr Address logic(std::size_t index) { return of(Role::logic, index); }
     static constexpr Address match() { return of(Role::match, 0); }
     static constexpr Address room(std::size_t index) { return of(Role::room, index); }
+
+    [[nodiscard]] constexpr Address on(HostId other) const { return {other, role, index}; }
 
     /// A dense number below `address_slots`, for tables of a host's processes.
     [[nodiscard]] constexpr std::size_t slot() const {

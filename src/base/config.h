@@ -5,12 +5,26 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/time.h"
 
 namespace ringside {
 
+/// HOST:PORT, with an IPv6 address in brackets.
+inline std::string host_and_port(const std::string& host, unsigned port) {
+    return (host.find(':') == std::string::npos ? host : '[' + host + ']') + ':' + std::to_string(port);
+}
+
 struct RedisEndpoint {
+    enum class Kind : std::uint8_t { single, sentinel, cluster };
+    struct Server {
+        std::string host;
+        std::uint16_t port = 0;
+
+        auto operator<=>(const Server&) const = default;
+    };
+
     /// When set, `host` and `port` are unused.
     std::string unix_socket;
     std::string host;
@@ -19,6 +33,13 @@ struct RedisEndpoint {
     std::string password;
     unsigned database = 0;
     bool accept_data_loss = false;
+    /// False for a private Redis, which is never asked.
+    bool may_have_replicas = false;
+    Kind kind = Kind::single;
+    /// The Sentinels, or some nodes of the Cluster, in place of `host` and `port`.
+    std::vector<Server> seeds;
+    /// What the Sentinels call the primary.
+    std::string service;
 };
 
 /// The effective configuration of a host.
@@ -51,7 +72,14 @@ struct Config {
     /// Start with a Redis whose settings can lose confirmed coins. `redis`, when set, has a copy.
     bool accept_data_loss = false;
 
-    std::string host_name;
+    struct Host {
+        /// Empty unless it is one of several.
+        std::string name;
+        /// How clients reach it. Each is that of `listen` unless it is set.
+        std::string address;
+        std::optional<std::uint16_t> port;
+        std::optional<std::uint16_t> websocket_port;
+    } host;
 
     struct Accounts {
         /// Empty: any will do.
@@ -130,6 +158,9 @@ struct Config {
     std::map<std::string, Mode, std::less<>> modes;
     /// By table, such as "modes.duel": the place of the key that names a file which is read later.
     std::map<std::string, std::string, std::less<>> origins;
+
+    /// Nobody can share a private Redis.
+    [[nodiscard]] bool is_in_world() const { return !host.name.empty() && redis; }
 
     [[nodiscard]] std::string origin_of(const std::string& table) const {
         const auto found = origins.find(table);

@@ -12,7 +12,10 @@ class Runtime {
 public:
     [[nodiscard]] virtual Address self() const = 0;
     [[nodiscard]] virtual TimePoint now() const = 0;
+    /// In a world, that of its Redis.
     [[nodiscard]] virtual WallTime wall_time() const = 0;
+    /// Sets `wall_time` for the whole host.
+    virtual void correct_wall_time(WallTime /*now*/) {}
     /// Fit for secrets.
     virtual std::uint64_t random() = 0;
 

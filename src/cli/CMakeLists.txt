@@ -9,6 +9,7 @@ ringside_library(config
 ringside_library(cli
     SOURCES child.cpp command_line.cpp doctor.cpp inspect.cpp listeners.cpp listeners_check.cpp
             map_commands.cpp preflight.cpp private_redis.cpp replay_command.cpp roles.cpp supervisor.cpp up.cpp
+            world_entry.cpp
     LINKS ringside_admin ringside_config ringside_gate
           ringside_logic ringside_match ringside_room ringside_persist ringside_play
           ringside_maps ringside_paths CLI11::CLI11 PkgConfig::systemd)

@@ -112,8 +112,12 @@ private:
     }
 
     void add_inspection() {
-        CLI::App& status = add_command("status", "Show a running host's processes, players and rooms",
-                                       [this] { return run_status(host_.directory, json_); });
+        CLI::App& status =
+            add_command("status", "Show a running host's processes, players and rooms", [this] {
+                return world_ ? run_world_status(host_.directory, json_, catalog_)
+                              : run_status(host_.directory, json_);
+            });
+        status.add_flag("--world", world_, "Show every host of the world, in place of processes");
         add_directory(status);
         add_json(status);
 
@@ -216,6 +220,7 @@ private:
     HostFlags host_;
     unsigned index_ = 0;
     bool json_ = false;
+    bool world_ = false;
     BotsOptions bots_;
     ClientOptions client_;
     std::string replay_file_;

@@ -137,6 +137,14 @@ std::string accept_address(const std::string& given) {
     throw Failure{R"(must be an IP address with no port, such as "127.0.0.1", "0.0.0.0" or "::")"};
 }
 
+std::string accept_public_address(const std::string& given) {
+    constexpr std::size_t longest_domain = 253;
+    in6_addr parsed{};
+    if (::inet_pton(AF_INET6, given.c_str(), &parsed) == 1) return given;
+    if (!given.empty() && given.size() <= longest_domain && is_plain(given, "-._")) return given;
+    throw Failure{R"(must be a name or an IP address with no port, such as "a.example.com")"};
+}
+
 std::string accept_version(const std::string& given) {
     if (!parse_version(given)) throw Failure{R"(must be numbers with dots, such as "1.4.2")"};
     return given;
@@ -185,7 +193,13 @@ std::vector<Section> sections_of(Config& config, const std::filesystem::path& fo
              flag("busy_poll", config.processes.busy_poll),
          }},
         {"redis", redis_keys(config, folder, secrets)},
-        {"host", {text("name", config.host_name, accept_name)}},
+        {"host",
+         {
+             text("name", config.host.name, accept_name),
+             text("address", config.host.address, accept_public_address),
+             optional_port("port", config.host.port),
+             optional_port("websocket_port", config.host.websocket_port),
+         }},
         {"accounts",
          {
              text("min_game_version", config.accounts.min_game_version, accept_version),

@@ -3,7 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "cli/admin/as_text.h"
 #include "cli/admin/host_readings.h"
+#include "cli/admin/world_readings.h"
 #include "cli/commands.h"
 #include "cli/config_file.h"
 #include "cli/host_state.h"
@@ -72,9 +74,20 @@ int run_status(const std::string& directory, bool json) {
     return 0;
 }
 
+int run_world_status(const std::string& directory, bool json, const Catalog& catalog) {
+    Json world = admin::WorldReadings{RunningHost{directory}, catalog}.read();
+    for (const ShownGauge& counter : admin::named_gauges().subspan(shown_gauges.size())) {
+        world.erase(counter.name);
+        for (Json& host : world["hosts"]) host.erase(counter.name);
+    }
+    fmt::print("{}", json ? world.dump() + '\n' : admin::as_text(world));
+    return 0;
+}
+
 int run_audit(const std::string& directory, bool json, const Catalog& catalog) {
     const RunningHost host{directory};
-    const AuditReport report = audit(redis_of(read_config(published_config(host.run), catalog), host.run));
+    const AuditReport report = audit(redis_of(read_config(published_config(host.run), catalog), host.run),
+                                     host.board.clock_offset());
     if (json) {
         const Json fields{{"players", report.players},
                           {"coins", report.coins},

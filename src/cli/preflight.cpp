@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "cli/admin/admin_server.h"
+#include "cli/world_entry.h"
 #include "gate/jwt_verifier.h"
 #include "persist/redis_client.h"
 
@@ -38,6 +39,7 @@ void raise_descriptor_limit(const Config& config) {
 void check_files(const Config& config) {
     const JwtVerifier keys{config};
     read_api_key(config.api);
+    check_public_address(config);
 }
 
 void check_io_uring() { const EventLoop loop; }

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <sys/un.h>
 
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 
 #include "base/error.h"
@@ -13,9 +15,16 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
+using Kind = RedisEndpoint::Kind;
+/// In the order of Kind.
+constexpr std::array<std::string_view, 3> schemes{"redis", "redis+sentinel", "redis+cluster"};
+
 [[noreturn]] void refuse(std::string_view fault) {
     throw Failure{
-        fmt::format("{}. Write redis://[user:password@]host[:port][/database] or unix://path", fault)};
+        fmt::format("{}. Write redis://[user:password@]host[:port][/database], unix://path, "
+                    "redis+sentinel://[user:password@]host[:port],.../name[/database] or "
+                    "redis+cluster://[user:password@]host[:port],...",
+                    fault)};
 }
 
 template <class Number>
@@ -57,18 +66,47 @@ void read_credentials(std::string_view text, RedisEndpoint& endpoint) {
     endpoint.password = percent_decoded(colon == npos ? text : text.substr(colon + 1));
 }
 
-void read_host_and_port(std::string_view text, RedisEndpoint& endpoint) {
+RedisEndpoint::Server read_server(std::string_view text, std::uint16_t usual_port) {
+    RedisEndpoint::Server server{.port = usual_port};
     if (const std::size_t colon = text.rfind(':'); colon != npos && !text.ends_with(']')) {
         constexpr std::string_view fault = "the port must be from 1 to 65535";
-        endpoint.port = parse_number<std::uint16_t>(text.substr(colon + 1), fault);
-        if (endpoint.port == 0) refuse(fault);
+        server.port = parse_number<std::uint16_t>(text.substr(colon + 1), fault);
+        if (server.port == 0) refuse(fault);
         text = text.substr(0, colon);
     }
     const bool bracketed = text.starts_with('[') && text.ends_with(']');
-    endpoint.host = bracketed ? text.substr(1, text.size() - 2) : text;
-    if (endpoint.host.empty() || !is_plain(endpoint.host, bracketed ? ":." : "-._")) {
+    server.host = bracketed ? text.substr(1, text.size() - 2) : text;
+    if (server.host.empty() || !is_plain(server.host, bracketed ? ":." : "-._")) {
         refuse("the host is missing or malformed");
     }
+    return server;
+}
+
+void read_servers(std::string_view text, RedisEndpoint& endpoint) {
+    constexpr std::uint16_t sentinel_port = 26379;
+    std::vector<std::string> servers;
+    boost::algorithm::split(servers, text, [](char letter) { return letter == ','; });
+    for (const std::string& server : servers)
+        endpoint.seeds.push_back(
+            read_server(boost::algorithm::trim_copy(server),
+                        endpoint.kind == Kind::sentinel ? sentinel_port : endpoint.port));
+    if (endpoint.kind != Kind::single) return;
+    if (servers.size() > 1) refuse("only Sentinel and Cluster take several hosts");
+    endpoint.host = endpoint.seeds[0].host;
+    endpoint.port = endpoint.seeds[0].port;
+    endpoint.seeds.clear();
+}
+
+/// What follows the hosts and their slash.
+void read_path(std::string_view path, RedisEndpoint& endpoint) {
+    if (endpoint.kind == Kind::sentinel) {
+        endpoint.service = path.substr(0, path.find('/'));
+        if (endpoint.service.empty() || !is_plain(endpoint.service, "-._"))
+            refuse("the name that the Sentinels give the primary is missing or malformed");
+        path.remove_prefix(std::min(endpoint.service.size() + 1, path.size()));
+    }
+    if (!path.empty()) endpoint.database = parse_number<unsigned>(path, "the database must be a number");
+    if (endpoint.kind == Kind::cluster && endpoint.database != 0) refuse("a Cluster has only database 0");
 }
 
 }  // namespace
@@ -79,35 +117,39 @@ RedisEndpoint parse_redis_url(std::string_view url, const std::filesystem::path&
     const std::string scheme = lower_case(url.substr(0, scheme_end));
     std::string_view rest = url.substr(scheme_end + 3);
 
-    RedisEndpoint endpoint;
+    RedisEndpoint endpoint{.may_have_replicas = true};
     if (scheme == "unix") {
         if (rest.empty()) refuse("the socket's path is missing");
         endpoint.unix_socket = (folder / rest).lexically_normal();
         check_socket_path(endpoint.unix_socket);
         return endpoint;
     }
-    if (scheme != "redis") refuse(scheme == "rediss" ? "TLS to Redis is not supported" : "unknown scheme");
+    const auto* const known = std::ranges::find(schemes, scheme);
+    if (known == schemes.end())
+        refuse(scheme.starts_with("rediss") ? "TLS to Redis is not supported" : "unknown scheme");
+    endpoint.kind = static_cast<Kind>(known - schemes.begin());
 
     if (const std::size_t at = rest.rfind('@'); at != npos) {
         read_credentials(rest.substr(0, at), endpoint);
         rest.remove_prefix(at + 1);
     }
     const std::size_t slash = rest.find('/');
-    if (slash != npos && slash + 1 < rest.size()) {
-        endpoint.database = parse_number<unsigned>(rest.substr(slash + 1), "the database must be a number");
-    }
-    read_host_and_port(rest.substr(0, slash), endpoint);
+    read_path(slash != npos ? rest.substr(slash + 1) : std::string_view{}, endpoint);
+    read_servers(rest.substr(0, slash), endpoint);
     return endpoint;
 }
 
 std::string redis_url(const RedisEndpoint& endpoint, Secrets secrets) {
     if (!endpoint.unix_socket.empty()) return "unix://" + endpoint.unix_socket;
-    std::string url = "redis://";
+    std::string url = fmt::format("{}://", schemes.at(raw(endpoint.kind)));
     if (!endpoint.user.empty() || !endpoint.password.empty()) {
         url += fmt::format("{}:{}@", percent_encoded(endpoint.user),
                            secrets == Secrets::shown ? percent_encoded(endpoint.password) : "***");
     }
-    url += host_and_port(endpoint.host, endpoint.port);
+    if (endpoint.kind == Kind::single) url += host_and_port(endpoint.host, endpoint.port);
+    for (const RedisEndpoint::Server& seed : endpoint.seeds)
+        url += (&seed == endpoint.seeds.data() ? "" : ",") + host_and_port(seed.host, seed.port);
+    if (endpoint.kind == Kind::sentinel) url += '/' + endpoint.service;
     return endpoint.database == 0 ? url : fmt::format("{}/{}", url, endpoint.database);
 }
 

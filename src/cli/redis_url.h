@@ -9,7 +9,7 @@ namespace ringside {
 
 enum class Secrets : std::uint8_t { hidden, shown };
 
-/// Reads redis://[user:password@]host[:port][/database], or unix://path with a path relative to `folder`.
+/// Reads the forms in docs/configuration.md. A socket's path is relative to `folder`.
 /// Throws a Failure that never quotes the URL, since it may hold a password.
 RedisEndpoint parse_redis_url(std::string_view url, const std::filesystem::path& folder);
 

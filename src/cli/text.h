@@ -19,9 +19,4 @@ inline bool is_plain(std::string_view text, std::string_view others) {
     });
 }
 
-/// HOST:PORT, with an IPv6 address in brackets.
-inline std::string host_and_port(const std::string& host, unsigned port) {
-    return (host.find(':') == std::string::npos ? host : '[' + host + ']') + ':' + std::to_string(port);
-}
-
 }  // namespace ringside

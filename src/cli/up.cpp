@@ -13,6 +13,7 @@
 #include "cli/retry.h"
 #include "cli/supervisor.h"
 #include "cli/text.h"
+#include "cli/world_entry.h"
 #include "room/map_shelf.h"
 
 namespace ringside {
@@ -109,6 +110,7 @@ private:
     void supervise(const RunDirectory& run) {
         const Board board = Board::open_or_create(run, config_.processes.logics);
         publish_host(run, board, config_, config_file_, catalog_);
+        if (config_.redis) enter_world(config_, board.boot());
         // In a child, that path is this very build even after its file has been replaced.
         point_link(binary_link(run), "/proc/self/exe");
 
@@ -129,6 +131,7 @@ private:
                             "finish them",
                             *left, run.path().string())};
         }
+        if (config_.redis) leave_world(config_, board.boot());
         keep_shared_memory_ = false;
     }
 
@@ -193,8 +196,9 @@ int run_prepare(const HostFlags& flags, const Catalog& catalog) {
         require_gone(all_addresses, run);
         run.clear();
     }
-    publish_host(run, Board::open_or_create(run, config.processes.logics), config, flags.config_file,
-                 catalog);
+    const Board board = Board::open_or_create(run, config.processes.logics);
+    enter_world(config, board.boot());
+    publish_host(run, board, config, flags.config_file, catalog);
     point_link(binary_link(run), keep_binary(flags.directory, "/proc/self/exe"));
     return 0;
 }

@@ -54,6 +54,12 @@ std::uint32_t ClientSession::wanted_connection() const {
     return state_->has_connection() ? state_->connections_ : 0;
 }
 
+const std::string& ClientSession::wanted_server(bool over_websocket) const {
+    static const State::Server named;
+    const State::Server& server = state_->servers_.empty() ? named : state_->servers_.front();
+    return over_websocket ? server.websocket_address : server.address;
+}
+
 Bytes ClientSession::output() const { return state_->output_; }
 
 void ClientSession::written(std::size_t count) {
@@ -113,7 +119,8 @@ void ClientSession::State::log_in_again() {
     if (account_.resume_token.empty()) {
         write(encode(account_.login, returning_request_));
     } else {
-        const wire::ResumeT resume{.token = account_.resume_token, .count = ++account_.resumes};
+        const wire::ResumeT resume{
+            .token = account_.resume_token, .count = ++account_.resumes, .tenure = account_.tenure};
         write(builder().build(resume, returning_request_));
     }
 }
@@ -132,6 +139,16 @@ void ClientSession::State::lose_connection(std::string_view reason, Duration ret
     if (!has_account() && !is_pending<request::Login>())
         return give_up(event::Disconnected{std::string{reason}});
 
+    if (!logged_in_ && !servers_.empty()) std::rotate(servers_.begin(), servers_.begin() + 1, servers_.end());
+    if (!outage_since_) {
+        outage_since_ = now_;
+        events_.emplace_back(event::Disconnected{std::string{reason}, true});
+    }
+    const Duration pause = back_off(now_ - *outage_since_, raw(account_.player) + connections_);
+    reconnect(std::max(retry_after, tried_at_ + pause - now_));
+}
+
+void ClientSession::State::reconnect(Duration pause) {
     close_connection();
     // The token of an unanswered Enter may be unspent, and the server may then offer it again.
     if (is_pending<request::Enter>()) seat_.used_token.reset();
@@ -142,15 +159,28 @@ void ClientSession::State::lose_connection(std::string_view reason, Duration ret
         pending.held = true;
         pending.resend_at = never;
     }
-
-    if (!outage_since_) {
-        outage_since_ = now_;
-        events_.emplace_back(event::Disconnected{std::string{reason}, true});
-    }
     link_ = Link::backing_off;
-    const Duration pause = back_off(now_ - *outage_since_, raw(account_.player) + connections_);
-    retry_at_ = std::max(now_ + retry_after, tried_at_ + pause);
+    retry_at_ = now_ + pause;
     if (retry_at_ <= now_) open_connection();
+}
+
+void ClientSession::State::note_other_hosts(const wire::LoggedIn& answer) {
+    const auto* addresses = answer.other_hosts();
+    const auto* websocket_addresses = answer.other_websocket_hosts();
+    if (addresses == nullptr || websocket_addresses == nullptr) return;
+    servers_.resize(1);
+    if (servers_.front() != Server{}) servers_.emplace_back();
+    for (flatbuffers::uoffset_t at = 0; at < std::min(addresses->size(), websocket_addresses->size()); ++at)
+        servers_.push_back({addresses->Get(at)->str(), websocket_addresses->Get(at)->str()});
+}
+
+void ClientSession::State::on_moved(const wire::Moved& moved) {
+    const Server next{flatbuffers::GetString(moved.address()),
+                      flatbuffers::GetString(moved.websocket_address())};
+    if (servers_.empty()) servers_.emplace_back();
+    std::erase(servers_, next);
+    servers_.insert(servers_.begin(), next);
+    reconnect(Duration{});
 }
 
 void ClientSession::State::give_up(Event last) {
@@ -233,6 +263,7 @@ void ClientSession::State::dispatch(const wire::ServerFrame& frame) {
         case Entered: return on_entered(*frame.message_as_Entered(), request);
         case Gap: return events_.push_back(event::Gap{});
         case Linked: return answer(request, event::Linked{});
+        case Moved: return on_moved(*frame.message_as_Moved());
         case Announcement:
             return events_.push_back(
                 event::Announcement{flatbuffers::GetString(frame.message_as_Announcement()->text())});
@@ -284,7 +315,8 @@ void ClientSession::State::on_logged_in(const wire::LoggedIn& answer, std::uint3
                                  flatbuffers::GetString(answer.name()),
                                  {token.begin(), token.end()}};
     if (returning) {
-        events_.emplace_back(event::Resumed{status});
+        // The game does not see a move to another host.
+        if (outage_since_) events_.emplace_back(event::Resumed{status});
     } else {
         const std::optional<Pending> login = take_pending(request);
         if (!login || !login->is<request::Login>()) return;
@@ -292,6 +324,8 @@ void ClientSession::State::on_logged_in(const wire::LoggedIn& answer, std::uint3
         events_.emplace_back(status);
     }
 
+    note_other_hosts(answer);
+    account_.tenure = answer.tenure();
     logged_in_ = true;
     returning_request_ = 0;
     asked_at_.reset();

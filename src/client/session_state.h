@@ -50,10 +50,19 @@ private:
         request::Login login;
         Buffer resume_token;
         std::uint32_t resumes = 0;
+        std::uint32_t tenure = 0;
         std::uint32_t last_queued_ticket = 0;
         /// The latest tickets whose outcome was reported, newest first.
         std::array<std::uint32_t, 8> ended_tickets{};
         event::Party party;
+    };
+
+    /// Both are empty for the one that the game named.
+    struct Server {
+        std::string address;
+        std::string websocket_address;
+
+        bool operator==(const Server&) const = default;
     };
 
     struct SeatState {
@@ -81,6 +90,9 @@ private:
     void log_in_again();
     void close_connection();
     void lose_connection(std::string_view reason, Duration retry_after = {});
+    void reconnect(Duration pause);
+    void note_other_hosts(const wire::LoggedIn& answer);
+    void on_moved(const wire::Moved& moved);
     void give_up(Event last);
     void refuse_server();
     [[nodiscard]] bool has_connection() const { return link_ == Link::connecting || link_ == Link::open; }
@@ -159,6 +171,8 @@ private:
     Buffer output_;
 
     TimePoint now_;
+    /// The one in use comes first, and goes last when it fails. Empty until a host has named another.
+    std::vector<Server> servers_;
     Link link_ = Link::offline;
     bool logged_in_ = false;
     bool ever_connected_ = false;

@@ -39,15 +39,17 @@ bool is_port(std::string_view text) {
     return error == std::errc{} && end == text.data() + text.size() && port != 0;
 }
 
-}  // namespace
+std::string host_of(std::string_view server) {
+    const std::string_view host = server.substr(0, server.rfind(':'));
+    return std::string{host.starts_with('[') && host.ends_with(']') ? host.substr(1, host.size() - 2) : host};
+}
 
-Route route_to(std::string_view server, const ClientSettings& settings) {
+std::vector<SocketAddress> addresses_of(std::string_view server) {
     const std::size_t colon = server.rfind(':');
     if (colon == std::string_view::npos || colon == 0 || !is_port(server.substr(colon + 1))) {
         throw Failure{"'" + std::string{server} + "' is not HOST:PORT; write it like 127.0.0.1:7100"};
     }
-    std::string host{server.substr(0, colon)};
-    if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+    const std::string host = host_of(server);
     const std::string port{server.substr(colon + 1)};
 
     addrinfo hints{};
@@ -58,14 +60,33 @@ Route route_to(std::string_view server, const ClientSettings& settings) {
         throw Failure{"cannot find the host '" + host + "': " + ::gai_strerror(error) + "; check its name"};
     }
     const std::unique_ptr<addrinfo, decltype(&::freeaddrinfo)> owner{first, ::freeaddrinfo};
-    Route route;
+    std::vector<SocketAddress> addresses;
     for (const addrinfo* found = first; found != nullptr; found = found->ai_next) {
-        SocketAddress& address = route.addresses.emplace_back();
+        SocketAddress& address = addresses.emplace_back();
         std::memcpy(&address.storage, found->ai_addr, found->ai_addrlen);
         address.size = found->ai_addrlen;
     }
-    if (settings.tls) route.layers.push_back(tls_layers(host, settings.ca_file));
+    return addresses;
+}
+
+}  // namespace
+
+Route route_to(std::string_view server, const ClientSettings& settings) {
+    Route route{.addresses = addresses_of(server)};
+    if (settings.tls) route.layers.push_back(tls_layers(host_of(server), settings.ca_file));
     return route;
+}
+
+void SocketLink::choose_server() try {
+    const std::string& wanted = session_->wanted_server(route_->is_websocket);
+    if (!wanted.empty() && !route_->other_hosts.contains(wanted))
+        route_->other_hosts[wanted] = addresses_of(wanted);
+    addresses_ = wanted.empty() ? route_->addresses : route_->other_hosts[wanted];
+    address_ %= addresses_.size();
+    spare_addresses_ = addresses_.size() - 1;
+} catch (const Failure&) {
+    addresses_ = {};
+    spare_addresses_ = 0;
 }
 
 void SocketLink::flush(TimePoint now) {
@@ -73,7 +94,7 @@ void SocketLink::flush(TimePoint now) {
         if (const std::uint32_t wanted = session_->wanted_connection(); wanted != connection_) {
             connection_ = wanted;
             socket_ = {};
-            spare_addresses_ = route_->addresses.size() - 1;
+            choose_server();
         }
         if (connection_ == 0 || ((socket_ || dial()) && write())) return;
         // The server's last words may still be unread, so only a read ends an open connection.
@@ -83,12 +104,16 @@ void SocketLink::flush(TimePoint now) {
 }
 
 bool SocketLink::dial() {
+    if (addresses_.empty()) {
+        errno = EHOSTUNREACH;
+        return false;
+    }
     layers_.clear();
     for (const auto& make : route_->layers) layers_.push_back(make());
     wrapped_.clear();
     wrapped_session_bytes_ = 0;
 
-    const SocketAddress& server = route_->addresses[address_];
+    const SocketAddress& server = addresses_[address_];
     socket_ = Descriptor{::socket(server.storage.ss_family, SOCK_STREAM, 0)};
     const int on = 1;
     return socket_ && ::fcntl(socket_.get(), F_SETFD, FD_CLOEXEC) == 0 &&
@@ -164,7 +189,7 @@ void SocketLink::fail(const std::string& reason, TimePoint now) {
     socket_ = {};
     if (!session_->connected() && spare_addresses_ > 0) {
         --spare_addresses_;
-        address_ = (address_ + 1) % route_->addresses.size();
+        address_ = (address_ + 1) % addresses_.size();
         return;
     }
     session_->closed(reason, now);

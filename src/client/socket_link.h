@@ -5,6 +5,7 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "base/descriptor.h"
@@ -25,6 +26,10 @@ struct Route {
     std::function<bool(int socket, const SocketAddress& server, std::uint32_t tag)> prepare;
     /// Each makes one layer of a new connection. The first is nearest the socket.
     std::vector<std::function<std::unique_ptr<Layer>()>> layers;
+    bool is_websocket = false;
+    /// The other hosts of a world, each looked up once. They get the same layers, and so must have a
+    /// certificate for the same name.
+    mutable std::map<std::string, std::vector<SocketAddress>> other_hosts;
 };
 
 /// To every address of HOST:PORT, with TLS if `settings` ask for it. Throws a Failure when there is none.
@@ -68,6 +73,7 @@ public:
     [[nodiscard]] bool has_output() const;
 
 private:
+    void choose_server();
     bool dial();
     bool write();
     /// Passes the session's output down through the layers that are ready for it.
@@ -79,6 +85,8 @@ private:
 
     ClientSession* session_;
     const Route* route_;
+    /// Of the wanted server. Empty if its name is not found.
+    std::span<const SocketAddress> addresses_;
     Descriptor socket_;
     std::uint32_t tag_;
     std::uint32_t connection_ = 0;

@@ -76,7 +76,7 @@ void Gate::on_peer_started(Address peer) {
 void Gate::on_record(Address from, Record record) {
     using namespace control;
     if (record.kind == RecordKind::delivery) return deliver(record.bytes);
-    dispatch_control<SessionAccepted, SessionRefused, Kick, RouteOpened, EnterRefused, RouteClosed>(
+    dispatch_control<SessionAccepted, SessionRefused, Kick, Redirect, RouteOpened, EnterRefused, RouteClosed>(
         record.bytes, [&](const auto& message) { on(from, message); });
 }
 

@@ -66,13 +66,16 @@ private:
     void log_in(Connection& connection, std::uint32_t request, const wire::Login& login);
     void link(Connection& connection, std::uint32_t request, const wire::Link& link);
     void resume(Connection& connection, std::uint32_t request, const wire::Resume& resume);
-    void open_session(Connection& connection, Identity account, std::uint32_t resume_count);
-    void announce_session(const Connection& connection);
+    void open_session(Connection& connection, Identity account, std::uint32_t resume_count = 0,
+                      std::uint32_t tenure = 0);
+    void announce_session(const Connection& connection, std::uint32_t tenure = 0);
     void await_answer(Connection& connection, State state, std::uint32_t request);
     void give_up_answer(Connection& connection, wire::ErrorCode code);
     void on(Address from, const control::SessionAcceptedT& accepted);
     void on(Address from, const control::SessionRefusedT& refused);
     void on(Address from, const control::KickT& kick);
+    void on(Address from, const control::RedirectT& redirect);
+    Connection* find_session(ConnectionId id, SessionKey session);
 
     // gate_routes.cpp: the way into a room.
     void enter(Connection& connection, std::uint32_t request, const wire::Enter& enter);

@@ -68,7 +68,7 @@ void Gate::log_in(Connection& connection, std::uint32_t request, const wire::Log
             Connection* waiting = find_open(id);
             if (waiting == nullptr) return;
             if (account) {
-                open_session(*waiting, *account, 0);
+                open_session(*waiting, *account);
             } else if (account.error() == ErrorCode::try_again) {
                 return give_up_answer(*waiting, account.error());
             } else {
@@ -115,10 +115,11 @@ void Gate::resume(Connection& connection, std::uint32_t request, const wire::Res
     if (!account) return reject_login(connection, request, ErrorCode::bad_resume_token);
     connection.request = request;
     connection.showed_credential = false;
-    open_session(connection, *account, resume.count());
+    open_session(connection, *account, resume.count(), resume.tenure());
 }
 
-void Gate::open_session(Connection& connection, Identity account, std::uint32_t resume_count) {
+void Gate::open_session(Connection& connection, Identity account, std::uint32_t resume_count,
+                        std::uint32_t tenure) {
     if (runtime_.backlog(runtime_.logic_of(account.player)) > max_login_backlog) {
         connection.state = State::anonymous;
         list_as_anonymous(connection);
@@ -131,15 +132,16 @@ void Gate::open_session(Connection& connection, Identity account, std::uint32_t 
     connection.player = account.player;
     connection.session = {account.session, resume_count};
     await_answer(connection, State::opening, connection.request);
-    announce_session(connection);
+    announce_session(connection, tenure);
 }
 
-void Gate::announce_session(const Connection& connection) {
+void Gate::announce_session(const Connection& connection, std::uint32_t tenure) {
     control_.send(runtime_.logic_of(connection.player),
                   control::SessionOpenedT{.player = connection.player,
                                           .session = connection.session,
                                           .connection = connection.id,
-                                          .established = connection.is_logged_in()});
+                                          .established = connection.is_logged_in(),
+                                          .tenure = tenure});
 }
 
 void Gate::await_answer(Connection& connection, State state, std::uint32_t request) {
@@ -177,22 +179,36 @@ void Gate::on(Address /*from*/, const control::SessionAcceptedT& accepted) {
         .heartbeat_ms = static_cast<std::uint32_t>(config_.timeouts.heartbeat.count()),
         .open_ticket = accepted.open_ticket,
         .in_party = accepted.in_party,
-        .name = accepted.name};
+        .name = accepted.name,
+        .other_hosts = accepted.other_hosts,
+        .other_websocket_hosts = accepted.other_websocket_hosts,
+        .tenure = accepted.tenure};
     write(*connection, frames_.build(answer, connection->request));
     take_unread(*connection);
 }
 
+Connection* Gate::find_session(ConnectionId id, SessionKey session) {
+    Connection* connection = find_open(id);
+    return connection != nullptr && connection->has_session() && connection->session == session ? connection
+                                                                                                : nullptr;
+}
+
 void Gate::on(Address /*from*/, const control::SessionRefusedT& refused) {
-    Connection* connection = find_open(refused.connection);
-    if (connection == nullptr || !connection->has_session() || connection->session != refused.session) return;
+    Connection* connection = find_session(refused.connection, refused.session);
+    if (connection == nullptr) return;
     if (connection->state == State::opening) return give_up_answer(*connection, refused.code);
     fail(*connection, refused.code);
 }
 
 void Gate::on(Address /*from*/, const control::KickT& kick) {
-    Connection* connection = find_open(kick.connection);
-    if (connection == nullptr || !connection->has_session() || connection->session != kick.session) return;
-    close(*connection, frames_.build(wire::KickedT{.reason = kick.reason}));
+    if (Connection* connection = find_session(kick.connection, kick.session))
+        close(*connection, frames_.build(wire::KickedT{.reason = kick.reason}));
+}
+
+void Gate::on(Address /*from*/, const control::RedirectT& redirect) {
+    if (Connection* connection = find_session(redirect.connection, redirect.session))
+        close(*connection, frames_.build(wire::MovedT{.address = redirect.address,
+                                                      .websocket_address = redirect.websocket_address}));
 }
 
 }  // namespace ringside

@@ -1,5 +1,7 @@
 #include "logic/logic.h"
 
+#include "persist/layout.h"
+
 #include "base/log.h"
 
 namespace ringside {
@@ -89,7 +91,7 @@ void Logic::on_request(Bytes record) {
 
 void Logic::on(const control::SessionOpenedT& opened) {
     PlayerAgent& agent = find_or_add(opened.player);
-    agent.on_session_opened(opened.session, opened.connection, opened.established);
+    agent.on_session_opened(opened);
     advance(agent);
 }
 
@@ -101,9 +103,13 @@ void Logic::on(const control::SessionClosedT& closed) {
 }
 
 void Logic::on(const control::PlayerChangedT& changed) {
-    PlayerAgent* agent = find(changed.player);
+    PlayerAgent* agent = changed.is_reminder ? &find_or_add(changed.player) : find(changed.player);
     if (agent == nullptr) return;
-    agent->on_changed(changed.reason);
+    if (changed.is_reminder) {
+        agent->on_reminder();
+    } else {
+        changed.host != 0 ? agent->on_doubt() : agent->on_changed(changed.reason);
+    }
     advance(*agent);
 }
 
@@ -128,7 +134,11 @@ void Logic::on_turn() {
         advance(*entry->second.agent);
     }
     if (host_check_.is_due(now) || knows_of_drain_ != runtime.is_draining()) check_host();
-    if (sweep_at_ <= now) sweep(std::nullopt);
+    world ? follow_world() : show_presence();
+    if (sweep_due() <= now) {
+        owes_sweep_ = false;
+        sweep(std::nullopt);
+    }
 
     Gauges& gauges = runtime.gauges();
     gauges.set(Gauge::players_online, totals_.online);
@@ -138,7 +148,45 @@ void Logic::on_turn() {
 
 TimePoint Logic::next_deadline() const {
     const TimePoint timer = timers_.next() == never ? never : std::chrono::ceil<TimerGrid>(timers_.next());
-    return std::min({timer, host_check_.next(), sweep_at_});
+    return std::min({timer, host_check_.next(), sweep_due(), world ? world->next_deadline() : never});
+}
+
+TimePoint Logic::sweep_due() const {
+    if (sweep_at_ == never || (world && !world->has_lease())) return never;
+    return owes_sweep_ ? runtime.now() : sweep_at_;
+}
+
+/// So that a second host on this Redis is refused, instead of refunding this one's matches.
+void Logic::show_presence() {
+    if (!config.redis || runtime.self().index != 0 || !redis.available() || !presence_.is_due(runtime.now()))
+        return;
+    redis.send(
+        {"SET", layout::lone_host_key, fmt::format("{} {}", runtime.boot(), runtime.random()), "PX", "3000"},
+        [](const redisReply*) {});
+}
+
+void Logic::follow_world() {
+    world->advance();
+    if (std::exchange(known_changes_, world->changes()) == world->changes()) return;
+    owes_sweep_ = true;
+    const bool was_absent = std::exchange(known_absences_, world->absences()) != world->absences();
+    advance_all([was_absent](PlayerAgent& agent) {
+        if (was_absent) agent.on_doubt();
+        // This finds a host for the members whom a dead one held.
+        agent.on_party_news_lost();
+    });
+}
+
+bool Logic::is_swept_by_its_home(const IndexedEscrow& entry) const {
+    return world && entry.home != runtime.boot() && world->find(entry.home) != nullptr;
+}
+
+/// The hosts share out the entries of those that are gone.
+bool Logic::must_sweep(const IndexedEscrow& entry) const {
+    if (runtime.logic_of(entry.player) != runtime.self() || is_swept_by_its_home(entry)) return false;
+    if (!world || entry.home == runtime.boot()) return true;
+    const std::vector<WorldHost>& heirs = world->open_hosts().empty() ? world->hosts() : world->open_hosts();
+    return !heirs.empty() && heirs[raw(entry.player) % heirs.size()].id == runtime.boot();
 }
 
 void Logic::check_host() {
@@ -154,20 +202,21 @@ void Logic::check_host() {
 
 void Logic::sweep(std::optional<IndexedEscrow> after) {
     sweep_at_ = never;
-    store.open_escrows(after, [this](const std::optional<std::vector<IndexedEscrow>>& page) {
+    PlayerStore{redis}.open_escrows(after, [this](const std::optional<std::vector<IndexedEscrow>>& page) {
         if (!page || page->empty()) {
             has_swept_ = has_swept_ || page.has_value();
             sweep_at_ = runtime.now() + (page ? sweep_interval : sweep_retry);
             return;
         }
         for (const IndexedEscrow& indexed : *page) {
-            if (runtime.logic_of(indexed.player) != runtime.self()) continue;
+            if (!must_sweep(indexed)) continue;
             PlayerAgent& agent = find_or_add(indexed.player);
             if (agent.holds(indexed.escrow)) continue;
             agent.on_news(indexed);
             advance(agent);
         }
-        sweep(page->back());
+        const IndexedEscrow& last = page->back();
+        sweep(is_swept_by_its_home(last) ? IndexedEscrow{.home = last.home} : last);
     });
 }
 

@@ -11,8 +11,8 @@ namespace ringside {
 /// ones.
 class Logic final : public Service, private Shard {
 public:
-    Logic(Runtime& process, const Config& settings, const Catalog& catalog, RedisLink& redis)
-        : Shard(process, settings, catalog, redis) {}
+    Logic(Runtime& process, const Config& settings, const Catalog& catalog, RedisLink& link)
+        : Shard(process, settings, catalog, link) {}
 
     void on_peer_started(Address peer) override;
     void on_record(Address from, Record record) override;
@@ -47,17 +47,28 @@ private:
     void on(const News& news);
 
     void check_host();
+    void show_presence();
+    void follow_world();
+    [[nodiscard]] TimePoint sweep_due() const;
     void sweep(std::optional<IndexedEscrow> after);
+    [[nodiscard]] bool is_swept_by_its_home(const IndexedEscrow& entry) const;
+    [[nodiscard]] bool must_sweep(const IndexedEscrow& entry) const;
 
     tsl::robin_map<PlayerId, Entry> players_;
     TimerQueue<PlayerId> timers_;
     PlayerAgent::Tally totals_;
     FrameVerifier verifier_;
     Every host_check_{500ms};
+    /// It wakes nothing, and waits for the next turn.
+    Every presence_{900ms};
     bool knows_of_drain_ = false;
     /// `never` during a sweep.
     TimePoint sweep_at_;
     bool has_swept_ = false;
+    /// The world has changed since the latest sweep began.
+    bool owes_sweep_ = false;
+    std::uint64_t known_changes_ = 0;
+    std::uint64_t known_absences_ = 0;
 };
 
 }  // namespace ringside

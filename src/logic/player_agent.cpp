@@ -44,14 +44,17 @@ TimePoint PlayerAgent::advance() {
 bool PlayerAgent::take_step() {
     // A write that Redis does not answer must not keep a player from returning to a match. But a new login
     // must not hear "no ticket" while an earlier login's charge is in doubt.
-    const bool is_settled =
-        !call_ || (call_->has_failed && (escrow() != nullptr || session_.number() <= record_.session));
-    if (loaded_ && is_settled && connection_ != ConnectionId::none && !accepted_) accept_session();
+    const bool is_settled = call_ ? call_->has_failed && knows_all_the_client_does() &&
+                                        (escrow() != nullptr || session_.number() <= record_.session)
+                                  : !must_take_;
+    if (loaded_ && !is_foreign_ && is_settled && connection_ != ConnectionId::none && !accepted_)
+        accept_session();
     if (is_online() && has_come(retell_at_)) retell();
     if (call_) {
         if (has_come(call_->send_at)) send_call();
         return false;
     }
+    if (must_take_) return take_for_connection();
     if (!loaded_) {
         if (!is_finished()) load();
         return call_ != nullptr;
@@ -66,6 +69,8 @@ bool PlayerAgent::take_step() {
         std::visit([this](const auto& message) { on(message); }, news);
         return true;
     }
+    if (is_foreign_) return tend_foreign();
+    if (shard_.world && tend_whereabouts()) return true;
     tend_party();
     if (call_ || handle_next_request()) return true;
     if (escrow() != nullptr) tend_escrow();
@@ -79,7 +84,8 @@ bool PlayerAgent::has_come(TimePoint at) {
 }
 
 void PlayerAgent::start_write(Write write) {
-    const auto on_step = [this, then = std::move(write.then)](Step step) {
+    const auto on_step = [this, then = std::move(write.then),
+                          fenced_off = std::move(write.fenced_off)](Step step) {
         if (step.verdict == Verdict::no_such_player) {
             if (operator_reason_) {
                 kick(*operator_reason_);
@@ -90,6 +96,8 @@ void PlayerAgent::start_write(Write write) {
             return adopt({});
         }
         adopt(std::move(step.record));
+        // A request gets no answer then, and its client repeats it to the new holder.
+        if (step.verdict == Verdict::elsewhere) return fenced_off ? fenced_off() : void();
         if (then) then(step.verdict);
     };
     start_call<Step>(std::move(write.send), on_step, std::move(write.give_up), write.give_up_at);
@@ -114,9 +122,11 @@ void PlayerAgent::send_call() {
 
 void PlayerAgent::adopt(PlayerRecord record) {
     const Claim before = claim();
+    if (shard_.world) note_holder(record);
     record.outcome_seen = record.outcome_seen || (record_.outcome_seen && record_.ticket == record.ticket);
     // A charge whose reply was lost shows only here, perhaps already undone.
-    if (record.escrow || (loaded_ && record.ticket != record_.ticket)) queued_by_ = record.last_request;
+    const bool is_own_doing = loaded_ && record.holder.tenure == record_.holder.tenure;
+    if (record.escrow || (is_own_doing && record.ticket != record_.ticket)) queued_by_ = record.last_request;
     if (!loaded_) refused_before_load_ = record.refused;
     record_ = std::move(record);
     loaded_ = true;
@@ -134,7 +144,7 @@ void PlayerAgent::adopt(PlayerRecord record) {
 
 void PlayerAgent::load() {
     // Nothing is lost by giving up: rooms repeat their results, and the sweep comes round again.
-    start_write({.send = [this](PlayerStore::Done done) { shard_.store.load(id_, std::move(done)); },
+    start_write({.send = [this](PlayerStore::Done done) { store().load(id_, std::move(done)); },
                  .give_up =
                      [this] {
                          if (!established_) refuse_session(wire::ErrorCode::try_again);
@@ -145,7 +155,7 @@ void PlayerAgent::load() {
 
 bool PlayerAgent::is_finished() const {
     return connection_ == ConnectionId::none && !call_ && news_.empty() && escrow() == nullptr &&
-           !is_in_party() && !has_party_news_ && record_.party.empty();
+           !must_find_holder_ && !is_in_party() && !has_party_news_ && (record_.party.empty() || is_foreign_);
 }
 
 PlayerAgent::Tally PlayerAgent::tally() const {

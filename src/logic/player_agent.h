@@ -7,6 +7,8 @@
 
 namespace ringside {
 
+inline auto rank_of(SessionKey key) { return std::pair{key.number(), key.resume()}; }
+
 /// Everything that logic does for one player.
 ///
 /// The record in Redis is the truth. News and requests are noted as they come; `advance` then takes the
@@ -29,12 +31,16 @@ public:
 
     PlayerAgent(Shard& shard, PlayerId id) : shard_(shard), id_(id), offline_since_(shard.runtime.now()) {}
 
-    void on_session_opened(SessionKey key, ConnectionId connection, bool established);
+    void on_session_opened(const control::SessionOpenedT& opened);
     void on_session_closed(ConnectionId connection);
     void on_request(ConnectionId connection, const wire::ClientFrame& frame);
     void on_news(const News& news);
     void on_leaving();
     void on_changed(wire::KickReason reason) { changed_ = operator_reason_ = reason; }
+    /// Another host says that this one holds the player.
+    void on_reminder();
+    /// Another host may have changed the record.
+    void on_doubt() { changed_ = changed_.value_or(wire::KickReason::logged_in_elsewhere); }
     void on_party_news(const control::PartyNewsT& news);
     void on_party_news_lost();
     void on_peer_started(Address peer);
@@ -77,6 +83,8 @@ private:
         std::function<void(Verdict)> then;
         std::function<void()> give_up;
         TimePoint give_up_at = never;
+        /// Runs in place of `then` when another host has become the holder.
+        std::function<void()> fenced_off;
     };
 
     /// A request that is being answered. A later login has other ids, and gets no answer to it.
@@ -139,6 +147,7 @@ private:
 
     // player_session.cpp
     void accept_session();
+    void tell_gate_of_session();
     void refuse_session(wire::ErrorCode code);
     void kick(wire::KickReason reason = wire::KickReason::logged_in_elsewhere);
     void reload();
@@ -173,6 +182,26 @@ private:
             wake_by(retell_at_ = now() + retell_pause);
     }
 
+    // player_world.cpp
+    /// These two are as `take_step`.
+    bool take_for_connection();
+    bool tend_foreign();
+    /// True if the player had to be received or sent away.
+    bool tend_whereabouts();
+    void take(std::optional<std::uint32_t> lapsed_tenure = {});
+    void leave_to(const WorldHost& holder);
+    void redirect(const WorldHost& host);
+    void note_holder(const PlayerRecord& next);
+    void list_other_hosts(control::SessionAcceptedT& accepted) const;
+    /// Where the player would go if this host drains.
+    [[nodiscard]] const WorldHost* refuge() const;
+    [[nodiscard]] bool is_outranked() const;
+    /// False if the client may have been served by another host since the record was read.
+    [[nodiscard]] bool knows_all_the_client_does() const;
+    [[nodiscard]] PlayerStore store() const {
+        return PlayerStore{shard_.redis, shard_.world ? std::optional{record_.holder.tenure} : std::nullopt};
+    }
+
     // player_requests.cpp
     void expire_requests();
     bool handle_next_request();
@@ -205,6 +234,8 @@ private:
     void call_party(Asked asked, LobbyStore::PartyStep step, PlayerId target = PlayerId::none);
     void adopt_party(Party party, std::uint32_t request);
     void tend_party();
+    /// For a roster that a former holder may have added the player to, since parties have no fence.
+    void leave_roster(const std::string& code);
     void tell_party(std::uint32_t request = 0);
     void tell_members(const std::vector<PlayerId>& members, control::PartyNewsT news);
     [[nodiscard]] bool is_party_step_done(Asked asked) const {
@@ -229,11 +260,12 @@ private:
     void refund(wire::RefundReason reason, std::uint32_t request = 0);
     void end_escrow(const Outcome& outcome, std::uint32_t request, std::function<void()> then = {},
                     GameData data = {});
-    void void_escrow(EscrowId escrow);
+    void void_escrow(const IndexedEscrow& entry);
+    void turn_down(const control::AssignedT& assigned);
     [[nodiscard]] bool is_bound_to(const Claim& other, const RoomKey& room) const;
 
     [[nodiscard]] const Escrow* escrow() const {
-        return loaded_ && record_.escrow ? &*record_.escrow : nullptr;
+        return loaded_ && !is_foreign_ && record_.escrow ? &*record_.escrow : nullptr;
     }
     [[nodiscard]] const Binding* binding() const {
         return escrow() != nullptr && escrow()->binding ? &*escrow()->binding : nullptr;
@@ -252,6 +284,14 @@ private:
     Shard& shard_;
     PlayerId id_;
     bool loaded_ = false;
+    /// Another host holds the player, so the record is only looked at.
+    bool is_foreign_ = false;
+    /// That host must be reminded, or replaced if it is gone.
+    bool must_find_holder_ = false;
+    /// Redis has yet to hear of the connection.
+    bool must_take_ = false;
+    /// The tenure that the client last heard of, or 0.
+    std::uint32_t clients_tenure_ = 0;
     PlayerRecord record_;
     std::unique_ptr<RedisCall> call_;
     TimePoint wake_at_ = never;
@@ -269,6 +309,7 @@ private:
     /// The latest, for this connection. An erasure can overtake the reload that would have told it.
     std::optional<wire::KickReason> operator_reason_;
     TimePoint offline_since_;
+    TimePoint connected_at_;
     std::vector<Request> requests_;
     /// The latest on this connection. A copy that was sent before its refusal came must not succeed after
     /// all.

@@ -39,7 +39,7 @@ GameData* PlayerAgent::data_of(std::string_view game) {
 bool PlayerAgent::must_load_data(const std::string& game, Asked asked, std::function<void()> then) {
     if (!shard_.game_lobbies.contains(game) || data_of(game) != nullptr) return false;
     start_call<std::pair<GameData, LastCall>>(
-        asked, [this, game](auto done) { shard_.store.load_data(id_, game, done); },
+        asked, [this, game](auto done) { store().load_data(id_, game, done); },
         [this, then = std::move(then)](std::pair<GameData, LastCall> loaded) {
             data_.push_back(std::move(loaded.first));
             last_call_ = std::move(loaded.second);
@@ -105,11 +105,11 @@ void PlayerAgent::run_lobby(Asked asked, const wire::CallT& call, const GameData
     const LastCall made{asked.key, account.answer_type, std::move(account.answer)};
     const Coins change = account.coins - record_.coins;
     if (change == 0 && changed.bytes == data.bytes) return answer_call(made);
-    if (!shard_.store.available()) return refuse(asked, ErrorCode::try_again);
+    if (!shard_.redis.available()) return refuse(asked, ErrorCode::try_again);
     // It is never given up: "try again" would invite a second purchase.
     start_write({.send =
                      [this, made, change, changed, at = account.now](PlayerStore::Done done) {
-                         shard_.store.trade(id_, made, change, changed, at, std::move(done));
+                         store().trade(id_, made, change, changed, at, std::move(done));
                      },
                  .then =
                      [this, asked, made, changed](Verdict verdict) {

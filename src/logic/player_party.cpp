@@ -21,12 +21,11 @@ void PlayerAgent::enter_party(Asked asked, PartyStep step, const std::optional<s
             step == PartyStep::create ? party_.members.front() == id_ : party_.code == *code;
         return is_repeat ? tell_party(asked.key.id) : refuse(asked, ErrorCode::already_in_party);
     }
-    start_write(
-        {.send = [this,
-                  code](PlayerStore::Done done) { shard_.store.point_to_party(id_, *code, std::move(done)); },
-         .then = [this, asked, step](Verdict) { call_party(asked, step); },
-         .give_up = [this, asked] { refuse(asked, ErrorCode::try_again); },
-         .give_up_at = asked.deadline});
+    start_write({.send = [this, code](
+                             PlayerStore::Done done) { store().point_to_party(id_, *code, std::move(done)); },
+                 .then = [this, asked, step](Verdict) { call_party(asked, step); },
+                 .give_up = [this, asked] { refuse(asked, ErrorCode::try_again); },
+                 .give_up_at = asked.deadline});
 }
 
 void PlayerAgent::remove_from_party(Asked asked, PlayerId target) {
@@ -78,8 +77,11 @@ void PlayerAgent::tend_party() {
     if (party_is_stale_) return call_party({}, PartyStep::read);
     if (!is_in_party()) {
         return start_write(
-            {.send =
-                 [this](PlayerStore::Done done) { shard_.store.point_to_party(id_, {}, std::move(done)); },
+            {.send = [this](PlayerStore::Done done) { store().point_to_party(id_, {}, std::move(done)); },
+             .then =
+                 [this, code = record_.party](Verdict) {
+                     if (record_.holder.tenure > 1) leave_roster(code);
+                 },
              .give_up = [this] { tend_party_at_ = now() + party_retry; },
              .give_up_at = now()});
     }
@@ -89,8 +91,21 @@ void PlayerAgent::tend_party() {
     }
 }
 
+void PlayerAgent::leave_roster(const std::string& code) {
+    shard_.lobby.party(
+        PartyStep::remove, code, id_, id_,
+        [&sender = shard_.control](std::optional<LobbyStore::PartyReply> reply) {
+            if (!reply || reply->refusal) return;
+            for (const PlayerId member : reply->party.members)
+                sender.send(Address::match(),
+                            control::PartyNewsT{
+                                .to = member, .party = reply->party.code, .version = reply->party.version});
+        });
+}
+
 void PlayerAgent::on_party_news(const control::PartyNewsT& news) {
     has_party_news_ = !loaded_;
+    must_find_holder_ = must_find_holder_ || (shard_.world && (!loaded_ || is_foreign_));
     if (loaded_ && news.party != record_.party) return;
     if (news.version != party_.version) party_is_stale_ = true;
     if (news.queued != PlayerId::none) {

@@ -87,7 +87,8 @@ void PlayerAgent::queue(Asked asked, const wire::QueueT& wanted) {
     }
     if (repeat_decline(asked)) return;
     if (shard_.runtime.is_draining()) return refuse(asked, ErrorCode::shutting_down);
-    if (!shard_.store.available() || !is_party_known()) return refuse(asked, ErrorCode::try_again);
+    if (!shard_.redis.available() || !is_party_known() || (shard_.world && !shard_.world->has_lease()))
+        return refuse(asked, ErrorCode::try_again);
 
     if (!wanted.code.empty() || wanted.mode.empty()) {
         const std::optional<std::string> code = read_code(wanted.code);
@@ -143,10 +144,14 @@ void PlayerAgent::charge(Asked asked, const Mode& mode, const std::string& code)
                          .boot = runtime.boot(),
                          .opened_at = runtime.wall_time(),
                          .due = runtime.wall_time() + escrow_lease,
-                         .code = code};
+                         .code = code,
+                         .home = shard_.world ? runtime.boot() : 0};
     // Indexing first finds a Redis that takes no writes while "try again" can still be said for certain.
     start_call<bool>(
-        asked, [this, id = opening.id](auto done) { shard_.store.index(id_, id, done); },
+        asked,
+        [this, entry = IndexedEscrow{id_, opening.id, opening.home}](auto done) {
+            store().index(entry, done);
+        },
         [this, asked, opening](bool) { open_escrow(asked, opening); });
 }
 
@@ -171,17 +176,16 @@ void PlayerAgent::open_escrow(Asked asked, const Escrow& opening) {
                 return refuse(asked, escrow() != nullptr ? ErrorCode::already_queued : ErrorCode::try_again);
         }
     };
-    start_write({.send =
-                     [this, asked, opening](PlayerStore::Done done) {
-                         shard_.store.charge(id_, asked.key, opening, std::move(done));
-                     },
-                 .then = answer,
-                 .give_up =
-                     [this, answer, id = opening.id] {
-                         answer(Verdict::conflict);
-                         void_escrow(id);
-                     },
-                 .give_up_at = asked.deadline});
+    start_write(
+        {.send = [this, asked, opening](
+                     PlayerStore::Done done) { store().charge(id_, asked.key, opening, std::move(done)); },
+         .then = answer,
+         .give_up =
+             [this, answer, entry = IndexedEscrow{id_, opening.id, opening.home}] {
+                 answer(Verdict::conflict);
+                 void_escrow(entry);
+             },
+         .give_up_at = asked.deadline});
 }
 
 void PlayerAgent::show_leaderboard(Asked asked, const wire::GetLeaderboardT& wanted) {
@@ -202,7 +206,7 @@ void PlayerAgent::cancel(std::uint32_t request) {
     if (key == record_.last_request && record_.outcome) return tell_outcome(request);
     if (key <= record_.last_request || escrow() == nullptr) return refuse(request, ErrorCode::not_queued);
     if (binding() != nullptr) return refuse(request, ErrorCode::already_matched);
-    if (!shard_.store.available()) return refuse(request, ErrorCode::try_again);
+    if (!shard_.redis.available()) return refuse(request, ErrorCode::try_again);
     refund(wire::RefundReason::cancelled, request);
 }
 
@@ -221,7 +225,7 @@ void PlayerAgent::note_outcome_seen(std::uint32_t ticket) {
     if (!loaded_ || !record_.outcome || record_.outcome_seen || ticket != record_.ticket) return;
     record_.outcome_seen = true;
     // If this is lost, the next login hears the outcome once more.
-    shard_.store.mark_outcome_seen(id_, ticket, [](const std::optional<Step>&) {});
+    store().mark_outcome_seen(id_, ticket, [](const std::optional<Step>&) {});
 }
 
 }  // namespace ringside

@@ -1,7 +1,5 @@
 // One session per player: the newest login wins.
 
-#include <tuple>
-
 #include "base/client_error.h"
 #include "base/display_text.h"
 #include "logic/player_agent.h"
@@ -12,8 +10,6 @@ namespace {
 // More than can wait, so that none is forgotten while a copy does.
 constexpr std::size_t remembered_requests = 512;
 
-auto rank(SessionKey key) { return std::tuple{key.number(), key.resume()}; }
-
 void send_kick(Shard& shard, ConnectionId connection, SessionKey session,
                wire::KickReason reason = wire::KickReason::logged_in_elsewhere) {
     shard.control.send(Address::gate(agent_of(connection)),
@@ -22,35 +18,46 @@ void send_kick(Shard& shard, ConnectionId connection, SessionKey session,
 
 }  // namespace
 
-void PlayerAgent::on_session_opened(SessionKey key, ConnectionId connection, bool established) {
-    if (rank(key) < rank(session_)) return send_kick(shard_, connection, key);
-    if (connection != connection_) kick();
+void PlayerAgent::on_session_opened(const control::SessionOpenedT& opened) {
+    if (rank_of(opened.session) < rank_of(session_))
+        return send_kick(shard_, opened.connection, opened.session);
+    if (opened.connection != connection_) kick();
     operator_reason_.reset();
-    session_ = key;
-    connection_ = connection;
+    session_ = opened.session;
+    connection_ = opened.connection;
     accepted_ = false;
-    established_ = established;
+    established_ = opened.established;
+    clients_tenure_ = opened.tenure;
+    must_take_ = shard_.world.has_value();
+    connected_at_ = now();
 }
 
 void PlayerAgent::on_session_closed(ConnectionId connection) {
     if (connection != connection_ || connection == ConnectionId::none) return;
     connection_ = ConnectionId::none;
     offline_since_ = now();
+    must_take_ = false;
     requests_.clear();
     copies_.clear();
+}
+
+void PlayerAgent::tell_gate_of_session() {
+    control::SessionAcceptedT accepted{.player = id_,
+                                       .connection = connection_,
+                                       .coins = record_.coins,
+                                       .rating = record_.rating,
+                                       .open_ticket = record_.escrow ? record_.ticket : 0,
+                                       .in_party = !record_.party.empty(),
+                                       .name = record_.name,
+                                       .tenure = record_.holder.tenure};
+    if (shard_.world) list_other_hosts(accepted);
+    shard_.control.send(Address::gate(agent_of(connection_)), accepted);
 }
 
 void PlayerAgent::accept_session() {
     if (session_.number() < record_.session) return kick();
     accepted_ = true;
-    shard_.control.send(Address::gate(agent_of(connection_)),
-                        control::SessionAcceptedT{.player = id_,
-                                                  .connection = connection_,
-                                                  .coins = record_.coins,
-                                                  .rating = record_.rating,
-                                                  .open_ticket = escrow() != nullptr ? record_.ticket : 0,
-                                                  .in_party = !record_.party.empty(),
-                                                  .name = record_.name});
+    tell_gate_of_session();
     // What the last process had not published is lost.
     retell_at_ = never;
     if (established_) return retell();
@@ -85,12 +92,13 @@ void PlayerAgent::kick(wire::KickReason reason) {
 }
 
 void PlayerAgent::reload() {
-    const auto act = [this, reason = *std::exchange(changed_, std::nullopt), coins = record_.coins](Verdict) {
+    const auto act = [this, reason = *std::exchange(changed_, std::nullopt), coins = record_.coins,
+                      tenure = record_.holder.tenure](Verdict) {
         if (session_.number() < record_.session) return kick(reason);
-        if (record_.coins != coins) tell_profile(0);
+        if (record_.coins != coins && record_.holder.tenure == tenure) tell_profile(0);
     };
     start_write(
-        {.send = [this](PlayerStore::Done done) { shard_.store.load(id_, std::move(done)); }, .then = act});
+        {.send = [this](PlayerStore::Done done) { store().load(id_, std::move(done)); }, .then = act});
 }
 
 void PlayerAgent::give_up_in_doubt(Asked asked, wire::KickReason if_revoked) {
@@ -99,22 +107,21 @@ void PlayerAgent::give_up_in_doubt(Asked asked, wire::KickReason if_revoked) {
 }
 
 void PlayerAgent::log_out(Asked asked) {
-    start_write({.send =
-                     [this, asked](PlayerStore::Done done) {
-                         shard_.store.revoke(id_, asked.key.session, std::move(done));
-                     },
-                 .then =
-                     [this, asked](Verdict) {
-                         if (is_current(asked)) kick(wire::KickReason::logged_out);
-                     },
-                 .give_up = [this, asked] { give_up_in_doubt(asked, wire::KickReason::logged_out); },
-                 .give_up_at = asked.deadline});
+    start_write(
+        {.send = [this,
+                  asked](PlayerStore::Done done) { store().revoke(id_, asked.key.session, std::move(done)); },
+         .then =
+             [this, asked](Verdict) {
+                 if (is_current(asked)) kick(wire::KickReason::logged_out);
+             },
+         .give_up = [this, asked] { give_up_in_doubt(asked, wire::KickReason::logged_out); },
+         .give_up_at = asked.deadline});
 }
 
 void PlayerAgent::set_name(Asked asked, const std::string& name) {
     if (!is_display_text(name)) return refuse(asked, wire::ErrorCode::bad_name);
     start_write(
-        {.send = [this, name](PlayerStore::Done done) { shard_.store.set_name(id_, name, std::move(done)); },
+        {.send = [this, name](PlayerStore::Done done) { store().set_name(id_, name, std::move(done)); },
          .then =
              [this, asked](Verdict) {
                  if (is_current(asked)) tell_profile(asked.key.id);
@@ -185,11 +192,11 @@ bool PlayerAgent::has_no_effect(std::uint32_t request) const {
 }
 
 void PlayerAgent::decline(Asked asked, wire::ErrorCode code, std::string_view detail) {
-    if (!is_current(asked) || !shard_.store.available()) return refuse(asked, wire::ErrorCode::try_again);
+    if (!is_current(asked) || !shard_.redis.available()) return refuse(asked, wire::ErrorCode::try_again);
     start_write(
         {.send =
              [this, asked, code](PlayerStore::Done done) {
-                 shard_.store.note_refusal(id_, {asked.key, code}, std::move(done));
+                 store().note_refusal(id_, {asked.key, code}, std::move(done));
              },
          .then = [this, asked, code, text = std::string{detail}](Verdict) { refuse(asked, code, text); },
          .give_up = [this, asked] { refuse(asked, wire::ErrorCode::try_again); },

@@ -11,6 +11,8 @@ constexpr Duration ticket_reminder = 10s;
 constexpr Duration seat_retry = 1s;
 constexpr Duration seat_check = 60s;
 constexpr Duration congestion_retry = 20ms;
+// A ticket follows a player who is sent away from a draining host.
+constexpr Duration time_to_move = 3s;
 
 }  // namespace
 
@@ -18,26 +20,37 @@ bool PlayerAgent::is_bound_to(const Claim& other, const RoomKey& room) const {
     return binding() != nullptr && claim() == other && binding()->room == room;
 }
 
+void PlayerAgent::turn_down(const control::AssignedT& assigned) {
+    // This may be a repeat of the very message that handed the player over.
+    const std::optional<Escrow>& stored = record_.escrow;
+    if (stored && stored->binding && stored->binding->room == assigned.room &&
+        Claim{id_, stored->id, stored->attempt} == assigned.claim)
+        return;
+    const bool is_remote = assigned.host != 0 && assigned.host != shard_.runtime.boot();
+    shard_.control.send(is_remote ? Address::match() : Address::room(assigned.server),
+                        control::SeatRevokeT{.claim = assigned.claim, .room = assigned.room});
+    if (claim() == assigned.claim) withdraw_ticket();
+    shard_.control.send(Address::match(), control::TicketClosedT{.claim = assigned.claim});
+}
+
 void PlayerAgent::on(const control::AssignedT& assigned) {
-    if (is_bound_to(assigned.claim, assigned.room)) return;
     const bool is_cancelling =
         !requests_.empty() && requests_.front().message.type == wire::ClientMessage::Cancel;
-    if (claim() != assigned.claim || binding() != nullptr || !attempt_.with_matcher || is_cancelling) {
-        shard_.control.send(Address::room(assigned.server),
-                            control::SeatRevokeT{.claim = assigned.claim, .room = assigned.room});
-        if (claim() == assigned.claim) withdraw_ticket();
-        shard_.control.send(Address::match(), control::TicketClosedT{.claim = assigned.claim});
-        return;
-    }
+    if (claim() != assigned.claim || binding() != nullptr || !attempt_.with_matcher || is_cancelling)
+        return turn_down(assigned);
+    const HostId other_host = assigned.host != shard_.runtime.boot() ? assigned.host : 0;
+    must_find_holder_ = other_host != 0;
     start_write({.send =
-                     [this, assigned](PlayerStore::Done done) {
-                         shard_.store.bind(assigned.claim, {assigned.room, assigned.server}, std::move(done));
+                     [this, assigned, other_host](PlayerStore::Done done) {
+                         store().hand_over(assigned.claim, {assigned.room, assigned.server}, other_host,
+                                           std::move(done));
                      },
                  .then =
                      [this](Verdict verdict) {
                          withdraw_ticket();
-                         attempt_.newly_bound = verdict == Verdict::applied;
-                     }});
+                         attempt_.newly_bound = verdict == Verdict::applied && !is_foreign_;
+                     },
+                 .fenced_off = [this, assigned] { turn_down(assigned); }});
 }
 
 void PlayerAgent::on(const control::TicketStalledT& stalled) {
@@ -105,7 +118,8 @@ void PlayerAgent::on(const control::SeatResultT& result) {
 }
 
 void PlayerAgent::on(const IndexedEscrow& indexed) {
-    if (!holds(indexed.escrow)) void_escrow(indexed.escrow);
+    if (!record_.escrow || record_.escrow->id != indexed.escrow) return void_escrow(indexed);
+    must_find_holder_ = is_foreign_;
 }
 
 void PlayerAgent::tend_escrow() {
@@ -122,7 +136,7 @@ void PlayerAgent::tend_escrow() {
     // Tried once, so that a player's return to a match does not wait for it.
     start_write(
         {.send = [this, due = runtime.wall_time() + escrow_lease](
-                     PlayerStore::Done done) { shard_.store.renew(id_, escrow()->id, due, std::move(done)); },
+                     PlayerStore::Done done) { store().renew(id_, escrow()->id, due, std::move(done)); },
          .give_up = [this] { attempt_.renew_at = now() + seat_check; },
          .give_up_at = now()});
 }
@@ -131,7 +145,12 @@ void PlayerAgent::tend_ticket() {
     const Config& config = shard_.config;
     const auto mode = config.modes.find(escrow()->mode);
     if (mode == config.modes.end()) return refund(RefundReason::mode_removed);
-    if (shard_.runtime.is_draining()) return refund(RefundReason::shutting_down);
+    if (shard_.runtime.is_draining()) {
+        withdraw_ticket();
+        if (refuge() == nullptr || has_come(offline_since_ + time_to_move))
+            refund(RefundReason::shutting_down);
+        return;
+    }
     if (attempt_.leaving) return refund(RefundReason::cancelled);
     if (has_come(queued_at_ + mode->second.max_wait)) {
         return refund(attempt_.stalled ? RefundReason::no_capacity : RefundReason::waited_too_long);
@@ -193,7 +212,7 @@ void PlayerAgent::withdraw_ticket() {
 
 void PlayerAgent::unbind(std::function<void()> then) {
     start_write(
-        {.send = [this, old = claim()](PlayerStore::Done done) { shard_.store.unbind(old, std::move(done)); },
+        {.send = [this, old = claim()](PlayerStore::Done done) { store().unbind(old, std::move(done)); },
          .then =
              [then = std::move(then)](Verdict verdict) {
                  if (then && verdict == Verdict::applied) then();
@@ -218,27 +237,29 @@ void PlayerAgent::end_escrow(const Outcome& outcome, std::uint32_t request, std:
         .outcome = outcome,
         .at = shard_.runtime.wall_time(),
         .request = request != 0 ? RequestKey{session_.number(), request} : RequestKey{},
-        .data = data};
+        .data = data,
+        .home = escrow()->home};
     start_write(
-        {.send = [this, ending](PlayerStore::Done done) { shard_.store.end(ending, std::move(done)); },
+        {.send = [this, ending](PlayerStore::Done done) { store().end(ending, std::move(done)); },
          .then =
              [this, key = ending.request, data = std::move(data), then = std::move(then)](Verdict verdict) {
                  if (verdict != Verdict::applied) return;
                  shard_.runtime.gauges().add(record_.outcome && record_.outcome->refund ? Gauge::refunded
                                                                                         : Gauge::settled);
-                 if (data.version != 0) *data_of(data.game) = data;
+                 // It is gone if another host has held the player meanwhile.
+                 if (GameData* kept = data.version != 0 ? data_of(data.game) : nullptr) *kept = data;
                  tell_outcome(key.session == session_.number() ? key.id : 0);
                  if (then) then();
              }});
 }
 
-void PlayerAgent::void_escrow(EscrowId escrow) {
-    const PlayerStore::Ending ending{.claim = {id_, escrow, 0},
+void PlayerAgent::void_escrow(const IndexedEscrow& entry) {
+    const PlayerStore::Ending ending{.claim = {id_, entry.escrow, 0},
                                      .outcome = {.refund = RefundReason::not_stored},
                                      .at = shard_.runtime.wall_time(),
-                                     .unannounced = true};
-    start_write(
-        {.send = [this, ending](PlayerStore::Done done) { shard_.store.end(ending, std::move(done)); }});
+                                     .unannounced = true,
+                                     .home = entry.home};
+    start_write({.send = [this, ending](PlayerStore::Done done) { store().end(ending, std::move(done)); }});
 }
 
 }  // namespace ringside

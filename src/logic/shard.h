@@ -6,6 +6,7 @@
 #include "base/control.h"
 #include "base/frame.h"
 #include "persist/lobby_store.h"
+#include "persist/membership.h"
 #include "persist/player_store.h"
 #include "shm/fan_out.h"
 
@@ -16,8 +17,9 @@ class PlayerAgent;
 /// What all the players of one logic process share.
 class Shard {
 public:
-    Shard(Runtime& process, const Config& settings, const Catalog& catalog, RedisLink& redis)
-        : runtime(process), config(settings), store(redis), lobby(redis), control(process), fan_out(process) {
+    Shard(Runtime& process, const Config& settings, const Catalog& catalog, RedisLink& link)
+        : runtime(process), config(settings), redis(link), lobby(link), control(process), fan_out(process) {
+        if (config.is_in_world()) world.emplace(process, settings, link);
         for (const auto& [name, game] : catalog.games) {
             if (game.create_lobby) game_lobbies[name] = game.create_lobby();
         }
@@ -28,8 +30,10 @@ public:
 
     Runtime& runtime;
     const Config& config;
-    PlayerStore store;
+    RedisLink& redis;
     LobbyStore lobby;
+    /// Empty on a lone host.
+    std::optional<Membership> world;
     std::map<std::string, std::unique_ptr<Lobby>, std::less<>> game_lobbies;
     ControlSender control;
     FanOut fan_out;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <schema/client_generated.h>
+#include <schema/control_generated.h>
 
 #include <functional>
 #include <memory>
@@ -9,21 +9,17 @@
 
 namespace ringside {
 
-struct RoomSummary {
-    RoomId id = RoomId::none;
-    std::string mode;
-    unsigned process = 0;
-    bool is_private = false;
-    Millis age{};
-    std::vector<std::uint64_t> players;
-};
+using RoomSummary = control::RoomSummaryT;
 
 /// What an operator can ask of the match process, which has rings to every logic and room process.
 class Desk {
 public:
+    /// Of this host.
     virtual std::vector<RoomSummary> list_rooms() = 0;
-    /// False when there is no such room.
-    virtual bool close_room(RoomId room) = 0;
+    /// In a world: has every host add its own to `layout::room_list_key(list)`.
+    virtual void gather_rooms(std::uint64_t /*list*/) {}
+    /// These three reach every host of a world.
+    virtual void close_room(RoomId room) = 0;
     virtual void announce(const std::string& text) = 0;
     /// Has the player's shard read its record again.
     virtual void player_changed(PlayerId player, wire::KickReason reason) = 0;

@@ -2,25 +2,28 @@
 
 namespace ringside {
 
-std::optional<std::uint8_t> Directory::emptiest_server() const {
-    const Server* best = nullptr;
-    for (const Server& server : servers_) {
-        if (server.rooms >= server.capacity) continue;
-        if (best == nullptr || server.rooms < best->rooms) best = &server;
+std::optional<Address> Directory::emptiest_server(HostId preferred) const {
+    std::optional<Address> best;
+    std::uint64_t lightest = UINT64_MAX;
+    for (const auto& [address, server] : servers_) {
+        const std::uint64_t weight =
+            address.host == preferred ? 16ULL * server.rooms : (17ULL * server.rooms) + 1;
+        if (server.rooms >= server.capacity || weight >= lightest) continue;
+        best = address;
+        lightest = weight;
     }
-    if (best == nullptr) return std::nullopt;
-    return static_cast<std::uint8_t>(best - servers_.data());
+    return best;
 }
 
 RoomHandle Directory::add(Room room) {
-    ++server(room.server).rooms;
+    ++servers_[room.server].rooms;
     ++room.queue->users;
     const RoomKey key = room.key;
     return by_key_[key] = rooms_.insert(std::move(room));
 }
 
 void Directory::remove(RoomHandle handle) {
-    --server(rooms_[handle].server).rooms;
+    --servers_[rooms_[handle].server].rooms;
     --rooms_[handle].queue->users;
     by_key_.erase(rooms_[handle].key);
     rooms_.erase(handle);

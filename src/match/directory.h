@@ -4,6 +4,8 @@
 #include <schema/keys_generated.h>
 #include <tsl/robin_map.h>
 
+#include <map>
+
 #include "base/address.h"
 #include "base/slab.h"
 #include "base/time.h"
@@ -22,9 +24,9 @@ public:
 
     struct Room {
         RoomKey key;
-        std::uint8_t server = 0;
+        Address server;
         ModeQueue* queue = nullptr;
-        std::vector<std::uint64_t> players;
+        bool has_players = false;
         std::uint16_t free_seats = 0;
         /// Asked for in Reserves that have no answer yet.
         std::uint16_t promised_seats = 0;
@@ -33,10 +35,10 @@ public:
         TimePoint heard_at;
     };
 
-    Server& server(std::size_t index) { return servers_.at(index); }
-
-    /// The server with the fewest rooms, counting those that are still being opened.
-    [[nodiscard]] std::optional<std::uint8_t> emptiest_server() const;
+    std::map<Address, Server>& servers() { return servers_; }
+    /// The server with the fewest rooms, counting those that are still being opened. One on `preferred` wins
+    /// unless it has over a sixteenth more.
+    [[nodiscard]] std::optional<Address> emptiest_server(HostId preferred) const;
 
     RoomHandle add(Room room);
     void remove(RoomHandle handle);
@@ -49,7 +51,7 @@ private:
         std::size_t operator()(const RoomKey& key) const { return raw(key.id()) ^ key.sign(); }
     };
 
-    std::array<Server, max_room_servers> servers_;
+    std::map<Address, Server> servers_;
     Slab<RoomHandle, Room> rooms_;
     tsl::robin_map<RoomKey, RoomHandle, HashKey> by_key_;
 };

@@ -16,8 +16,7 @@ RoomHandle ModeQueue::open(std::span<const Seating> seatings) { return match.ope
 void ModeQueue::join(RoomHandle room, Seating seating) { match.reserve(room, {&seating, 1}, false); }
 
 void ModeQueue::refuse(TicketId ticket) {
-    for (const auto& member : match.dissolve(ticket))
-        match.refuse(member.ticket, wire::RefundReason::room_full);
+    for (const auto& member : match.dissolve(ticket)) match.refuse(member, wire::RefundReason::room_full);
 }
 
 Match::Match(Runtime& runtime, const Config& config, const Catalog& catalog, ModeBoard* shown)
@@ -27,32 +26,38 @@ Match::Match(Runtime& runtime, const Config& config, const Catalog& catalog, Mod
         queue.matcher = catalog.kinds.at(mode.kind).create(mode, queue);
     }
     if (shown != nullptr) show_modes(*shown);
-    for (std::size_t server = 0; server < awaited_.size(); ++server) {
-        awaited_[server] = runtime.has_ever_run(Address::room(server));
+    for (unsigned server = 0; server < max_room_servers; ++server) {
+        if (runtime.has_ever_run(Address::room(server))) awaited_.insert(Address::room(server));
     }
+    // A world's room processes are not known in advance, so this one stands for them, and never answers.
+    if (config.is_in_world()) awaited_.insert(Address::match());
 }
 
 void Match::on_peer_started(Address peer) {
-    if (peer.role == Role::room) return forget_server(peer.index);
-    std::vector<PlayerId> players;
-    for (const auto& [player, ticket] : group_of_) {
-        if (runtime_.logic_of(player) == peer) players.push_back(player);
-    }
-    for (const PlayerId player : players) remove_member(player);
-    for (unsigned shard = 0; shard < runtime_.logics(); ++shard) {
+    if (peer.role == Role::room) return forget_server(peer);
+    remove_members([peer](Address logic) { return logic == peer; });
+    for (unsigned shard = 0; shard < runtime_.logics() && peer.host == 0; ++shard) {
         if (shard != peer.index) control_.send(Address::logic(shard), control::PartyNewsT{});
     }
 }
 
+void Match::forget_host(HostId host) {
+    remove_members([host](Address logic) { return logic.host == host; });
+    for (const auto& [address, server] : directory_.servers()) {
+        if (address.host == host) forget_server(address);
+    }
+    std::erase_if(directory_.servers(), [host](const auto& entry) { return entry.first.host == host; });
+}
+
 void Match::on_record(Address from, Record record) {
     using namespace control;
-    dispatch_control<TicketOpened, TicketClosed, PartyNews, ServerReady, RoomStatus>(
+    dispatch_control<TicketOpened, TicketClosed, PartyNews, ServerReady, RoomStatus, SeatRevoke>(
         record.bytes, [&](const auto& message) { on(from, message); });
 }
 
 void Match::on_turn() {
     const TimePoint now = runtime_.now();
-    if (now > started_at_ + longest_warm_up) awaited_.reset();
+    if (now > started_at_ + longest_warm_up) awaited_.clear();
     expire_reservations();
     if (server_check_.is_due(now)) {
         check_servers();
@@ -85,7 +90,7 @@ ModeQueue* Match::find_queue(const std::string& mode, const std::string& code) {
 
 void Match::submit(TicketId id) {
     Group& group = groups_[id];
-    if (awaited_.any() || group.queue->awaited_server) return park(id);
+    if (!awaited_.empty() || group.queue->awaited_server) return park(id);
     group.state = Group::State::matching;
     std::int64_t ratings = 0;
     for (const Member& member : group.members) ratings += member.ticket.rating;

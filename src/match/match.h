@@ -2,14 +2,15 @@
 
 #include <ringside/server.h>
 
-#include <bitset>
 #include <map>
+#include <set>
 
 #include "base/config.h"
 #include "base/control.h"
 #include "base/timer_queue.h"
 #include "match/desk.h"
 #include "match/directory.h"
+#include "match/room_list.h"
 
 namespace ringside {
 
@@ -24,9 +25,12 @@ public:
     void on_turn() override;
     [[nodiscard]] TimePoint next_deadline() const override;
 
+    /// In a world: drops the tickets and rooms of a host that is gone, or is about to announce them again.
+    void forget_host(HostId host);
+
     // match_desk.cpp
-    std::vector<RoomSummary> list_rooms() override;
-    bool close_room(RoomId room) override;
+    std::vector<RoomSummary> list_rooms() override { return listed_.summaries(runtime_.now()); }
+    void close_room(RoomId room) override { listed_.close(room, control_); }
     void announce(const std::string& text) override;
     void player_changed(PlayerId player, wire::KickReason reason) override;
 
@@ -39,6 +43,7 @@ private:
     struct Member {
         control::TicketOpenedT ticket;
         TimePoint since;
+        Address logic;
     };
 
     /// The players behind one Ticket: one alone, or a party.
@@ -64,7 +69,7 @@ private:
     /// A Reserve that has no answer yet.
     struct Reserving {
         RoomKey room;
-        std::uint8_t server = 0;
+        Address server;
         std::uint16_t seats = 0;
         std::vector<TicketId> tickets;
         TimePoint deadline;
@@ -79,9 +84,10 @@ private:
     std::optional<TicketId> party_group(const control::TicketOpenedT& ticket);
     [[nodiscard]] const Member* find_member(PlayerId player);
     void remove_member(PlayerId player);
+    void remove_members(const std::function<bool(Address logic)>& is_chosen);
     /// Returns the members who were still waiting in it.
     std::vector<Member> dissolve(TicketId id);
-    void refuse(const control::TicketOpenedT& ticket, wire::RefundReason reason);
+    void refuse(const Member& member, wire::RefundReason reason);
 
     // match.cpp: the matchers.
     void submit(TicketId id);
@@ -95,13 +101,15 @@ private:
 
     // match_rooms.cpp: reservations and the directory.
     RoomHandle open_room(ModeQueue& queue, std::span<const Seating> seatings);
+    HostId commonest_host(std::span<const Seating> seatings);
     void reserve(RoomHandle handle, std::span<const Seating> seatings, bool opens);
     void finish_reserving(std::uint64_t serial, bool accepted);
     void on(Address from, const control::ServerReadyT& ready);
     void on(Address from, const control::RoomStatusT& status);
+    void on(Address from, const control::SeatRevokeT& revoke);
     void offer(RoomHandle handle);
     void forget_room(RoomHandle handle);
-    void forget_server(std::uint8_t server);
+    void forget_server(Address server);
     void expire_reservations();
     void check_servers();
 
@@ -117,15 +125,10 @@ private:
     std::map<std::string, TicketId, std::less<>> parties_;
     std::deque<TicketId> parked_;
     /// At the start, tickets wait a moment for these room processes to announce their rooms.
-    std::bitset<max_room_servers> awaited_;
+    std::set<Address> awaited_;
     Directory directory_;
-    /// Of a mode that a reload has removed. Only the operator asks about it.
-    struct RetiredRoom {
-        std::uint8_t server = 0;
-        TimePoint opened_at;
-        control::RoomStatusT status;
-    };
-    std::map<RoomId, RetiredRoom> retired_rooms_;
+    /// Empty in a world, where each host lists its own.
+    RoomList listed_;
     /// By serial, and so by deadline.
     std::map<std::uint64_t, Reserving> reserving_;
     /// Starts at random, so that an answer meant for an earlier match process fits nothing.

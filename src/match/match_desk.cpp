@@ -25,34 +25,6 @@ void Match::count_waiting() {
     for (const auto& [gauges, count] : players) gauges->waiting.set(count);
 }
 
-std::vector<RoomSummary> Match::list_rooms() {
-    std::vector<RoomSummary> rooms;
-    directory_.rooms().for_each([&](RoomHandle, const Directory::Room& room) {
-        rooms.push_back({room.key.id(), room.queue->mode.name, room.server, !room.queue->code.empty(),
-                         std::chrono::floor<Millis>(runtime_.now() - room.opened_at), room.players});
-    });
-    for (const auto& [id, room] : retired_rooms_) {
-        rooms.push_back({id, room.status.mode, room.server, !room.status.code.empty(),
-                         std::chrono::floor<Millis>(runtime_.now() - room.opened_at), room.status.players});
-    }
-    return rooms;
-}
-
-bool Match::close_room(RoomId room) {
-    if (const auto retired = retired_rooms_.find(room); retired != retired_rooms_.end()) {
-        control_.send(Address::room(retired->second.server),
-                      control::CloseRoomT{.room = retired->second.status.room});
-        return true;
-    }
-    bool is_known = false;
-    directory_.rooms().for_each([&](RoomHandle, const Directory::Room& known) {
-        if (known.key.id() != room) return;
-        control_.send(Address::room(known.server), control::CloseRoomT{.room = known.key});
-        is_known = true;
-    });
-    return is_known;
-}
-
 void Match::announce(const std::string& text) {
     control_.send(Address::logic(0), control::TellEveryoneT{.text = text});
 }

@@ -4,16 +4,20 @@
 
 namespace ringside {
 
-void Match::on(Address /*from*/, const control::TicketOpenedT& opened) {
+void Match::on(Address from, const control::TicketOpenedT& opened) {
     const PlayerId player = opened.claim.player();
     if (const Member* known = find_member(player)) {
         const control::TicketOpenedT& old = known->ticket;
         if (old.claim == opened.claim && old.party == opened.party &&
             old.party_version == opened.party_version)
             return;
+        // From a host that has yet to learn that the player has left it.
+        if (old.claim.escrow() == opened.claim.escrow() && old.claim.attempt() > opened.claim.attempt())
+            return;
         remove_member(player);
     }
-    if (const auto complete = enrol({opened, runtime_.now() - Millis{opened.waited_ms}})) submit(*complete);
+    if (const auto complete = enrol({opened, runtime_.now() - Millis{opened.waited_ms}, from}))
+        submit(*complete);
 }
 
 void Match::on(Address /*from*/, const control::TicketClosedT& closed) {
@@ -34,12 +38,13 @@ std::optional<TicketId> Match::enrol(Member member) {
         const Group& group = groups_[*id];
         const std::uint32_t version = group.members.front().ticket.party_version;
         if (ticket.party_version < version) {
-            on({},
-               control::PartyNewsT{.to = ticket.claim.player(), .party = ticket.party, .version = version});
+            control_.send(
+                member.logic,
+                control::PartyNewsT{.to = ticket.claim.player(), .party = ticket.party, .version = version});
             return std::nullopt;
         }
         if (group.queue != queue) {
-            refuse(ticket, wire::RefundReason::party_disagrees);
+            refuse(member, wire::RefundReason::party_disagrees);
             return std::nullopt;
         }
     } else {
@@ -63,9 +68,9 @@ std::optional<TicketId> Match::party_group(const control::TicketOpenedT& ticket)
     if (group.members.front().ticket.party_version >= ticket.party_version) return id;
     if (group.state == Group::State::matching) group.queue->matcher->cancel(id);
     for (const Member& stale : dissolve(id)) {
-        on({},
-           control::PartyNewsT{
-               .to = stale.ticket.claim.player(), .party = ticket.party, .version = ticket.party_version});
+        control_.send(stale.logic, control::PartyNewsT{.to = stale.ticket.claim.player(),
+                                                       .party = ticket.party,
+                                                       .version = ticket.party_version});
     }
     return std::nullopt;
 }
@@ -87,6 +92,14 @@ void Match::remove_member(PlayerId player) {
     for (Member& other : dissolve(id)) enrol(std::move(other));
 }
 
+void Match::remove_members(const std::function<bool(Address logic)>& is_chosen) {
+    std::vector<PlayerId> players;
+    for (const auto& [player, ticket] : group_of_) {
+        if (is_chosen(find_member(player)->logic)) players.push_back(player);
+    }
+    for (const PlayerId player : players) remove_member(player);
+}
+
 std::vector<Match::Member> Match::dissolve(TicketId id) {
     Group& group = groups_[id];
     if (const auto party = parties_.find(group.members.front().ticket.party);
@@ -105,9 +118,8 @@ std::vector<Match::Member> Match::dissolve(TicketId id) {
     return waiting;
 }
 
-void Match::refuse(const control::TicketOpenedT& ticket, wire::RefundReason reason) {
-    control_.send(runtime_.logic_of(ticket.claim.player()),
-                  control::TicketRefusedT{.claim = ticket.claim, .reason = reason});
+void Match::refuse(const Member& member, wire::RefundReason reason) {
+    control_.send(member.logic, control::TicketRefusedT{.claim = member.ticket.claim, .reason = reason});
 }
 
 }  // namespace ringside

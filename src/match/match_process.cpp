@@ -1,9 +1,11 @@
+#include <fmt/format.h>
 #include <sys/eventfd.h>
 
 #include <future>
 
 #include "base/error.h"
-#include "match/match.h"
+#include "match/envoy.h"
+#include "persist/redis_client.h"
 #include "process/process.h"
 
 namespace ringside {
@@ -26,8 +28,11 @@ public:
     std::vector<RoomSummary> list_rooms() override {
         return ask([this] { return desk_.list_rooms(); });
     }
-    bool close_room(RoomId room) override {
-        return ask([this, room] { return desk_.close_room(room); });
+    void gather_rooms(std::uint64_t list) override {
+        ask([this, list] { desk_.gather_rooms(list); });
+    }
+    void close_room(RoomId room) override {
+        ask([this, room] { desk_.close_room(room); });
     }
     void announce(const std::string& text) override {
         ask([this, text] { desk_.announce(text); });
@@ -57,14 +62,40 @@ private:
     std::vector<std::function<void()>> jobs_;
 };
 
+/// The sum of each gauge over the host, in the order of Gauge.
+std::string figures_of(const Board& board) {
+    constexpr Duration longest_silence = 2s;
+    const TimePoint now = Clock::now();
+    std::array<std::uint64_t, raw(Gauge::gaps) + 1> sums{};
+    for (const Address process : all_addresses) {
+        const ProcessEntry& entry = board.entry(process);
+        const bool is_live = now - entry.alive_at.load() < longest_silence;
+        for (std::uint8_t gauge = is_live ? 0 : raw(Gauge::logins); gauge < sums.size(); ++gauge)
+            sums.at(gauge) += entry.gauges.get(Gauge{gauge});
+    }
+    return fmt::format("{}", fmt::join(sums, " "));
+}
+
 }  // namespace
 
 void run_match(const Launch& launch, const std::function<std::shared_ptr<void>(Desk&)>& serve) {
     Process process{launch, Role::match};
-    Match match{process, launch.config, launch.catalog, &process.board().modes()};
-    LoopDesk desk{process, match};
-    const std::shared_ptr<void> servers = serve(desk);
-    process.run(match);
+    const auto run = [&](auto& service, const Process::Hooks& hooks) {
+        LoopDesk desk{process, service};
+        const std::shared_ptr<void> servers = serve(desk);
+        process.run(service, hooks);
+    };
+    if (!launch.config.is_in_world()) {
+        Match match{process, launch.config, launch.catalog, &process.board().modes()};
+        return run(match, {});
+    }
+    RedisClient redis{process.loop(), launch.redis, RedisAccess::unconfirmed_write};
+    RedisClient inbox{process.loop(), launch.redis, RedisAccess::unconfirmed_write};
+    Envoy envoy{process,
+                launch.config,
+                launch.catalog,
+                {redis, inbox, [&] { return figures_of(process.board()); }, &process.board().modes()}};
+    run(envoy, {.flush = [&] { return std::min(redis.poll(process.now()), inbox.poll(process.now())); }});
 }
 
 }  // namespace ringside

@@ -11,16 +11,25 @@ constexpr Duration room_check_interval = 60s;
 
 }  // namespace
 
+HostId Match::commonest_host(std::span<const Seating> seatings) {
+    std::map<HostId, std::size_t> players;
+    for (const Seating& seating : seatings) {
+        for (const Member& member : groups_[seating.ticket].members) ++players[member.logic.host];
+    }
+    return players.empty()
+               ? 0
+               : std::ranges::max_element(players, {}, [](const auto& entry) { return entry.second; })->first;
+}
+
 RoomHandle Match::open_room(ModeQueue& queue, std::span<const Seating> seatings) {
-    const std::optional<std::uint8_t> server = directory_.emptiest_server();
+    const std::optional<Address> server = directory_.emptiest_server(commonest_host(seatings));
     if (!server) {
         for (const Seating& seating : seatings) {
             park(seating.ticket);
             Group& group = groups_[seating.ticket];
             if (std::exchange(group.told_of_stall, true)) continue;
             for (const Member& member : group.members) {
-                control_.send(runtime_.logic_of(member.ticket.claim.player()),
-                              control::TicketStalledT{.claim = member.ticket.claim});
+                control_.send(member.logic, control::TicketStalledT{.claim = member.ticket.claim});
             }
         }
         return RoomHandle::none;
@@ -58,7 +67,7 @@ void Match::reserve(RoomHandle handle, std::span<const Seating> seatings, bool o
     reserving.seats = static_cast<std::uint16_t>(message.seats.size());
     room.promised_seats += reserving.seats;
     reserving_.emplace(message.serial, std::move(reserving));
-    control_.send(Address::room(room.server), message);
+    control_.send(room.server, message);
 }
 
 void Match::finish_reserving(std::uint64_t serial, bool accepted) {
@@ -78,20 +87,20 @@ void Match::finish_reserving(std::uint64_t serial, bool accepted) {
         for (const Member& member : groups_[id].members) {
             if (ModeGauges* gauges = groups_[id].queue->gauges)
                 gauges->wait_time.observe(runtime_.now() - member.since);
-            control_.send(
-                runtime_.logic_of(member.ticket.claim.player()),
-                control::AssignedT{
-                    .claim = member.ticket.claim, .room = reserving.room, .server = reserving.server});
+            control_.send(member.logic, control::AssignedT{.claim = member.ticket.claim,
+                                                           .room = reserving.room,
+                                                           .server = reserving.server.index,
+                                                           .host = reserving.server.host});
         }
         dissolve(id);
     }
 }
 
 void Match::on(Address from, const control::ServerReadyT& ready) {
-    directory_.server(from.index).capacity = ready.capacity;
-    awaited_.reset(from.index);
+    directory_.servers()[from].capacity = ready.capacity;
+    awaited_.erase(from);
     for (auto& [code, queue] : private_queues_) {
-        if (queue.awaited_server == from.index) queue.awaited_server.reset();
+        if (queue.awaited_server == from) queue.awaited_server.reset();
     }
     submit_parked();
 }
@@ -103,26 +112,30 @@ void Match::on(Address from, const control::RoomStatusT& status) {
         control_.send(from, control::ReleaseT{.serial = status.serial, .room = status.room});
     }
 
+    if (from.host == 0) listed_.note(from, status, runtime_.now());
     RoomHandle handle = directory_.find(status.room);
     ModeQueue* queue = status.closed ? nullptr : find_queue(status.mode, status.code);
     if (queue == nullptr) {
-        retired_rooms_.erase(status.room.id());
-        if (!status.closed)
-            retired_rooms_[status.room.id()] = {from.index, runtime_.now() - Millis{status.age_ms}, status};
         if (handle != RoomHandle::none) forget_room(handle);
         if (status.played && !status.code.empty())
             control_.send(Address::logic(0), control::CodeEndedT{.code = status.code});
     } else {
         if (handle == RoomHandle::none)
-            handle = directory_.add({.key = status.room, .server = from.index, .queue = queue});
+            handle = directory_.add({.key = status.room, .server = from, .queue = queue});
         Directory::Room& room = directory_.rooms()[handle];
-        room.players = status.players;
+        room.has_players = !status.players.empty();
         room.free_seats = status.free_seats;
         room.rating = status.rating;
         room.opened_at = runtime_.now() - Millis{status.age_ms};
         room.heard_at = runtime_.now();
         offer(handle);
     }
+}
+
+/// If the room is not known, its reservation lapses by itself.
+void Match::on(Address /*from*/, const control::SeatRevokeT& revoke) {
+    if (const RoomHandle handle = directory_.find(revoke.room); handle != RoomHandle::none)
+        control_.send(directory_.rooms()[handle].server, revoke);
 }
 
 void Match::offer(RoomHandle handle) {
@@ -140,9 +153,9 @@ void Match::forget_room(RoomHandle handle) {
     directory_.remove(handle);
 }
 
-void Match::forget_server(std::uint8_t server) {
-    directory_.server(server).capacity = 0;
-    std::erase_if(retired_rooms_, [server](const auto& entry) { return entry.second.server == server; });
+void Match::forget_server(Address server) {
+    directory_.servers()[server].capacity = 0;
+    listed_.forget(server);
     std::vector<std::uint64_t> serials;
     for (const auto& [serial, reserving] : reserving_) {
         if (reserving.server == server) serials.push_back(serial);
@@ -151,34 +164,31 @@ void Match::forget_server(std::uint8_t server) {
     directory_.rooms().for_each([&](RoomHandle handle, const Directory::Room& room) {
         if (room.server != server) return;
         // A second room under the same code would part friends.
-        if (!room.queue->code.empty() && !room.players.empty()) room.queue->awaited_server = server;
+        if (!room.queue->code.empty() && room.has_players) room.queue->awaited_server = server;
         forget_room(handle);
     });
 }
 
 void Match::expire_reservations() {
     while (!reserving_.empty() && reserving_.begin()->second.deadline <= runtime_.now()) {
-        const std::uint8_t server = reserving_.begin()->second.server;
-        log::warning("{} does not answer; its rooms take no players until it does",
-                     Address::room(server).name());
+        const Address server = reserving_.begin()->second.server;
+        log::warning("{} does not answer; its rooms take no players until it does", server.name());
         forget_server(server);
-        control_.send(Address::room(server), control::AnnounceT{});
+        control_.send(server, control::AnnounceT{});
     }
 }
 
 void Match::check_servers() {
-    for (std::uint8_t server = 0; server < max_room_servers; ++server) {
-        if (directory_.server(server).capacity != 0 && runtime_.is_gone(Address::room(server)))
-            forget_server(server);
+    for (const auto& [address, server] : directory_.servers()) {
+        if (server.capacity != 0 && runtime_.is_gone(address)) forget_server(address);
     }
     for (auto& [code, queue] : private_queues_) {
-        if (queue.awaited_server && runtime_.is_gone(Address::room(*queue.awaited_server)))
-            queue.awaited_server.reset();
+        if (queue.awaited_server && runtime_.is_gone(*queue.awaited_server)) queue.awaited_server.reset();
     }
     directory_.rooms().for_each([&](RoomHandle, Directory::Room& room) {
         if (runtime_.now() - room.heard_at < room_check_interval) return;
         room.heard_at = runtime_.now();
-        control_.try_send(Address::room(room.server), control::CheckRoomT{.room = room.key}, tick_length);
+        control_.try_send(room.server, control::CheckRoomT{.room = room.key}, tick_length);
     });
 }
 

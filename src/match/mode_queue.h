@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "base/address.h"
 #include "base/gauges.h"
 
 namespace ringside {
@@ -30,7 +31,7 @@ struct ModeQueue final : MatchResults {
     /// The groups and rooms that point to it.
     std::size_t users = 0;
     /// The room process that had its private room, and has yet to say whether it still does.
-    std::optional<std::uint8_t> awaited_server;
+    std::optional<Address> awaited_server;
 };
 
 }  // namespace ringside

@@ -20,18 +20,25 @@ using Command = std::vector<std::string>;
 constexpr std::size_t commands_in_flight = 1024;
 constexpr std::size_t entries_per_page = 128;
 
+// A script, since a transaction cannot follow a Cluster's redirections.
+constexpr const char* snapshot_script =
+    "return {redis.pcall('HMGET',KEYS[1],'coins','escrow','fee','due','home'),redis.pcall('LLEN',KEYS[2]),"
+    "redis.pcall('LRANGE',KEYS[2],0,ARGV[1]),redis.pcall('SCARD',KEYS[3])}";
+
 Command ledger_page(PlayerId player, std::size_t first, std::size_t end) {
     return {"LRANGE", layout::ledger_key(player), std::to_string(first), std::to_string(end - 1)};
 }
 
 class Auditor {
 public:
-    explicit Auditor(const RedisEndpoint& endpoint) : client_(loop_, endpoint, RedisAccess::read_only) {}
+    Auditor(const RedisEndpoint& endpoint, Millis clock_offset)
+        : client_(loop_, endpoint, RedisAccess::read_only), clock_offset_(clock_offset) {}
 
     AuditReport run() {
         client_.wait_until_ready(3s);
         // In this order, every wallet in the bitmap is older than the counter and than its own check.
         ask({"GET", layout::wallets_key}, [&](const redisReply& reply) { wallets_ = text_of(reply); });
+        wait_for_fewer_than(1);
         ask({"GET", layout::last_player_key}, [&](const redisReply& reply) {
             last_player_ = parse_number<std::uint64_t>(text_of(reply)).value_or(0);
         });
@@ -87,15 +94,12 @@ private:
 
     // A ledger only grows, so its length in the snapshot fixes the entries that later pages must read.
     void take_snapshot(PlayerId player) {
-        const auto queued = [](const redisReply&) {};
-        ask({"MULTI"}, queued);
-        ask({"HMGET", layout::record_key(player), "coins", "escrow", "fee", "due"}, queued);
-        ask({"LLEN", layout::ledger_key(player)}, queued);
-        ask(ledger_page(player, 0, entries_per_page), queued);
-        ask({"SCARD", layout::ended_key(player)}, queued);
-        ask({"EXEC"}, [this, player, asked_at = wall_now()](const redisReply& reply) {
-            if (failure_.empty()) check_snapshot(player, elements_of(reply), asked_at);
-        });
+        Command command = layout::call(snapshot_script, player, std::to_string(entries_per_page - 1));
+        command.front() = "EVAL_RO";
+        ask(std::move(command),
+            [this, player, asked_at = wall_now() + clock_offset_](const redisReply& reply) {
+                if (failure_.empty()) check_snapshot(player, elements_of(reply), asked_at);
+            });
     }
 
     void check_snapshot(PlayerId player, std::span<const redisReply* const> parts, WallTime asked_at) {
@@ -120,7 +124,9 @@ private:
                                          .escrow = std::string{text_of(*record[1])},
                                          .fee = parse_number<Coins>(text_of(*record[2])).value_or(-1),
                                          .remembered_endings = static_cast<std::size_t>(parts[3]->integer)};
-        if (!wallet.escrow.empty()) check_open_escrow(player, wallet.escrow, text_of(*record[3]), asked_at);
+        if (!wallet.escrow.empty())
+            check_open_escrow(player, wallet.escrow, text_of(*record[3]),
+                              parse_number<HostId>(text_of(*record[4])).value_or(0), asked_at);
         const LedgerCheck ledger{[this, player](const std::string& finding) { mismatch(player, finding); }};
         check_page(std::make_shared<Check>(Check{player, wallet, length, ledger}), *parts[2]);
     }
@@ -133,14 +139,14 @@ private:
             [this, check](const redisReply& next) { check_page(check, next); });
     }
 
-    void check_open_escrow(PlayerId player, const std::string& escrow, std::string_view due,
+    void check_open_escrow(PlayerId player, const std::string& escrow, std::string_view due, HostId home,
                            WallTime asked_at) {
         ++report_.open_escrows;
         if (WallTime{Millis{parse_number<std::int64_t>(due).value_or(0)}} < asked_at) {
             mismatch(player, fmt::format("escrow {} is overdue, with no ticket, seat or result", escrow));
         }
         const std::string member =
-            layout::index_member(player, layout::parse_escrow(escrow).value_or(EscrowId{}));
+            layout::index_member(player, layout::parse_escrow(escrow).value_or(EscrowId{}), home);
         ask({"ZSCORE", layout::open_escrows_key, member}, [this, player, escrow](const redisReply& score) {
             if (score.type != REDIS_REPLY_NIL) return;
             // It may have ended since the snapshot, which is the one good reason to be missing.
@@ -154,6 +160,7 @@ private:
 
     EventLoop loop_;
     RedisClient client_;
+    Millis clock_offset_;
     std::size_t in_flight_ = 0;
     std::string failure_;
     std::string wallets_;
@@ -163,6 +170,8 @@ private:
 
 }  // namespace
 
-AuditReport audit(const RedisEndpoint& endpoint) { return Auditor{endpoint}.run(); }
+AuditReport audit(const RedisEndpoint& endpoint, Millis clock_offset) {
+    return Auditor{endpoint, clock_offset}.run();
+}
 
 }  // namespace ringside

@@ -22,6 +22,6 @@ struct AuditReport {
 
 /// Checks every wallet against its ledger. Blocks, writes nothing, and is safe on a live host.
 /// Throws a Failure when Redis cannot be read.
-AuditReport audit(const RedisEndpoint& endpoint);
+AuditReport audit(const RedisEndpoint& endpoint, Millis clock_offset = {});
 
 }  // namespace ringside

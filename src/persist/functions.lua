@@ -7,12 +7,14 @@
 -- The mode comes last, since it may hold spaces.
 local FIELDS = {
     'coins', 'rating', 'session', 'ticket', 'request_session', 'request_id', 'matches', 'party', 'name',
-    'refused_session', 'refused_id', 'refusal',
+    'refused_session', 'refused_id', 'refusal', 'host', 'former', 'tenure', 'held_session', 'held_resume',
     'outcome', 'outcome_room', 'reward', 'paid', 'rating_change', 'seen',
-    'escrow', 'fee', 'boot', 'attempt', 'room', 'sign', 'server', 'opened_at', 'due', 'code', 'mode',
+    'escrow', 'fee', 'boot', 'attempt', 'room', 'sign', 'server', 'opened_at', 'due', 'home', 'code', 'mode',
 }
 local RECORD, LEDGER, ENDED = 1, 2, 3
 local MAX_RATING = 2147483647
+-- The `boot` of an escrow whose room's host has yet to receive it.
+local ON_ITS_WAY = '0'
 
 -- Lua's own conversion keeps only 14 digits.
 local function digits(number)
@@ -50,6 +52,29 @@ local function register_step(name, step, flags)
         return verdict .. ' ' .. table.concat(values, ' ')
     end
     redis.register_function({ function_name = 'ringside_' .. name, callback = callback, flags = flags })
+end
+
+-- In a world, one host holds a player at a time, and the tenure rises whenever that changes. A lone host
+-- gives no fence.
+local function is_fenced_off(player, fence)
+    return fence ~= '' and tonumber(fence) ~= (tonumber(player.tenure) or 0)
+end
+
+-- For a step that only the player's holder may take. Its first argument is the fence.
+local function register_held_step(name, step)
+    register_step(name, function(keys, player, fence, ...)
+        return is_fenced_off(player, fence) and 'elsewhere' or step(keys, player, ...)
+    end)
+end
+
+local function change_holder(keys, player, host)
+    update(keys, player, { 'former', player.host, 'host', host, 'tenure', digits((tonumber(player.tenure) or 0) + 1) })
+end
+
+-- For a step that an earlier copy has applied. WAIT covers only what its own connection has written.
+local function repeated(keys, player, verdict)
+    update(keys, player, { 'coins', player.coins })
+    return verdict
 end
 
 local function is_new_request(player, session, id)
@@ -111,7 +136,7 @@ register_step('revoke', function(keys, player, session)
     return 'applied'
 end)
 
-register_step('set_name', function(keys, player, name)
+register_held_step('set_name', function(keys, player, name)
     update(keys, player, { 'name', name })
     return 'applied'
 end)
@@ -120,9 +145,9 @@ register_step('load', function()
     return 'applied'
 end, { 'no-writes' })
 
-register_step('charge', function(keys, player, escrow, session, id, fee, mode, boot, at, due, code)
+register_held_step('charge', function(keys, player, escrow, session, id, fee, mode, boot, at, due, code, home)
     if player.escrow == escrow then
-        return 'applied'
+        return repeated(keys, player, 'applied')
     end
     if tonumber(session) < tonumber(player.session) then
         return 'stale_session'
@@ -141,22 +166,27 @@ register_step('charge', function(keys, player, escrow, session, id, fee, mode, b
     update(keys, player, {
         'coins', digits(balance), 'ticket', ticket, 'request_session', session, 'request_id', id, 'outcome', '',
         'seen', '', 'escrow', escrow, 'fee', fee, 'mode', mode, 'boot', boot, 'attempt', '0', 'room', '',
-        'opened_at', at, 'due', due, 'code', code,
+        'opened_at', at, 'due', due, 'code', code, 'home', home,
     })
     return 'applied'
 end)
 
-register_step('bind', function(keys, player, escrow, attempt, room, sign, server)
+-- With a `host`, the room is there, and the player is handed to it.
+register_held_step('bind', function(keys, player, escrow, attempt, room, sign, server, host)
     if player.escrow ~= escrow or player.attempt ~= attempt then
         return 'conflict'
     end
     if player.room == '' then
         update(keys, player, { 'room', room, 'sign', sign, 'server', server })
+        if host ~= '0' then
+            change_holder(keys, player, host)
+            update(keys, player, { 'boot', ON_ITS_WAY })
+        end
     end
     return player.room == room and player.sign == sign and player.server == server and 'applied' or 'conflict'
 end)
 
-register_step('unbind', function(keys, player, escrow, attempt)
+register_held_step('unbind', function(keys, player, escrow, attempt)
     if player.escrow ~= escrow or tonumber(player.attempt) < tonumber(attempt) then
         return 'conflict'
     end
@@ -166,7 +196,7 @@ register_step('unbind', function(keys, player, escrow, attempt)
     return 'applied'
 end)
 
-register_step('renew', function(keys, player, escrow, due)
+register_held_step('renew', function(keys, player, escrow, due)
     if player.escrow ~= escrow then
         return 'conflict'
     end
@@ -180,11 +210,14 @@ local function clamp(value, lowest, highest)
     return math.max(lowest, math.min(value, highest))
 end
 
-register_step('end', function(keys, player, escrow, attempt, room, ...)
+register_step('end', function(keys, player, fence, escrow, attempt, room, ...)
     local reason, reward, rating_change, at, session, id, seen, max_coins, game, data = ...
     if player.escrow ~= escrow then
         redis.call('SADD', keys[ENDED], escrow)
-        return 'applied'
+        return repeated(keys, player, 'applied')
+    end
+    if is_fenced_off(player, fence) then
+        return 'elsewhere'
     end
     if player.attempt ~= attempt or room ~= (player.room == '' and '0' or player.room) then
         return 'conflict'
@@ -219,10 +252,10 @@ register_step('end', function(keys, player, escrow, attempt, room, ...)
 end)
 
 -- A request to a game's lobby. Only the latest is remembered, with its answer.
-register_step('trade', function(keys, player, session, id, change, at, max_coins, game, data, answer)
+register_held_step('trade', function(keys, player, session, id, change, at, max_coins, game, data, answer)
     local last = redis.call('HMGET', keys[RECORD], 'call_session', 'call_id')
     if last[1] == session and last[2] == id then
-        return 'applied'
+        return repeated(keys, player, 'applied')
     end
     if tonumber(session) < tonumber(player.session) then
         return 'stale_session'
@@ -244,7 +277,7 @@ register_step('trade', function(keys, player, session, id, change, at, max_coins
 end)
 
 -- Only the highest is remembered.
-register_step('note_refusal', function(keys, player, session, id, code)
+register_held_step('note_refusal', function(keys, player, session, id, code)
     local ahead = tonumber(session) - (tonumber(player.refused_session) or 0)
     if ahead > 0 or (ahead == 0 and tonumber(id) > tonumber(player.refused_id)) then
         update(keys, player, { 'refused_session', session, 'refused_id', id, 'refusal', code })
@@ -262,7 +295,7 @@ register_step('mark_seen', function(keys, player, ticket)
     return 'applied'
 end)
 
-register_step('point_to_party', function(keys, player, code)
+register_held_step('point_to_party', function(keys, player, code)
     update(keys, player, { 'party', code })
     return 'applied'
 end)

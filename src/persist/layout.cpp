@@ -54,8 +54,10 @@ std::optional<EscrowId> parse_escrow(std::string_view text) {
     return EscrowId{*high, *low};
 }
 
-std::string index_member(PlayerId player, EscrowId escrow) {
-    return fmt::format("{} {}", raw(player), spell(escrow));
+std::string index_prefix(HostId home) { return home != 0 ? fmt::format("@{} ", home) : ""; }
+
+std::string index_member(PlayerId player, EscrowId escrow, HostId home) {
+    return fmt::format("{}{} {}", index_prefix(home), raw(player), spell(escrow));
 }
 
 }  // namespace ringside::layout

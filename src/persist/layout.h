@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/address.h"
 #include "base/time.h"
 
 /// The name of every key in Redis, and how values are spelled. docs/storage.md describes them.
@@ -20,6 +21,10 @@ inline constexpr const char* wallets_key = "rs:wallets";
 inline constexpr const char* open_escrows_key = "rs:open-escrows";
 inline constexpr const char* signing_key = "rs:signing-key";
 inline constexpr const char* leaderboard_key = "rs:leaderboard";
+inline constexpr const char* lone_host_key = "rs:lone-host";
+inline constexpr const char* world_key = "rs:{world}:state";
+inline constexpr const char* hosts_key = "rs:{world}:hosts";
+inline constexpr const char* figures_key = "rs:{world}:figures";
 
 inline constexpr std::string_view created_reason = "created";
 inline constexpr std::string_view charged_reason = "charged";
@@ -50,13 +55,16 @@ std::string grants_key(PlayerId player);
 
 inline std::string party_key(const std::string& code) { return "rs:party:" + code; }
 inline std::string code_key(const std::string& code) { return "rs:code:" + code; }
+inline std::string inbox_key(HostId host) { return "rs:inbox:" + std::to_string(host); }
+inline std::string room_list_key(std::uint64_t list) { return "rs:rooms:" + std::to_string(list); }
 
 std::string spell(EscrowId escrow);
 inline std::string spell(WallTime time) { return std::to_string(time.time_since_epoch().count()); }
 std::optional<EscrowId> parse_escrow(std::string_view text);
 
-/// A member of the index of open escrows.
-std::string index_member(PlayerId player, EscrowId escrow);
+/// A member of the index of open escrows. Those that one host of a world has charged start alike.
+std::string index_member(PlayerId player, EscrowId escrow, HostId home = 0);
+std::string index_prefix(HostId home);
 
 /// The command that runs a function of the library on one player's keys.
 template <class... Arguments>

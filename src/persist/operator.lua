@@ -1,4 +1,4 @@
--- luacheck: std lua51, read_globals redis register_step update append_to_ledger digits RECORD
+-- luacheck: std lua51, read_globals redis register_step update append_to_ledger digits repeated RECORD
 -- An operator's steps. This follows functions.lua in one library.
 
 local GRANTS = 4
@@ -7,7 +7,7 @@ local GRANTS = 4
 register_step('grant', function(keys, player, key, amount, reason, at, max_coins)
     local earlier = redis.call('HGET', keys[GRANTS], key)
     if earlier then
-        return earlier == amount and 'repeated' or 'conflict'
+        return earlier == amount and repeated(keys, player, 'repeated') or 'conflict'
     end
     local balance = tonumber(player.coins) + tonumber(amount)
     local held = player.escrow ~= '' and tonumber(player.fee) or 0

@@ -39,6 +39,8 @@ std::optional<Verdict> parse_verdict(std::string_view text) {
     if (text == "stale_session") return Verdict::stale_session;
     if (text == "not_enough_coins") return Verdict::not_enough_coins;
     if (text == "conflict") return Verdict::conflict;
+    if (text == "elsewhere") return Verdict::elsewhere;
+    if (text == "received") return Verdict::received;
     return std::nullopt;
 }
 
@@ -59,6 +61,18 @@ RefusedRequest read_refused(FieldReader& fields) {
     }
     return {.request = {fields.number<std::uint32_t>(), fields.number<std::uint32_t>()},
             .code = wire::ErrorCode{fields.number<std::underlying_type_t<wire::ErrorCode>>()}};
+}
+
+template <class Number>
+Number number_or_zero(FieldReader& fields) {
+    return parse_number<Number>(fields.text()).value_or(0);
+}
+
+Holder read_holder(FieldReader& fields) {
+    return {.host = number_or_zero<HostId>(fields),
+            .former = number_or_zero<HostId>(fields),
+            .tenure = number_or_zero<std::uint32_t>(fields),
+            .session = {number_or_zero<std::uint32_t>(fields), number_or_zero<std::uint32_t>(fields)}};
 }
 
 std::optional<Outcome> read_outcome(FieldReader& fields) {
@@ -93,6 +107,7 @@ std::optional<Escrow> read_escrow(FieldReader& fields) {
                   .binding = read_binding(fields),
                   .opened_at = WallTime{Millis{fields.number<std::int64_t>()}},
                   .due = WallTime{Millis{fields.number<std::int64_t>()}}};
+    escrow.home = number_or_zero<HostId>(fields);
     escrow.code = fields.text();
     escrow.mode = fields.rest();
     return escrow;
@@ -108,6 +123,7 @@ PlayerRecord read_record(FieldReader& fields) {
                         .party = std::string{fields.text()},
                         .name = read_name(fields.text()),
                         .refused = read_refused(fields),
+                        .holder = read_holder(fields),
                         .outcome = read_outcome(fields),
                         .outcome_seen = !fields.text().empty()};
     record.escrow = read_escrow(fields);
@@ -143,18 +159,18 @@ void read_tagged(const redisReply& reply, Tag& tag, Buffer& bytes) {
 }
 
 // Nobody waits for this: an entry that stays behind is found by the next sweep.
-void leave_index(RedisLink& link, PlayerId player, EscrowId escrow) {
-    link.send({"ZREM", layout::open_escrows_key, layout::index_member(player, escrow)},
-              [](const redisReply* reply) { succeeded(reply, "to drop an escrow from the index"); });
+void leave_index(RedisLink& link, const IndexedEscrow& entry) {
+    link.send(
+        {"ZREM", layout::open_escrows_key, layout::index_member(entry.player, entry.escrow, entry.home)},
+        [](const redisReply* reply) { succeeded(reply, "to drop an escrow from the index"); });
 }
 
 // The escrow stays in the index until the leaderboard has the rating, so a sweep repeats both.
-void rank_and_leave_index(RedisLink& link, const Claim& claim, const PlayerRecord& record) {
-    if (record.matches == 0) return leave_index(link, claim.player(), claim.escrow());
-    link.send({"ZADD", layout::leaderboard_key, to_string(record.rating), to_string(raw(claim.player()))},
-              [&link, claim](const redisReply* reply) {
-                  if (succeeded(reply, "to update the leaderboard"))
-                      leave_index(link, claim.player(), claim.escrow());
+void rank_and_leave_index(RedisLink& link, const IndexedEscrow& entry, const PlayerRecord& record) {
+    if (record.matches == 0) return leave_index(link, entry);
+    link.send({"ZADD", layout::leaderboard_key, to_string(record.rating), to_string(raw(entry.player))},
+              [&link, entry](const redisReply* reply) {
+                  if (succeeded(reply, "to update the leaderboard")) leave_index(link, entry);
               });
 }
 
@@ -163,8 +179,12 @@ std::vector<IndexedEscrow> read_index_page(const redisReply& reply) {
     page.reserve(reply.elements);
     for (const redisReply* member : elements_of(reply)) {
         FieldReader fields{text_of(*member)};
+        const HostId home = fields.rest().starts_with('@')
+                                ? fields.require(parse_number<HostId>(fields.text().substr(1)))
+                                : 0;
         const IndexedEscrow entry{.player = PlayerId{fields.number<std::uint64_t>()},
-                                  .escrow = fields.require(layout::parse_escrow(fields.rest()))};
+                                  .escrow = fields.require(layout::parse_escrow(fields.rest())),
+                                  .home = home};
         if (fields.intact()) {
             page.push_back(entry);
         } else {
@@ -180,58 +200,89 @@ void PlayerStore::load(PlayerId player, Done done) {
     link_.send(call("ringside_load", player), answer(player, std::move(done)));
 }
 
-void PlayerStore::index(PlayerId player, EscrowId escrow, std::function<void(std::optional<bool>)> done) {
-    link_.send({"ZADD", layout::open_escrows_key, "0", layout::index_member(player, escrow)},
-               [done = std::move(done)](const redisReply* reply) {
-                   done(succeeded(reply, "to index an escrow") ? std::optional{true} : std::nullopt);
-               });
+void PlayerStore::take(PlayerId player, HostId host, SessionKey session, std::optional<std::uint32_t> lapsed,
+                       Done done) {
+    link_.send(call("ringside_take", player, to_string(host), to_string(session.number()),
+                    to_string(session.resume()), lapsed ? to_string(*lapsed) : "-"),
+               answer(player, std::move(done)));
+}
+
+void PlayerStore::index(const IndexedEscrow& entry, std::function<void(std::optional<bool>)> done) {
+    link_.send(
+        {"ZADD", layout::open_escrows_key, "0", layout::index_member(entry.player, entry.escrow, entry.home)},
+        [done = std::move(done)](const redisReply* reply) {
+            done(succeeded(reply, "to index an escrow") ? std::optional{true} : std::nullopt);
+        });
 }
 
 void PlayerStore::charge(PlayerId player, RequestKey request, const Escrow& escrow, Done done) {
     ensure(escrow.fee >= 0);
-    auto indexed = std::make_shared<bool>(false);
-    index(player, escrow.id, [indexed](std::optional<bool> is_done) { *indexed = is_done.has_value(); });
-    link_.send(call("ringside_charge", player, spell(escrow.id), to_string(request.session),
+    // In a Cluster either reply may come first.
+    struct Replies {
+        Done done;
+        unsigned missing = 2;
+        bool is_indexed = false;
+        std::optional<Step> step;
+    };
+    const IndexedEscrow entry{player, escrow.id, escrow.home};
+    const auto replies = std::make_shared<Replies>(Replies{std::move(done)});
+    const auto count_reply = [&link = link_, entry, replies] {
+        if (--replies->missing > 0) return;
+        if (!replies->step || !replies->is_indexed) return replies->done(std::nullopt);
+        // After a move it may have been charged, and even ended, by then; the sweep sorts that out.
+        const Verdict verdict = replies->step->verdict;
+        if (verdict != Verdict::applied && verdict != Verdict::elsewhere) leave_index(link, entry);
+        replies->done(std::move(replies->step));
+    };
+    index(entry, [replies, count_reply](std::optional<bool> is_done) {
+        replies->is_indexed = is_done.has_value();
+        count_reply();
+    });
+    link_.send(call("ringside_charge", player, fence_, spell(escrow.id), to_string(request.session),
                     to_string(request.id), to_string(escrow.fee), escrow.mode, to_string(escrow.boot),
-                    spell(escrow.opened_at), spell(escrow.due), escrow.code),
-               [this, player, id = escrow.id, indexed, done = std::move(done)](const redisReply* reply) {
-                   std::optional<Step> step = read_step(reply, player);
-                   if (!step || !*indexed) return done(std::nullopt);
-                   if (step->verdict != Verdict::applied) leave_index(link_, player, id);
-                   done(std::move(step));
+                    spell(escrow.opened_at), spell(escrow.due), escrow.code, to_string(escrow.home)),
+               [player, replies, count_reply](const redisReply* reply) {
+                   replies->step = read_step(reply, player);
+                   count_reply();
                });
 }
 
 void PlayerStore::bind(const Claim& claim, const Binding& binding, Done done) {
-    link_.send(
-        call("ringside_bind", claim.player(), spell(claim.escrow()), to_string(claim.attempt()),
-             to_string(raw(binding.room.id())), to_string(binding.room.sign()), to_string(binding.server)),
-        answer(claim.player(), std::move(done)));
+    hand_over(claim, binding, 0, std::move(done));
 }
 
-void PlayerStore::unbind(const Claim& claim, Done done) {
-    link_.send(call("ringside_unbind", claim.player(), spell(claim.escrow()), to_string(claim.attempt())),
+void PlayerStore::hand_over(const Claim& claim, const Binding& binding, HostId host, Done done) {
+    link_.send(call("ringside_bind", claim.player(), fence_, spell(claim.escrow()),
+                    to_string(claim.attempt()), to_string(raw(binding.room.id())),
+                    to_string(binding.room.sign()), to_string(binding.server), to_string(host)),
                answer(claim.player(), std::move(done)));
 }
 
+void PlayerStore::unbind(const Claim& claim, Done done) {
+    link_.send(
+        call("ringside_unbind", claim.player(), fence_, spell(claim.escrow()), to_string(claim.attempt())),
+        answer(claim.player(), std::move(done)));
+}
+
 void PlayerStore::renew(PlayerId player, EscrowId escrow, WallTime due, Done done) {
-    link_.send(call("ringside_renew", player, spell(escrow), spell(due)), answer(player, std::move(done)));
+    link_.send(call("ringside_renew", player, fence_, spell(escrow), spell(due)),
+               answer(player, std::move(done)));
 }
 
 void PlayerStore::end(const Ending& ending, Done done) {
     const Claim& claim = ending.claim;
     const Outcome& outcome = ending.outcome;
-    link_.send(call("ringside_end", claim.player(), spell(claim.escrow()), to_string(claim.attempt()),
+    link_.send(call("ringside_end", claim.player(), fence_, spell(claim.escrow()), to_string(claim.attempt()),
                     to_string(raw(outcome.room)), reason_for(outcome.refund), to_string(outcome.reward),
                     to_string(outcome.rating_change), spell(ending.at), to_string(ending.request.session),
                     to_string(ending.request.id), ending.unannounced ? "1" : "", to_string(max_coins),
                     ending.data.game,
                     ending.data.version != 0 ? tagged(ending.data.version, ending.data.bytes) : ""),
-               [this, claim, done = std::move(done)](const redisReply* reply) {
-                   std::optional<Step> step = read_step(reply, claim.player());
-                   if (step && step->verdict != Verdict::conflict) {
-                       rank_and_leave_index(link_, claim, step->record);
-                   }
+               [&link = link_, entry = IndexedEscrow{claim.player(), claim.escrow(), ending.home},
+                done = std::move(done)](const redisReply* reply) {
+                   std::optional<Step> step = read_step(reply, entry.player);
+                   if (step && step->verdict != Verdict::conflict && step->verdict != Verdict::elsewhere)
+                       rank_and_leave_index(link, entry, step->record);
                    done(std::move(step));
                });
 }
@@ -255,21 +306,22 @@ void PlayerStore::load_data(PlayerId player, const std::string& game,
 
 void PlayerStore::trade(PlayerId player, const LastCall& made, Coins change, const GameData& data,
                         WallTime at, Done done) {
-    link_.send(call("ringside_trade", player, to_string(made.request.session), to_string(made.request.id),
-                    to_string(change), spell(at), to_string(max_coins), data.game,
+    link_.send(call("ringside_trade", player, fence_, to_string(made.request.session),
+                    to_string(made.request.id), to_string(change), spell(at), to_string(max_coins), data.game,
                     tagged(data.version, data.bytes), tagged(made.answer_type, made.answer)),
                answer(player, std::move(done)));
 }
 
 void PlayerStore::note_refusal(PlayerId player, const RefusedRequest& refused, Done done) {
-    link_.send(call("ringside_note_refusal", player, to_string(refused.request.session),
+    link_.send(call("ringside_note_refusal", player, fence_, to_string(refused.request.session),
                     to_string(refused.request.id), to_string(raw(refused.code))),
                answer(player, std::move(done)));
 }
 
 void PlayerStore::set_name(PlayerId player, std::string_view name, Done done) {
-    link_.send(call("ringside_set_name", player, fmt::format("{:02x}", fmt::join(bytes_of(name), ""))),
-               answer(player, std::move(done)));
+    link_.send(
+        call("ringside_set_name", player, fence_, fmt::format("{:02x}", fmt::join(bytes_of(name), ""))),
+        answer(player, std::move(done)));
 }
 
 void PlayerStore::revoke(PlayerId player, std::uint32_t session, Done done) {
@@ -281,12 +333,17 @@ void PlayerStore::mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done 
 }
 
 void PlayerStore::point_to_party(PlayerId player, const std::string& code, Done done) {
-    link_.send(call("ringside_point_to_party", player, code), answer(player, std::move(done)));
+    link_.send(call("ringside_point_to_party", player, fence_, code), answer(player, std::move(done)));
 }
 
 void PlayerStore::open_escrows(std::optional<IndexedEscrow> after,
                                std::function<void(std::optional<std::vector<IndexedEscrow>>)> done) {
-    const std::string from = after ? '(' + layout::index_member(after->player, after->escrow) : "-";
+    std::string from = "-";
+    if (after) {
+        from = '(' + (after->player != PlayerId::none
+                          ? layout::index_member(after->player, after->escrow, after->home)
+                          : layout::index_prefix(after->home) + '~');
+    }
     link_.send({"ZRANGE", layout::open_escrows_key, from, "+", "BYLEX", "LIMIT", "0", index_page_size},
                [done = std::move(done)](const redisReply* reply) {
                    if (!succeeded(reply, "to list the open escrows")) return done(std::nullopt);

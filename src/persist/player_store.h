@@ -18,6 +18,10 @@ enum class Verdict : std::uint8_t {
     not_enough_coins,
     /// The record is not in the state that the step expects, so nothing changed.
     conflict,
+    /// The store's tenure has ended, so nothing changed.
+    elsewhere,
+    /// From `take`: applied, and nobody has asked for the escrow's seat yet.
+    received,
 };
 
 struct Step {
@@ -29,6 +33,7 @@ struct Step {
 struct IndexedEscrow {
     PlayerId player = PlayerId::none;
     EscrowId escrow;
+    HostId home = 0;
 };
 
 /// Wallets and escrows. Each step is one Redis function on one player's keys, and is safe to repeat.
@@ -38,14 +43,21 @@ class PlayerStore {
 public:
     using Done = std::function<void(std::optional<Step>)>;
 
-    explicit PlayerStore(RedisLink& link) : link_(link) {}
+    /// In a world, steps take effect only during `tenure`. The store need not outlive its calls.
+    explicit PlayerStore(RedisLink& link, std::optional<std::uint32_t> tenure = {})
+        : link_(link), fence_(tenure ? std::to_string(*tenure) : "") {}
 
     [[nodiscard]] bool available() const { return link_.available(); }
 
     void load(PlayerId player, Done done);
 
+    /// Makes `host` the holder, for a connection or, with a `lapsed` tenure, in place of a host that is gone.
+    /// A conflict when the player has to stay with another.
+    void take(PlayerId player, HostId host, SessionKey session, std::optional<std::uint32_t> lapsed,
+              Done done);
+
     /// Enters the index of open escrows. An entry that no charge follows is swept away.
-    void index(PlayerId player, EscrowId escrow, std::function<void(std::optional<bool>)> done);
+    void index(const IndexedEscrow& entry, std::function<void(std::optional<bool>)> done);
 
     /// Makes sure of that entry, then moves the fee from the wallet to `escrow`.
     /// A conflict when another escrow is open, when this one has ended, or when `request` is not the latest.
@@ -53,6 +65,8 @@ public:
 
     /// A conflict unless the claim's escrow is open, at that attempt, and not bound elsewhere.
     void bind(const Claim& claim, const Binding& binding, Done done);
+    /// The same for a room on another host, which becomes the holder.
+    void hand_over(const Claim& claim, const Binding& binding, HostId host, Done done);
 
     /// Frees the escrow from the claim's seat, and raises its attempt.
     void unbind(const Claim& claim, Done done);
@@ -71,6 +85,8 @@ public:
         bool unannounced = false;
         /// Stored in the same step, unless its version is 0.
         GameData data;
+        /// The escrow's.
+        HostId home = 0;
     };
 
     /// Refunds or settles, updates the leaderboard, and leaves the index. A conflict when the attempt or the
@@ -96,12 +112,14 @@ public:
     void point_to_party(PlayerId player, const std::string& code, Done done);
     void note_refusal(PlayerId player, const RefusedRequest& refused, Done done);
 
-    /// A page of the index, in a fixed order, that follows `after`. An empty page is the last.
+    /// A page of the index, in a fixed order, that follows `after`. An empty page is the last. With no
+    /// player, it follows all of that home's.
     void open_escrows(std::optional<IndexedEscrow> after,
                       std::function<void(std::optional<std::vector<IndexedEscrow>>)> done);
 
 private:
     RedisLink& link_;
+    std::string fence_;
 };
 
 }  // namespace ringside

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "base/address.h"
 #include "base/bytes.h"
 #include "base/time.h"
 
@@ -30,7 +31,8 @@ struct Escrow {
     EscrowId id;
     std::string mode;
     Coins fee = 0;
-    /// The shared memory under which it was opened. Under any other, its ticket and seat are gone.
+    /// The shared memory under which it was opened. Under any other, its ticket and seat are gone. In a world
+    /// it follows the player, and is 0 until the host of a new seat has received it.
     std::uint64_t boot = 0;
     /// Starts at 0 and rises with each `unbind`.
     std::uint32_t attempt = 0;
@@ -40,6 +42,19 @@ struct Escrow {
     WallTime due;
     /// Of the private room that it is for, if any.
     std::string code;
+    /// In a world, the host that charged it.
+    HostId home = 0;
+};
+
+/// In a world, the one host that may change the player.
+struct Holder {
+    HostId host = 0;
+    /// It may still have a connection of the player's.
+    HostId former = 0;
+    /// Rises whenever `host` changes. Each write names it.
+    std::uint32_t tenure = 0;
+    /// The newest connection, to any host.
+    SessionKey session;
 };
 
 /// How an escrow ended.
@@ -91,6 +106,7 @@ struct PlayerRecord {
     std::string name;
     /// The highest, if any.
     RefusedRequest refused;
+    Holder holder;
     /// A player has at most one open escrow.
     std::optional<Escrow> escrow;
     /// Set when the latest ticket ends, and cleared by the next charge.

@@ -1,15 +1,11 @@
 #pragma once
 
-#include <memory>
-
-#include "base/config.h"
-#include "io/event_loop.h"
-#include "persist/redis_link.h"
-#include "persist/redis_setup.h"
+#include "persist/redis_topology.h"
 
 namespace ringside {
 
-/// One connection to Redis on the process's own loop, which reconnects by itself.
+/// The way to one Redis, Sentinel's primary or a Cluster, on the process's own loop. It reconnects by itself.
+/// Where there are replicas, a reply comes only once they have what led to it.
 ///
 /// The loop must outlive it. Destroying it drops the callbacks of outstanding commands without calling them.
 class RedisClient : public RedisLink {
@@ -23,15 +19,17 @@ public:
     RedisClient(EventLoop& loop, const RedisEndpoint& endpoint, RedisAccess access = RedisAccess::read_write);
     RedisClient(const RedisClient&) = delete;
     RedisClient& operator=(const RedisClient&) = delete;
-    ~RedisClient() override;
+    ~RedisClient() override = default;
 
-    void send(std::vector<std::string> command, Done done) override;
-    [[nodiscard]] bool available() const override;
+    void send(std::vector<std::string> command, Done done) override {
+        topology_->send(std::move(command), std::move(done));
+    }
+    [[nodiscard]] bool available() const override { return topology_->available(); }
 
     /// Call once per loop turn, just before sleeping. Writes that turn's commands in one go, fails those
     /// that cannot be answered, and reconnects. Returns when it next needs calling, which is `now` if it
     /// ran callbacks, so that their output does not wait for the sleep.
-    TimePoint poll(TimePoint now);
+    TimePoint poll(TimePoint now) { return topology_->poll(now); }
 
     /// Runs the loop until Redis is ready. Otherwise throws a Failure with the cause and the fix: after
     /// `patience`, or at once when waiting cannot help.
@@ -42,8 +40,11 @@ public:
     void try_once(Duration patience);
 
 private:
-    class State;
-    std::unique_ptr<State> state_;
+    /// Returns the connection that is still awaited, if any.
+    const RedisNode* run_start(Duration patience, bool tries_again);
+
+    RedisSetting setting_;
+    std::unique_ptr<RedisTopology> topology_;
 };
 
 }  // namespace ringside

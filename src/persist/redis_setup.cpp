@@ -30,6 +30,7 @@ constexpr std::array known_errors{
     KnownError{"MASTERDOWN", "Name the primary in redis.url."},
     KnownError{"NOREPLICAS", "Start its replicas, or lower min-replicas-to-write."},
     KnownError{"MISCONF", "Check its disk and its log."},
+    KnownError{"CLUSTERDOWN", "Wait until every slot has a primary."},
     KnownError{"ERR max number of clients", "Raise its maxclients."},
     KnownError{"NOAUTH", "Put the password in redis.url, as in redis://:PASSWORD@HOST.", true},
     KnownError{"NOPERM", "Allow this user the command, and the keys rs:*.", true},
@@ -65,7 +66,9 @@ public:
         if (!endpoint_.user.empty()) command.insert(command.begin() + 1, endpoint_.user);
         link_.send(std::move(command), [self = shared_from_this()](const redisReply* reply) {
             if (reply == nullptr) return;
-            if (reply->type != REDIS_REPLY_ERROR) return self->select_database();
+            // A Sentinel often has no password where its Redis does.
+            if (reply->type != REDIS_REPLY_ERROR || self->access_ == RedisAccess::discovery)
+                return self->select_database();
             // An error that is not recognised may quote the password.
             self->done_(recognise(text_of(*reply))
                             .value_or(RedisProblem{
@@ -83,7 +86,7 @@ private:
                                         need](const redisReply* reply) {
             if (reply == nullptr) return;
             const std::string_view text = text_of(*reply);
-            if (reply->type != REDIS_REPLY_ERROR) return next(*reply);
+            if (reply->type != REDIS_REPLY_ERROR || self->is_for_another_shard(text)) return next(*reply);
             auto problem = recognise(text);
             if (need == Need::optional && (!problem || text.starts_with("NOPERM"))) return next(*reply);
             if (problem) return self->done_(std::move(problem));
@@ -94,9 +97,15 @@ private:
         });
     }
 
+    [[nodiscard]] bool is_for_another_shard(std::string_view error) const {
+        return endpoint_.kind == RedisEndpoint::Kind::cluster &&
+               (error.starts_with("MOVED ") || error.starts_with("ASK "));
+    }
+
     void refuse(std::string why) { done_(RedisProblem{std::move(why), true}); }
 
     void select_database() {
+        if (access_ == RedisAccess::discovery) return done_(std::nullopt);
         if (endpoint_.database == 0) return check_server();
         ask({"SELECT", std::to_string(endpoint_.database)}, [this](const redisReply&) { check_server(); });
     }
@@ -109,6 +118,9 @@ private:
                 return refuse(
                     fmt::format("it is version {}. Upgrade it to {}.0 or later.", version, oldest_redis));
             }
+            const std::string_view mode = info_field(text_of(info), "redis_mode");
+            if (endpoint_.kind == RedisEndpoint::Kind::single && (mode == "cluster" || mode == "sentinel"))
+                return refuse(fmt::format("it runs in {0} mode. Start redis.url with redis+{0}://.", mode));
             if (access_ == RedisAccess::read_only || endpoint_.accept_data_loss) return read_format();
             check_durability(std::string{text_of(info)});
         };
@@ -137,8 +149,10 @@ private:
     }
 
     void check_format(const redisReply& stored) {
-        const auto version =
-            stored.type == REDIS_REPLY_NIL ? layout::format_version : parse_number<unsigned>(text_of(stored));
+        // In a Cluster, the shard that has the key checks it.
+        const auto version = stored.type == REDIS_REPLY_NIL || stored.type == REDIS_REPLY_ERROR
+                                 ? layout::format_version
+                                 : parse_number<unsigned>(text_of(stored));
         if (version > layout::format_version) {
             return refuse(fmt::format(
                 "its data has format {}, newer than the format {} of this build. Upgrade Ringside.",

@@ -16,6 +16,10 @@ enum class RedisAccess : std::uint8_t {
     durable_write,
     /// Neither stamps the format nor loads the functions.
     read_only,
+    /// As `read_write`, but a reply never waits for a replica.
+    unconfirmed_write,
+    /// Only signs in, to ask a Sentinel or a node of a Cluster where the data is.
+    discovery,
 };
 
 /// Why Redis cannot be used.

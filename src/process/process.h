@@ -31,7 +31,8 @@ public:
 
     [[nodiscard]] Address self() const override { return self_; }
     [[nodiscard]] TimePoint now() const override { return loop_.now(); }
-    [[nodiscard]] WallTime wall_time() const override { return wall_now(); }
+    [[nodiscard]] WallTime wall_time() const override { return board().wall_time(); }
+    void correct_wall_time(WallTime now) override { board().clock_offset() = now - wall_now(); }
     std::uint64_t random() override;
 
     bool try_send(Address to, RecordKind kind, RecordParts parts, Duration patience) override {

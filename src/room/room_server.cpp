@@ -44,13 +44,13 @@ void RoomServer::on_peer_started(Address peer) {
 }
 
 void RoomServer::announce() {
-    announced_leaving_ = is_leaving();
+    announced_full_ = takes_no_players();
     rooms_.for_each([](Handle, const Hosted& hosted) {
         if (!hosted.room->state().closed) hosted.room->report_status();
     });
     context_.control.send(
         Address::match(),
-        control::ServerReadyT{.capacity = is_leaving() ? 0 : config_.limits.rooms_per_process});
+        control::ServerReadyT{.capacity = announced_full_ ? 0 : config_.limits.rooms_per_process});
 }
 
 bool RoomServer::wind_down(bool hurry) {
@@ -58,8 +58,7 @@ bool RoomServer::wind_down(bool hurry) {
     // One of the host's own number is started again, and a stopping host has had its grace.
     if (runtime.self().index < config_.processes.rooms || runtime.is_draining()) return true;
     leave_by_ = std::min(leave_by_, runtime.now() + (hurry ? 0ms : config_.timeouts.shutdown));
-    return (announced_leaving_ && rooms_.size() == 0) ||
-           runtime.now() > leave_by_ + config_.timeouts.watchdog;
+    return (announced_full_ && rooms_.size() == 0) || runtime.now() > leave_by_ + config_.timeouts.watchdog;
 }
 
 void RoomServer::hand_over() {
@@ -102,8 +101,8 @@ void RoomServer::on_input(Bytes record) {
 }
 
 void RoomServer::on(Address from, const control::ReserveT& reserve, Bytes bytes) {
-    Hosted* hosted = is_leaving() ? nullptr : find(reserve.room);
-    if (hosted == nullptr && !is_leaving()) hosted = open(reserve);
+    Hosted* hosted = takes_no_players() ? nullptr : find(reserve.room);
+    if (hosted == nullptr && !takes_no_players()) hosted = open(reserve);
     if (hosted == nullptr) {
         return context_.control.send(
             from, control::RoomStatusT{.room = reserve.room, .closed = true, .serial = reserve.serial});
@@ -133,7 +132,7 @@ void RoomServer::on_missing_room(Address from, const control::EnterRoomT& enter)
 
 RoomServer::Hosted* RoomServer::open(const control::ReserveT& reserve) {
     if (reserve.mode.empty() || by_id_.contains(reserve.room.id()) ||
-        open_rooms_ >= config_.limits.rooms_per_process || context_.runtime.is_draining()) {
+        open_rooms_ >= config_.limits.rooms_per_process) {
         return nullptr;
     }
     const auto mode = config_.modes.find(reserve.mode);
@@ -192,7 +191,7 @@ void RoomServer::flush_soon(Hosted& hosted) {
 }
 
 void RoomServer::on_turn() {
-    if (announced_leaving_ != is_leaving()) announce();
+    if (announced_full_ != takes_no_players()) announce();
     while (const auto timer = timers_.pop_due(context_.runtime.now())) on_timer(rooms_[timer->key]);
     for (Hosted* hosted : flushing_) hosted->room->output().flush();
 

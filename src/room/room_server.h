@@ -82,7 +82,9 @@ private:
     [[nodiscard]] TimePoint leave_by() const {
         return std::min(leave_by_, context_.runtime.own_drain_deadline());
     }
-    [[nodiscard]] bool is_leaving() const { return leave_by() != never; }
+    [[nodiscard]] bool takes_no_players() const {
+        return leave_by() != never || context_.runtime.is_draining();
+    }
 
     // room_server_journal.cpp: what lets a room outlive the process.
     /// Journals the event, and then applies it.
@@ -113,7 +115,7 @@ private:
     std::size_t endings_ = 0;
     std::uint32_t rooms_opened_ = 0;
     TimePoint leave_by_ = never;
-    bool announced_leaving_ = false;
+    bool announced_full_ = false;
 };
 
 }  // namespace ringside

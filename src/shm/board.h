@@ -57,6 +57,12 @@ public:
     /// Processes notice a change within half a second, or at once after `wake_all`.
     [[nodiscard]] std::atomic<TimePoint>& drain_deadline() const { return layout().drain_deadline; }
 
+    /// What this machine's clock lacks to agree with the world's.
+    [[nodiscard]] std::atomic<Millis>& clock_offset() const { return layout().clock_offset; }
+    [[nodiscard]] WallTime wall_time() const {
+        return wall_now() + clock_offset().load(std::memory_order_relaxed);
+    }
+
     [[nodiscard]] ModeBoard& modes() const { return layout().modes; }
 
 private:
@@ -65,6 +71,7 @@ private:
         std::uint32_t logics;
         std::atomic<std::uint32_t> starts;
         std::atomic<TimePoint> drain_deadline;
+        std::atomic<Millis> clock_offset;
         std::array<ProcessEntry, address_slots> entries;
         ModeBoard modes;
     };

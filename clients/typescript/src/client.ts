@@ -44,10 +44,13 @@ export class Client {
     if (!Socket)
       throw new TypeError("there is no WebSocket here: install `ws`, and pass it as options.WebSocket");
     if (!/^wss?:\/\//i.test(url)) throw new TypeError(`${url} does not start with ws:// or wss://`);
-    return new Client(await Core.create(options.wasm), () => new Socket(url) as WebSocket, options);
+    // Another host of the world takes the place of HOST:PORT.
+    const connect = (server: string) =>
+      new Socket(server === "" ? url : url.replace(/\/\/[^/?#]*/, () => `//${server}`)) as WebSocket;
+    return new Client(await Core.create(options.wasm), connect, options);
   }
 
-  private constructor(core: Core, connect: () => WebSocket, options: Options) {
+  private constructor(core: Core, connect: (server: string) => WebSocket, options: Options) {
     const flags = options.manualEnter ? manualEnterFlag : 0;
     this.#core = core;
     this.#handle = core.scoped(() => core.c.ringside_driven_new(flags, core.putText(options.gameVersion)));

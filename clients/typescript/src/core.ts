@@ -45,6 +45,7 @@ export interface Exports {
   ringside_driven_set_time: Call<[now: number], void>;
   ringside_driven_advance: Call;
   ringside_driven_wanted_connection: Call;
+  ringside_driven_wanted_server: Call<[overWebSocket: number]>;
   ringside_driven_output: Call<[size: Pointer]>;
   ringside_driven_written: Call<[size: number], void>;
   ringside_driven_receive: Call<[data: Pointer, size: number], void>;

@@ -22,7 +22,7 @@ export class Driver {
   constructor(
     private readonly core: Core,
     private readonly handle: number,
-    private readonly connect: () => WebSocket,
+    private readonly connect: (server: string) => WebSocket,
     private readonly report: (event: Event) => void,
   ) {}
 
@@ -84,7 +84,8 @@ export class Driver {
   #open(): void {
     let socket: WebSocket;
     try {
-      socket = this.#socket = this.connect();
+      const server = this.core.text(this.core.c.ringside_driven_wanted_server(this.handle, 1));
+      socket = this.#socket = this.connect(server);
     } catch (failure) {
       return this.core.c.ringside_driven_closed(this.handle, this.core.putText(String(failure)));
     }

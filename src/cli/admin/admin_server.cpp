@@ -9,6 +9,7 @@
 #include "base/log.h"
 #include "cli/admin/host_readings.h"
 #include "cli/admin/players.h"
+#include "cli/admin/world_readings.h"
 #include "cli/host_state.h"
 #include "persist/reply.h"
 
@@ -168,6 +169,10 @@ private:
                       }));
     }
 
+    std::vector<RoomSummary> list_rooms(bool of_world) {
+        return of_world && launch_.config.is_in_world() ? rooms_of_world(launch_, desk_) : desk_.list_rooms();
+    }
+
     void add_operator_routes(httplib::Server& server) {
         server.Post(R"(/players/(\d{1,20})/kick)",
                     on_player([](Players& players, PlayerId player, const Request&) {
@@ -185,22 +190,28 @@ private:
                           log::record({player}, "the operator erased the player");
                           return Json{{"erased", player}};
                       }));
-        server.Get("/rooms", as_json([this](const Request&) {
+        server.Get("/rooms", as_json([this](const Request& request) {
                        Json rooms = Json::array();
-                       for (const RoomSummary& room : desk_.list_rooms()) {
+                       for (const RoomSummary& room : list_rooms(request.has_param("world"))) {
                            rooms.push_back({{"room", fmt::format("{:016x}", raw(room.id))},
                                             {"mode", room.mode},
                                             {"process", room.process},
                                             {"private", room.is_private},
-                                            {"age_s", room.age / 1s},
+                                            {"age_s", room.age_ms / 1000},
                                             {"players", room.players}});
+                           if (!room.host.empty()) rooms.back()["host"] = room.host;
                        }
                        return Json{{"rooms", rooms}};
                    }));
         server.Post("/closings", as_json([this](const Request& request) {
                         const auto name = body_field<std::string>(request, "room");
                         const RoomId room{parse_number<std::uint64_t>(name, 16).value_or(0)};
-                        if (!desk_.close_room(room)) throw Refusal{404, "there is no room " + name};
+                        const auto is_among = [&](bool of_world) {
+                            return std::ranges::count(list_rooms(of_world), room, &RoomSummary::id) != 0;
+                        };
+                        if (!is_among(false) && !is_among(true))
+                            throw Refusal{404, "there is no room " + name};
+                        desk_.close_room(room);
                         log::record({.room = room}, "the operator closed the room");
                         return Json{{"closed", name}};
                     }));

@@ -26,6 +26,8 @@ Json describe_build(const Catalog& catalog);
 /// With `rounds` of 0, until it is interrupted.
 void run_top(const std::string& directory, Millis interval, unsigned rounds, bool json,
              const Catalog& catalog);
+void run_world_top(const std::string& directory, Millis interval, unsigned rounds, bool json,
+                   const Catalog& catalog);
 
 /// Returns once a draining room process has no match or result left.
 void await_empty(const RunningHost& host, Address process, TimePoint deadline);

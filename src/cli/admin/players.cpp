@@ -8,6 +8,7 @@
 #include "cli/text.h"
 #include "persist/layout.h"
 #include "persist/reply.h"
+#include "shm/board.h"
 
 namespace ringside::admin {
 namespace {
@@ -48,22 +49,7 @@ Json read_entry(const std::string& line) {
 
 }  // namespace
 
-Players::Players(const Launch& launch, Desk& desk) : launch_(launch), desk_(desk) {
-    redis_.wait_until_ready(2s);
-}
-
-Json Players::ask(std::vector<std::string> command) {
-    std::optional<Json> answer;
-    bool is_answered = false;
-    redis_.send(std::move(command), [&](const redisReply* reply) {
-        is_answered = true;
-        if (succeeded(reply, "an operator's command")) answer = json_of(*reply);
-    });
-    for (TimePoint next = redis_.poll(Clock::now()); !is_answered; next = redis_.poll(Clock::now()))
-        loop_.turn(next);
-    if (!answer) throw Failure{"Redis did not confirm it; try again"};
-    return *answer;
-}
+Json Players::ask(std::vector<std::string> command) { return redis_.ask(std::move(command), json_of); }
 
 std::string Players::step(const char* function, PlayerId player, const std::vector<std::string>& arguments) {
     std::vector<std::string> command{"FCALL",
@@ -174,7 +160,8 @@ Json Players::grant(PlayerId player, Coins amount, const std::string& reason, co
         throw Refusal{400, "the key must have 1 to 200 letters, digits or _-.:/+="};
     const std::string verdict =
         step("ringside_grant", player,
-             {key, std::to_string(amount), reason, layout::spell(wall_now()), std::to_string(max_coins)});
+             {key, std::to_string(amount), reason, layout::spell(Board::open(launch_.run).wall_time()),
+              std::to_string(max_coins)});
     if (verdict == "conflict") throw Refusal{409, "that key was used for another amount"};
     if (verdict != "applied" && verdict != "repeated")
         throw Refusal{409,

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "match/desk.h"
-#include "persist/redis_client.h"
+#include "persist/blocking_redis.h"
 
 namespace ringside::admin {
 
@@ -20,7 +20,7 @@ struct Refusal : Failure {
 /// The operator's and the backend's commands on players. They block, and each is safe to repeat.
 class Players {
 public:
-    Players(const Launch& launch, Desk& desk);
+    Players(const Launch& launch, Desk& desk) : launch_(launch), desk_(desk) {}
 
     /// By login name, or by a JWT's subject. `issuer` is the name of a `[jwt.NAME]` table, or empty for any.
     PlayerId by_name(const std::string& name);
@@ -46,8 +46,7 @@ private:
 
     const Launch& launch_;
     Desk& desk_;
-    EventLoop loop_{8};
-    RedisClient redis_{loop_, launch_.redis};
+    BlockingRedis redis_{launch_.redis};
 };
 
 }  // namespace ringside::admin

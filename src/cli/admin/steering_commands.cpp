@@ -32,7 +32,8 @@ public:
         add_top(app);
         add_player(*app.add_subcommand("player", "Look up or change one player")->require_subcommand(1));
         CLI::App& rooms = *app.add_subcommand("rooms", "List or close rooms")->require_subcommand(1);
-        add(rooms, "list", "List the rooms and their players", [this] { return ask("GET", "/rooms"); });
+        add_world(add(rooms, "list", "List the rooms and their players",
+                      [this] { return ask("GET", world_ ? "/rooms?world=1" : "/rooms"); }));
         add(rooms, "close", "End a match, and refund its players",
             [this] { return ask("POST", "/closings", {{"room", text_}}); })
             .add_option("room", text_, "Its id")
@@ -63,6 +64,8 @@ private:
             };
         });
     }
+
+    void add_world(CLI::App& command) { command.add_flag("--world", world_, "Of every host in the world"); }
 
     Json ask(const std::string& method, const std::string& path, const Json& body = {},
              const std::multimap<std::string, std::string>& query = {}) {
@@ -170,10 +173,12 @@ private:
 
     void add_top(CLI::App& app) {
         CLI::App& top = add(app, "top", "Watch a running host", [this] {
-            run_top(directory_, std::chrono::round<Millis>(std::chrono::duration<double>{interval_}), rounds_,
-                    json_, catalog_);
+            (world_ ? run_world_top : run_top)(
+                directory_, std::chrono::round<Millis>(std::chrono::duration<double>{interval_}), rounds_,
+                json_, catalog_);
             return Json{};
         });
+        add_world(top);
         top.add_option("--interval", interval_, "Seconds between views")
             ->check(CLI::Range(0.05, 3600.0))
             ->capture_default_str();
@@ -184,6 +189,7 @@ private:
     std::function<int()>& chosen_;
     std::string directory_;
     bool json_ = false;
+    bool world_ = false;
     std::optional<std::uint64_t> id_;
     std::string name_;
     std::string subject_;

@@ -6,6 +6,7 @@
 #include "cli/admin/as_text.h"
 #include "cli/admin/host_commands.h"
 #include "cli/admin/host_readings.h"
+#include "cli/admin/world_readings.h"
 #include "cli/config_file.h"
 
 namespace ringside::admin {
@@ -69,21 +70,61 @@ std::string draw(const Json& view) {
     return screen;
 }
 
+/// Counters become rates. Hosts report twice a second by default, so those of a shorter interval jump about.
+Json compare_worlds(const Json& before, Json now, double seconds) {
+    const auto make_rates = [seconds](const Json& earlier, Json& figures) {
+        for (const NamedGauge& named : named_gauges()) {
+            if (!named.only_rises()) continue;
+            const double count = figures.value(named.name, 0.0);
+            figures.erase(named.name);
+            figures[fmt::format("{}/s", named.name)] =
+                std::max(count - earlier.value(named.name, count), 0.0) / seconds;
+        }
+    };
+    make_rates(before, now);
+    for (Json& host : now["hosts"]) {
+        const auto earlier = std::ranges::find_if(
+            before["hosts"], [&](const Json& other) { return other["host"] == host["host"]; });
+        make_rates(earlier != before["hosts"].end() ? *earlier : Json::object(), host);
+    }
+    return now;
+}
+
+void show_views(Millis interval, unsigned rounds, bool json, const std::function<Json()>& next_view,
+                const std::function<std::string(const Json&)>& draw_view) {
+    const bool redraws = !json && ::isatty(STDOUT_FILENO) == 1;
+    for (unsigned round = 0; rounds == 0 || round < rounds; ++round) {
+        std::this_thread::sleep_for(interval);
+        const Json view = next_view();
+        fmt::print("{}{}\n", redraws ? "\033[H\033[J" : "", json ? view.dump() : draw_view(view));
+        if (std::fflush(stdout) != 0) return;
+    }
+}
+
 }  // namespace
 
 void run_top(const std::string& directory, Millis interval, unsigned rounds, bool json,
              const Catalog& catalog) {
     const RunningHost host{directory};
     const Config config = read_config(published_config(host.run), catalog);
-    const bool redraws = !json && ::isatty(STDOUT_FILENO) == 1;
     HostReadings before = read_host(host.run, config);
-    for (unsigned round = 0; rounds == 0 || round < rounds; ++round) {
-        std::this_thread::sleep_for(interval);
+    const auto next_view = [&] {
         const HostReadings now = read_host(host.run, config);
-        const Json view = compare(std::exchange(before, now), now);
-        fmt::print("{}{}\n", redraws ? "\033[H\033[J" : "", json ? view.dump() : draw(view));
-        if (std::fflush(stdout) != 0) return;
-    }
+        return compare(std::exchange(before, now), now);
+    };
+    show_views(interval, rounds, json, next_view, draw);
+}
+
+void run_world_top(const std::string& directory, Millis interval, unsigned rounds, bool json,
+                   const Catalog& catalog) {
+    WorldReadings world{RunningHost{directory}, catalog};
+    Json before = world.read();
+    const auto next_view = [&] {
+        const Json now = world.read();
+        return compare_worlds(std::exchange(before, now), now,
+                              std::chrono::duration<double>{interval}.count());
+    };
+    show_views(interval, rounds, json, next_view, [](const Json& view) { return as_text(view); });
 }
 
 }  // namespace ringside::admin

@@ -72,6 +72,7 @@ play::Plan make_plan(const BotsOptions& options, std::span<Tally> tallies) {
                     .start = Clock::now(),
                     .tallies = tallies};
     if (options.websocket) {
+        plan.route.is_websocket = true;
         plan.route.layers.emplace_back(
             [server = plan.server] { return std::make_unique<play::WebSocketLayer>(server); });
     }

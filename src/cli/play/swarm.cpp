@@ -47,7 +47,8 @@ public:
                       .next_seat = process,
                       .seat_step = static_cast<std::uint32_t>(plan.tallies.size()),
                       .moves = plan.moves},
-          route_{plan.route.addresses, std::bind_front(&Swarm::prepare_socket, this), plan.route.layers},
+          route_{plan.route.addresses, std::bind_front(&Swarm::prepare_socket, this), plan.route.layers,
+                 plan.route.is_websocket},
           first_bot_(first_bot_of(process)),
           size_(first_bot_of(process + 1) - first_bot_),
           round_start_(plan.start) {

@@ -44,6 +44,10 @@ uint32_t ringside_driven_wanted_connection(const ringside_client* client) {
     return client->session().wanted_connection();
 }
 
+const char* ringside_driven_wanted_server(const ringside_client* client, uint32_t over_websocket) {
+    return client->session().wanted_server(over_websocket != 0).c_str();
+}
+
 const uint8_t* ringside_driven_output(const ringside_client* client, uint32_t* size) {
     const ringside::Bytes output = client->session().output();
     *size = static_cast<uint32_t>(output.size());

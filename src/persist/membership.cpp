@@ -1,0 +1,74 @@
+#include "persist/membership.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/log.h"
+#include "persist/layout.h"
+#include "persist/reply.h"
+
+namespace ringside {
+namespace {
+
+constexpr Duration renewal_retry = 100ms;
+
+}  // namespace
+
+void Membership::advance() {
+    const TimePoint now = runtime_.now();
+    if (renew_at_ == never || (now < renew_at_ && told_of_drain_ == runtime_.is_draining())) return;
+    renew_at_ = never;
+    told_of_drain_ = runtime_.is_draining();
+    const LeaseRequest request{runtime_.boot(), told_of_drain_, version_, term_, figures_ ? figures_() : ""};
+    redis_.send(renew_command(config_, request), [this, now](const redisReply* reply) {
+        renew_at_ = now + renewal_interval(config_);
+        if (succeeded(reply, "to renew the host's lease")) return adopt(read_lease(*reply), now);
+        renew_at_ = runtime_.now() + std::min(renewal_retry, renewal_interval(config_));
+    });
+}
+
+void Membership::adopt(LeaseReply reply, TimePoint asked_at) {
+    const bool is_name_taken = reply.name_holder != runtime_.boot();
+    if (std::exchange(told_of_rival_, is_name_taken) != is_name_taken && is_name_taken)
+        log::error("another host has the name {}, so this one takes no players. Give each its own host.name",
+                   config_.host.name);
+    if (!is_name_taken && !has_lease()) ++changes_;
+    // Counted from the question, so it ends here before it does in Redis.
+    lease_ends_ = is_name_taken ? TimePoint{} : asked_at + config_.timeouts.lease;
+    // A reply that was long on its way says little about the time.
+    if (runtime_.now() - asked_at < renewal_interval(config_)) runtime_.correct_wall_time(reply.now);
+    note_matcher(reply.matcher, reply.term);
+    if (std::exchange(version_, reply.version) == reply.version) return;
+
+    ++changes_;
+    hosts_ = std::move(reply.hosts);
+    open_hosts_ = hosts_;
+    std::erase_if(open_hosts_, [](const WorldHost& host) { return host.is_draining; });
+    const WorldHost* self = find(runtime_.boot());
+    const std::uint64_t joined = self != nullptr ? self->joined : 0;
+    if (const std::uint64_t before = std::exchange(joined_, joined); before != 0 && before != joined) {
+        log::warning(
+            "this host's lease had lapsed, so others may have taken its players and refunded its matches");
+        ++absences_;
+    }
+}
+
+bool Membership::note_matcher(HostId host, std::uint64_t term) {
+    if (term < term_) return false;
+    term_ = term;
+    matcher_ = host;
+    return true;
+}
+
+const WorldHost* Membership::find(HostId host) const {
+    const auto found = std::ranges::find(hosts_, host, &WorldHost::id);
+    return found != hosts_.end() ? &*found : nullptr;
+}
+
+void Membership::read_afresh(std::function<void(std::optional<std::vector<WorldHost>>)> done) {
+    redis_.send({"HGETALL", layout::hosts_key}, [done = std::move(done)](const redisReply* reply) {
+        done(succeeded(reply, "to list the hosts") ? std::optional{read_hosts(*reply)} : std::nullopt);
+    });
+}
+
+}  // namespace ringside

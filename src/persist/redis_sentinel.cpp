@@ -1,0 +1,118 @@
+// Follows the primary that a group of Sentinels names.
+
+#include <algorithm>
+
+#include "persist/redis_node.h"
+#include "persist/reply.h"
+
+namespace ringside {
+namespace {
+
+/// From what a Sentinel says of one server.
+std::string_view field_of(const redisReply& server, std::string_view name) {
+    for (auto rest = elements_of(server); rest.size() >= 2; rest = rest.subspan(2)) {
+        if (text_of(*rest[0]) == name) return text_of(*rest[1]);
+    }
+    return {};
+}
+
+bool has_flag(const redisReply& server, std::string_view flag) {
+    return field_of(server, "flags").find(flag) != std::string_view::npos;
+}
+
+class Sentinels final : public RedisTopology {
+public:
+    explicit Sentinels(const RedisSetting& setting)
+        : service_(setting.endpoint.service),
+          sentinel_(setting, RedisAccess::discovery),
+          primary_(setting, setting.access) {
+        sentinel_.aim_at(setting.endpoint.seeds);
+    }
+
+    void send(std::vector<std::string> command, Done done) override {
+        primary_.send(std::move(command), std::move(done));
+    }
+    [[nodiscard]] bool available() const override { return primary_.available(); }
+    [[nodiscard]] const RedisNode* obstacle() const override {
+        return primary_.servers().empty() ? &sentinel_ : primary_.obstacle();
+    }
+
+    TimePoint poll(TimePoint now) override {
+        if (sentinel_.available() && !is_asking_ && question_.is_due(now)) ask();
+        const TimePoint due = sentinel_.poll(now);
+        return std::min(
+            {due, primary_.poll(now), sentinel_.available() && !is_asking_ ? question_.next() : never});
+    }
+
+private:
+    void ask() {
+        is_asking_ = true;
+        sentinel_.send({"SENTINEL", "CKQUORUM", service_}, [this](const redisReply* reply) {
+            has_quorum_ = reply != nullptr && reply->type != REDIS_REPLY_ERROR;
+        });
+        sentinel_.send({"SENTINEL", "MASTER", service_}, [this](const redisReply* reply) {
+            is_in_doubt_ = reply == nullptr || !has_quorum_ || has_flag(*reply, "s_down") ||
+                           has_flag(*reply, "failover_in_progress");
+        });
+        sentinel_.send({"SENTINEL", "REPLICAS", service_}, [this](const redisReply* reply) {
+            if (reply != nullptr)
+                primary_.expect_replicas(std::ranges::count_if(
+                    elements_of(*reply),
+                    [this](const redisReply* replica) { return may_take_over(*replica); }));
+        });
+        sentinel_.send({"SENTINEL", "GET-MASTER-ADDR-BY-NAME", service_}, [this](const redisReply* reply) {
+            is_asking_ = false;
+            if (reply != nullptr) follow(*reply);
+        });
+    }
+
+    [[nodiscard]] bool may_take_over(const redisReply& replica) const {
+        // Seen from the wrong side of a partition, the very one that is being promoted looks down.
+        if (!has_quorum_) return true;
+        // One that calls itself a primary has just been promoted, or has yet to hear that it was replaced.
+        if (field_of(replica, "role-reported") == "master")
+            return field_of(replica, "name") != former_primary_ && !has_flag(replica, "s_down");
+        return is_in_doubt_ ||
+               (!has_flag(replica, "s_down") && field_of(replica, "master-link-status") == "ok");
+    }
+
+    void follow(const redisReply& answer) try {
+        const auto address = elements_of(answer);
+        if (address.size() != 2) {
+            throw Failure{answer.type == REDIS_REPLY_ERROR
+                              ? "it is not a Sentinel, or refused the password. Correct redis.url."
+                              : "that Sentinel watches no primary named " + service_ +
+                                    ". Correct the name in redis.url."};
+        }
+        const std::vector<RedisEndpoint::Server> named{
+            {std::string{text_of(*address[0])},
+             parse_number<std::uint16_t>(text_of(*address[1])).value_or(0)}};
+        if (named != primary_.servers() && (has_quorum_ || primary_.obstacle() != nullptr)) {
+            for (const RedisEndpoint::Server& former : primary_.servers())
+                former_primary_ = host_and_port(former.host, former.port);
+            primary_.aim_at(named);
+        }
+        if (!has_quorum_ && !primary_.available())
+            throw Failure{"that Sentinel has no quorum. Check the others."};
+    } catch (const Failure& failure) {
+        sentinel_.reject({failure.what()});
+    }
+
+    std::string service_;
+    RedisNode sentinel_;
+    RedisNode primary_;
+    Every question_{250ms};
+    bool is_asking_ = false;
+    bool has_quorum_ = false;
+    /// The primary may be about to be replaced.
+    bool is_in_doubt_ = false;
+    std::string former_primary_;
+};
+
+}  // namespace
+
+std::unique_ptr<RedisTopology> follow_sentinels(const RedisSetting& setting) {
+    return std::make_unique<Sentinels>(setting);
+}
+
+}  // namespace ringside

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "base/config.h"
+#include "io/event_loop.h"
+#include "persist/redis_link.h"
+#include "persist/redis_setup.h"
+
+namespace ringside {
+
+class RedisNode;
+
+/// What the connections of one RedisClient share.
+struct RedisSetting {
+    EventLoop& loop;
+    RedisEndpoint endpoint;
+    RedisAccess access;
+    /// Problems are then thrown, not logged.
+    bool is_starting = false;
+};
+
+/// Finds the server for each command: the only one, the primary that Sentinels name, or a shard of a Cluster.
+class RedisTopology : public RedisLink {
+public:
+    /// As RedisClient::poll.
+    virtual TimePoint poll(TimePoint now) = 0;
+    /// The connection that is still awaited. Null once every command has a server.
+    [[nodiscard]] virtual const RedisNode* obstacle() const = 0;
+};
+
+std::unique_ptr<RedisTopology> follow_sentinels(const RedisSetting& setting);
+std::unique_ptr<RedisTopology> follow_cluster(const RedisSetting& setting);
+
+}  // namespace ringside
