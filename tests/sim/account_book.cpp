@@ -20,11 +20,12 @@ bool AccountBook::is_balance(Coins told, Coins coins) const {
 bool AccountBook::has_cause(std::string_view refund) const {
     using enum Fault;
     const FaultSet& faults = world_.faults();
-    if (refund == "host_restarted") return faults.has(host_death);
-    if (refund == "not_stored") return faults.has_any({lost_reply, redis_outage});
+    if (refund == "host_restarted") return faults.has_any({host_death, lapsed_lease});
+    if (refund == "shutting_down") return faults.has(drain);
+    if (refund == "not_stored") return faults.has_any({lost_reply, redis_outage, partition});
     // A logic that did not bind the ticket itself cannot tell a lapsed booking from a lost match.
-    if (refund == "room_lost") return faults.has(logic_crash);
-    return refund != "shutting_down" && refund != "mode_removed";
+    if (refund == "room_lost") return faults.has(logic_crash) || (is_in_world_ && has_cause("not_stored"));
+    return refund != "mode_removed";
 }
 
 /// A charge that Redis did not answer in time is undone. It has had a number, which only its own login hears.
@@ -151,6 +152,7 @@ void AccountBook::on(const event::Refunded& refunded) {
     if (!is_next_outcome(refunded.ticket, refunded.coins)) return;
     expect(is_balance(refunded.coins, coins_), "the refund is not the fee");
     expect(ticket_.entered == RoomId::none || refunded.reason == "host_restarted" ||
+               refunded.reason == "shutting_down" ||
                (refunded.reason == "room_aborted" && referee_.threw.contains(ticket_.entered)),
            fmt::format("had both a seat and a refund, with {}", refunded.reason));
     expect(has_cause(refunded.reason),

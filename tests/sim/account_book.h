@@ -13,8 +13,12 @@ namespace ringside::sim {
 /// One player's own count of tickets and coins, from what it asked for and was told. It outlives the app.
 class AccountBook {
 public:
-    AccountBook(World& world, const Referee& referee, std::string name, const Config::Economy& economy)
-        : world_(world), referee_(referee), name_(std::move(name)), coins_(economy.starting_coins) {}
+    AccountBook(World& world, const Referee& referee, std::string name, const Config& config)
+        : world_(world),
+          referee_(referee),
+          name_(std::move(name)),
+          is_in_world_(config.redis),
+          coins_(config.economy.starting_coins) {}
 
     void on_offer(RequestId request, Coins fee);
     /// `amount` is a multiple of 100, so it is never taken for a fee.
@@ -75,6 +79,7 @@ private:
     World& world_;
     const Referee& referee_;
     std::string name_;
+    bool is_in_world_;
     PlayerId player_ = PlayerId::none;
     /// Without the calls.
     Coins coins_;

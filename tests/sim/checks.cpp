@@ -84,6 +84,7 @@ void check_store(World& world, Database& database, const std::deque<Player>& pla
 }
 
 std::string unfinished_work(const Host& host) {
+    if (host.is_troubled()) return "a host is cut off or draining";
     std::string left = raised_gauge(host, {{Gauge::tickets, "tickets"},
                                            {Gauge::open_escrows, "open escrows"},
                                            {Gauge::rooms, "rooms"},

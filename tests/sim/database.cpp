@@ -1,5 +1,7 @@
 #include "sim/database.h"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "persist/redis_client.h"
 #include "persist/redis_setup.h"
 #include "persist/reply.h"
@@ -9,11 +11,17 @@ namespace ringside::sim {
 
 Database::Database() : context_(redisConnectUnix(endpoint().unix_socket.c_str()), redisFree) {
     if (context_->err != 0) throw Failure{static_cast<const char*>(context_->errstr)};
-    for (const Command& command : setup_commands()) server_.run(command);
+    for (Command command : setup_commands()) {
+        boost::algorithm::replace_all(command.back(), "redis.call('TIME')",
+                                      "redis.call('HMGET', 'sim:time', 's', 'us')");
+        server_.run(command);
+    }
 }
 
 void Database::reset() {
     outage = {};
+    inboxes.clear();
+    renewals.clear();
     submit({"FLUSHALL"});
     // Functions outlive a flush, and loading them again would cost a good part of a seed.
     for (const Command& command : setup_commands()) {
@@ -51,14 +59,49 @@ Database::Reply Database::run(const Command& command) {
 }
 
 void DelayedRedis::send(std::vector<std::string> command, Done done) {
+    if (command.front() == "XREAD") {
+        const auto block = std::ranges::find(command, "BLOCK");
+        command.erase(block, block + 2);
+        blocked_read_ = std::move(command);
+        blocked_done_ = std::move(done);
+        return;
+    }
     unsent_.push_back(std::move(command));
     waiting_.push_back({nullptr, std::move(done)});
+}
+
+void DelayedRedis::release_read() {
+    Database::Inbox& inbox = database_.inboxes[blocked_read_.at(blocked_read_.size() - 2)];
+    inbox.reader = &node_;
+    if (!std::exchange(inbox.may_have_letters, false)) return;
+    unsent_.push_back(std::exchange(blocked_read_, {}));
+    waiting_.push_back({nullptr, [&inbox, done = std::move(blocked_done_)](const redisReply* reply) {
+                            inbox.may_have_letters =
+                                inbox.may_have_letters || reply == nullptr || reply->elements != 0;
+                            done(reply);
+                        }});
+}
+
+/// A lease may lapse only if its host was silent for that long while Redis was there.
+void DelayedRedis::note_renewal(const std::string& host) {
+    const TimePoint now = world_.now();
+    const Millis time = world_.wall_time().time_since_epoch();
+    database_.submit(
+        {"HSET", "sim:time", "s", std::to_string(time / 1s), "us", std::to_string(time % 1s / 1us)});
+    for (const auto& [other, at] : database_.renewals) {
+        const bool is_overdue =
+            now - std::max(at, database_.outage.until) >= scenario_.config.timeouts.lease - 1ms;
+        if (is_overdue && !world_.faults().has(Fault::lapsed_lease)) world_.note(Fault::lapsed_lease, other);
+    }
+    database_.renewals[host] = now;
 }
 
 void DelayedRedis::flush() {
     constexpr Duration pause_between_failures = 5ms;
     const TimePoint now = world_.now();
-    if (const Database::Outage& outage = database_.outage; now < outage.until && down_until_ < outage.until) {
+    if (!blocked_read_.empty()) release_read();
+    for (const Database::Outage& outage : {database_.outage, partition_}) {
+        if (now >= outage.until || down_until_ >= outage.until) continue;
         for (Waiting& waiting : waiting_) waiting.reply = nullptr;
         break_link(outage.hangs, outage.until);
     }
@@ -83,14 +126,20 @@ std::shared_ptr<Database::Reply> DelayedRedis::transmit(const Database::Command&
     const bool is_lost = !world_.is_healed() && scenario_.faults.has(Fault::lost_reply) &&
                          dice.one_in(scenario_.lost_reply_odds);
     if (is_lost) {
-        world_.note(Fault::lost_reply, node_.self().name());
+        world_.note(Fault::lost_reply, node_.name());
         break_link(dice.one_in(4), world_.now());
         if (dice.one_in(2)) return nullptr;
     }
     std::string line;
     for (const std::string& word : command) line.append(word).push_back(' ');
     world_.witness(bytes_of(line));
-    if (world_.prints_trace()) world_.trace("{} > redis {}", node_.self().name(), printable(line));
+    if (world_.prints_trace()) world_.trace("{} > redis {}", node_.name(), printable(line));
+    if (command.at(1) == "ringside_renew_lease") note_renewal(std::to_string(node_.boot()));
+    if (command.at(1) == "ringside_post") {
+        Database::Inbox& inbox = database_.inboxes[command.at(3)];
+        inbox.may_have_letters = true;
+        if (inbox.reader != nullptr) inbox.reader->post([] {});
+    }
     const std::shared_ptr<Database::Reply> reply = database_.submit(command);
     return is_lost ? nullptr : reply;
 }
@@ -107,7 +156,7 @@ void DelayedRedis::answer_oldest() {
     if (!oldest.reply) return oldest.done(nullptr);
     const redisReply& reply = database_.wait_for(*oldest.reply);
     world_.witness(reply.str != nullptr ? bytes_of(text_of(reply)) : object_bytes(reply.integer));
-    if (world_.prints_trace()) world_.trace("redis > {} {}", node_.self().name(), printable(text_of(reply)));
+    if (world_.prints_trace()) world_.trace("redis > {} {}", node_.name(), printable(text_of(reply)));
     if (reply.type == REDIS_REPLY_ERROR) world_.fail(fmt::format("Redis refused: {}", text_of(reply)));
     oldest.done(&reply);
 }

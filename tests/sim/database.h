@@ -40,6 +40,15 @@ public:
 
     Outage outage;
 
+    /// What stands in for a blocked read of a host's stream.
+    struct Inbox {
+        bool may_have_letters = true;
+        Node* reader = nullptr;
+    };
+    std::map<std::string, Inbox> inboxes;
+    /// When each host last renewed its lease.
+    std::map<std::string, TimePoint> renewals;
+
 private:
     test::TestRedis server_{{"--appendonly", "no"}};
     std::unique_ptr<redisContext, void (*)(redisContext*)> context_;
@@ -49,8 +58,9 @@ private:
 /// One process's link. Commands take effect when its turn is flushed, and replies come after a seeded delay.
 class DelayedRedis final : public RedisLink {
 public:
-    DelayedRedis(World& world, const Scenario& scenario, Database& database, Node& node)
-        : world_(world), scenario_(scenario), database_(database), node_(node) {}
+    DelayedRedis(World& world, const Scenario& scenario, Database& database,
+                 const Database::Outage& partition, Node& node)
+        : world_(world), scenario_(scenario), database_(database), partition_(partition), node_(node) {}
 
     void send(std::vector<std::string> command, Done done) override;
     void flush();
@@ -70,14 +80,21 @@ private:
     std::shared_ptr<Database::Reply> transmit(const Database::Command& command);
     void break_link(bool hangs, TimePoint until);
     void answer_oldest();
+    void note_renewal(const std::string& host);
+    void release_read();
 
     World& world_;
     const Scenario& scenario_;
     Database& database_;
+    /// Of this host alone.
+    const Database::Outage& partition_;
     Node& node_;
     /// The commands of the last entries of `waiting_`.
     std::vector<Database::Command> unsent_;
     std::deque<Waiting> waiting_;
+    /// An XREAD that would block. The one connection to Redis cannot, so it waits here.
+    Database::Command blocked_read_;
+    Done blocked_done_;
     TimePoint last_reply_at_;
     /// Nothing gets through before `down_until_`. The service knows it from `down_from_` on.
     TimePoint down_from_;

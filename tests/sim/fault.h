@@ -23,10 +23,16 @@ enum class Fault : std::uint8_t {
     lost_reply,
     redis_outage,
     host_death,
+    // Only in a world.
+    partition,
+    drain,
+    /// Follows from the others, or from stalls.
+    lapsed_lease,
 };
 
-inline constexpr std::array fault_names{"gate_crash", "logic_crash", "match_crash",  "room_crash", "freeze",
-                                        "full_ring",  "lost_reply",  "redis_outage", "host_death"};
+inline constexpr std::array fault_names{"gate_crash", "logic_crash", "match_crash", "room_crash",
+                                        "freeze",     "full_ring",   "lost_reply",  "redis_outage",
+                                        "host_death", "partition",   "drain",       "lapsed_lease"};
 
 constexpr Fault crash_of(Role role) { return Fault{raw(role)}; }
 static_assert(crash_of(Role::gate) == Fault::gate_crash && crash_of(Role::room) == Fault::room_crash);

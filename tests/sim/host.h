@@ -14,22 +14,29 @@ namespace ringside::sim {
 /// Every process of one host, and the shared memory between them.
 class Host {
 public:
-    /// Each role leaves empty what it does not use. `redis` and `service` die with the process.
+    /// Each role leaves empty what it does not use. The links to Redis and `service` die with the process.
     struct Process {
         std::unique_ptr<Node> node;
         std::unique_ptr<DelayedRedis> redis;
+        std::unique_ptr<DelayedRedis> inbox;
         std::unique_ptr<GateNetwork> network;
         std::unique_ptr<Service> service;
     };
 
-    Host(World& world, const Scenario& scenario, Database& database);
+    /// Clients reach it as "NUMBER:1".
+    Host(World& world, const Scenario& scenario, Database& database, Referee& referee, unsigned number);
 
     [[nodiscard]] const std::map<Address, Process>& processes() const { return processes_; }
-    [[nodiscard]] const Referee& referee() const { return referee_; }
     GateNetwork& any_gate();
     void for_each_room(const std::function<void(const RoomState&)>& visit) const;
     /// Every process dies with the shared memory, and the host boots again.
     void die();
+    /// Its players still reach it, but it does not reach Redis.
+    void cut_off(Duration length);
+    void drain(Duration length);
+    [[nodiscard]] bool is_troubled() const {
+        return partition_.until > world_.now() || board_.drain_deadline != never;
+    }
 
 private:
     Channel& channel(Address from, Address to);
@@ -40,7 +47,9 @@ private:
     World& world_;
     const Scenario& scenario_;
     Database& database_;
-    Referee referee_;
+    Config config_;
+    HostBoard board_;
+    Database::Outage partition_;
     Catalog catalog_;
     MapShelf maps_;
     std::map<Address, HeapRoomMemory> room_memory_;
@@ -48,5 +57,11 @@ private:
     std::map<Address, SlotCounters> counters_;
     std::map<Address, Process> processes_;
 };
+
+using Hosts = std::deque<Host>;
+
+inline Host& any_host(Dice& dice, Hosts& hosts) {
+    return hosts.size() == 1 ? hosts.front() : hosts[dice.bits() % hosts.size()];
+}
 
 }  // namespace ringside::sim

@@ -122,7 +122,7 @@ bool Node::receive(Link& link) {
     link.inbox.refresh();
     while (const auto record = link.inbox.next()) {
         world_.witness(record->bytes);
-        if (world_.prints_trace()) world_.trace("{} > {} {}", from.name(), self_.name(), describe(*record));
+        if (world_.prints_trace()) world_.trace("{} > {} {}", from.name(), name(), describe(*record));
         has_worked_ = true;
         service_->receive(from, *record);
         if (dies_at(CrashPoint::before_release)) return false;
@@ -161,14 +161,13 @@ void Node::crash_at(CrashPoint point) {
 bool Node::dies_at(CrashPoint point) { return doom_ == point && has_worked_ && world_.dice().one_in(2); }
 
 void Node::crash() {
-    world_.note(crash_of(self_.role), self_.name());
+    world_.note(crash_of(self_.role), name());
     end_process();
 }
 
 void Node::lose_host() {
     end_process();
     has_run_ = false;
-    ++boot_;
 }
 
 void Node::end_process() {
@@ -183,7 +182,7 @@ void Node::end_process() {
 void Node::freeze(Duration length) {
     // A longer freeze would end with the watchdog's kill.
     if (service_ == nullptr || now() < frozen_until_) return;
-    world_.note(Fault::freeze, self_.name());
+    world_.note(Fault::freeze, name());
     frozen_until_ = now() + length;
     wake_at_ = never;
     wake_by(frozen_until_);

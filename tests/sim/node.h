@@ -41,6 +41,15 @@ enum class CrashPoint : std::uint8_t {
 };
 inline constexpr unsigned crash_points = raw(CrashPoint::after_publishing) + 1;
 
+/// What the processes of a host share besides rings.
+struct HostBoard {
+    HostId boot = 0;
+    /// How far the machine's clock is wrong, and what its processes add to that.
+    Millis skew{};
+    Millis clock_offset{};
+    TimePoint drain_deadline = never;
+};
+
 /// What Process is to a service in production: its rings, its clock and its loop. It stands for one
 /// address, and outlives the processes that have it in turn.
 ///
@@ -54,8 +63,8 @@ public:
         World::Step on_crash;
     };
 
-    Node(World& world, const Scenario& scenario, Address self)
-        : world_(world), scenario_(scenario), self_(self) {}
+    Node(World& world, const Scenario& scenario, HostBoard& board, Address self)
+        : world_(world), scenario_(scenario), board_(board), self_(self) {}
     Node(const Node&) = delete;
     Node& operator=(const Node&) = delete;
     ~Node() = default;
@@ -78,7 +87,10 @@ public:
 
     [[nodiscard]] Address self() const override { return self_; }
     [[nodiscard]] TimePoint now() const override { return world_.now(); }
-    [[nodiscard]] WallTime wall_time() const override { return world_.wall_time(); }
+    [[nodiscard]] WallTime wall_time() const override {
+        return world_.wall_time() + board_.skew + board_.clock_offset;
+    }
+    void correct_wall_time(WallTime time) override { board_.clock_offset += time - wall_time(); }
     std::uint64_t random() override { return world_.dice().bits(); }
 
     bool try_send(Address to, RecordKind kind, RecordParts parts, Duration patience) override;
@@ -91,10 +103,15 @@ public:
     /// Every process is started again within `watchdog_s`.
     [[nodiscard]] bool is_gone(Address /*peer*/) const override { return false; }
 
-    [[nodiscard]] std::uint64_t boot() const override { return boot_; }
+    [[nodiscard]] std::uint64_t boot() const override { return board_.boot; }
     [[nodiscard]] unsigned logics() const override { return scenario_.config.processes.logics; }
-    [[nodiscard]] TimePoint drain_deadline() const override { return never; }
+    [[nodiscard]] TimePoint drain_deadline() const override { return board_.drain_deadline; }
     Gauges& gauges() override { return gauges_; }
+
+    /// For traces. In a world, the boot id follows.
+    [[nodiscard]] std::string name() const {
+        return scenario_.hosts > 1 ? fmt::format("{}@{}", self_.name(), boot()) : self_.name();
+    }
 
     /// It runs, no fault awaits it, and nothing waits in a ring to it or in a backlog from it.
     [[nodiscard]] bool is_quiet() const;
@@ -124,6 +141,7 @@ private:
 
     World& world_;
     const Scenario& scenario_;
+    HostBoard& board_;
     Address self_;
     /// Null between processes.
     Service* service_ = nullptr;
@@ -136,7 +154,6 @@ private:
     Gauges gauges_;
 
     unsigned generation_ = 0;
-    std::uint64_t boot_ = 1;
     bool has_run_ = false;
     std::optional<CrashPoint> doom_;
     /// In this turn, it has read or sent something.

@@ -2,17 +2,16 @@
 
 #include <utility>
 
-#include "sim/host.h"
-
 namespace ringside::sim {
 
-Player::Player(World& world, const Scenario& scenario, Host& host, Gossip& gossip, unsigned number)
+Player::Player(World& world, const Scenario& scenario, Hosts& hosts, const Referee& referee, Gossip& gossip,
+               unsigned number)
     : world_(world),
       scenario_(scenario),
-      host_(host),
+      hosts_(hosts),
       gossip_(gossip),
       name_(fmt::format("phone-{}", number)),
-      book_(world, host.referee(), name_, scenario.config.economy) {}
+      book_(world, referee, name_, scenario.config) {}
 
 void Player::open_app() {
     session_.emplace(ClientSettings{.manual_enter = true});
@@ -27,7 +26,7 @@ void Player::close_app() {
     session_.reset();
     ++launches_;
     connection_ = 0;
-    is_ready_ = is_online_ = is_inside_ = false;
+    is_ready_ = is_online_ = is_inside_ = has_token_ = false;
     party_ = {};
     book_.on_login_lost();
 }
@@ -85,9 +84,12 @@ void Player::sync_connection() {
             session_->closed("no signal", world_.now());
             continue;
         }
-        gate_ = &host_.any_gate();
+        // The server that the game names is a load balancer.
+        const std::string& server = session_->wanted_server();
+        if (!server.empty()) world_.count("followed");
+        gate_ = &(server.empty() ? any_host(dice(), hosts_) : hosts_.at(std::stoul(server))).any_gate();
         socket_ = gate_->connect();
-        ++connections_made_;
+        logins_sent_ += has_token_ ? 0 : 1;
         socket_->on_bytes = [this](Bytes bytes) {
             session_->receive(bytes, world_.now());
             drive();
@@ -117,7 +119,7 @@ void Player::on(const event::LoggedIn& status) {
     world_.trace("{} is player {}, with open ticket {}", name_, raw(status.player), status.open_ticket);
     if (id_ != PlayerId::none && id_ != status.player) world_.fail(name_ + " was given another account");
     id_ = status.player;
-    is_online_ = true;
+    is_online_ = has_token_ = true;
     book_.on(status);
     starting_ = book_.has_call() ? call(0) : ask(request::Profile{});
 }
@@ -210,7 +212,9 @@ void Player::on(const event::Error& error) {
 /// Nothing that happens to logic, match, a room or Redis may end a connection that is logged in.
 bool Player::has_cause_to_drop(std::string_view reason) const {
     // The Login of an earlier connection may arrive last, and win.
-    if (reason == "kicked") return connections_made_ > 1;
+    if (reason == "kicked") return logins_sent_ > 1;
+    // From the host that it was being moved to, or from one that has lost its lease.
+    if (reason == "try_again") return hosts_.size() > 1;
     if (reason == "timed_out" || reason == "the server did not answer in time")
         return scenario_.network.stall_odds != 0 || world_.faults().has(Fault::freeze);
     return reason == "no signal" || reason == "the gate died";

@@ -3,11 +3,9 @@
 #include <ringside/client_session.h>
 
 #include "sim/account_book.h"
-#include "sim/network.h"
+#include "sim/host.h"
 
 namespace ringside::sim {
-
-class Host;
 
 /// The codes that players pass around, newest last. Old ones have often ended.
 struct Gossip {
@@ -23,7 +21,8 @@ struct Gossip {
 /// A person with a phone: the real client library, driven by chance.
 class Player {
 public:
-    Player(World& world, const Scenario& scenario, Host& host, Gossip& gossip, unsigned number);
+    Player(World& world, const Scenario& scenario, Hosts& hosts, const Referee& referee, Gossip& gossip,
+           unsigned number);
     Player(const Player&) = delete;
     Player& operator=(const Player&) = delete;
     ~Player() = default;
@@ -89,7 +88,7 @@ private:
 
     World& world_;
     const Scenario& scenario_;
-    Host& host_;
+    Hosts& hosts_;
     Gossip& gossip_;
     std::string name_;
     AccountBook book_;
@@ -103,7 +102,9 @@ private:
     GateNetwork::SocketPtr socket_;
     std::uint32_t connection_ = 0;
     TimePoint signal_at_;
-    unsigned connections_made_ = 0;
+    /// The connections that began with a Login.
+    unsigned logins_sent_ = 0;
+    bool has_token_ = false;
 
     /// The request that starting up waits for: Login, a Call if the last is in doubt, then Profile.
     RequestId starting_ = RequestId::none;

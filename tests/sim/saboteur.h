@@ -7,18 +7,18 @@ namespace ringside::sim {
 /// Injects the scenario's faults at random times, until the world heals.
 class Saboteur {
 public:
-    Saboteur(World& world, const Scenario& scenario, Host& host, Database& database);
+    Saboteur(World& world, const Scenario& scenario, Hosts& hosts, Database& database);
 
 private:
     void plan_next();
     void inject(Fault fault);
-    Node& any_node();
-    Node& any_node(Role role);
+    Node& any_node(Host& host);
+    Node& any_node(Host& host, Role role);
     Millis up_to_one_of(std::initializer_list<Millis> limits);
 
     World& world_;
     const Scenario& scenario_;
-    Host& host_;
+    Hosts& hosts_;
     Database& database_;
     /// A kind is listed as often as it should be drawn.
     std::vector<Fault> menu_;

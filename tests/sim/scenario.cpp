@@ -60,9 +60,7 @@ FaultSet draw_faults(Dice& dice) {
     return faults;
 }
 
-}  // namespace
-
-Scenario draw_scenario(Dice& dice) {
+Scenario draw_for_one_host(Dice& dice) {
     return {.config = draw_config(dice),
             .players = dice.between(3, 10),
             .length = dice.between(4s, 14s),
@@ -78,6 +76,20 @@ Scenario draw_scenario(Dice& dice) {
             .faults = draw_faults(dice),
             .fault_pause = dice.pick({300ms, 1000ms, 3000ms}),
             .lost_reply_odds = dice.pick({10U, 40U, 150U})};
+}
+
+}  // namespace
+
+Scenario draw_scenario(Dice& dice, unsigned hosts) {
+    Scenario scenario = draw_for_one_host(dice);
+    if (hosts == 1) return scenario;
+    scenario.hosts = hosts;
+    scenario.config.redis.emplace();
+    scenario.config.timeouts.lease = dice.pick({1500ms, 3000ms, 20000ms});
+    for (const Fault fault : {Fault::host_death, Fault::partition, Fault::partition, Fault::drain}) {
+        if (dice.one_in(4)) scenario.faults.insert(fault);
+    }
+    return scenario;
 }
 
 }  // namespace ringside::sim

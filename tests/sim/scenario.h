@@ -7,7 +7,9 @@ namespace ringside::sim {
 
 /// All that a seed decides before the run starts. Seeds differ in kind: some are calm, some crowded.
 struct Scenario {
+    /// Of every host, but for its name and address.
     Config config;
+    unsigned hosts = 1;
     unsigned players = 0;
     /// Until the world heals.
     Millis length{};
@@ -36,13 +38,15 @@ struct Scenario {
     /// The server keeps only the latest outcome. One who queues again before hearing it, and then loses it to
     /// a fault, could not count its own coins.
     [[nodiscard]] bool allows_haste() const {
-        return !faults.has_any({Fault::gate_crash, Fault::logic_crash, Fault::full_ring, Fault::host_death});
+        return !faults.has_any(
+                   {Fault::gate_crash, Fault::logic_crash, Fault::full_ring, Fault::host_death}) &&
+               hosts == 1;
     }
 };
 
 /// The mode that every scenario has, and in which a lone newcomer is always seated.
 inline constexpr const char* open_mode = "open";
 
-Scenario draw_scenario(Dice& dice);
+Scenario draw_scenario(Dice& dice, unsigned hosts);
 
 }  // namespace ringside::sim

@@ -14,14 +14,20 @@ constexpr std::uint64_t seeds = 150;
 constexpr std::uint64_t seeds = 300;
 #endif
 
-TEST(Simulator, EveryTicketEndsOnceAndTheHostDrains) {
-    Simulator simulator;
+Tally run_seeds(unsigned hosts, std::uint64_t count) {
+    Simulator simulator{hosts};
     Tally tally;
-    for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+    for (std::uint64_t seed = 1; seed <= count && !testing::Test::HasFailure(); ++seed) {
         const Report report = simulator.run(seed);
-        ASSERT_EQ(report.violation, "") << "replay it with: ringside_sim --trace --seed " << seed;
+        EXPECT_EQ(report.violation, "")
+            << "replay it with: ringside_sim --trace --hosts " << hosts << " --seed " << seed;
         for (const auto& [what, times] : report.tally) tally[what] += times;
     }
+    return tally;
+}
+
+TEST(Simulator, EveryTicketEndsOnceAndTheHostDrains) {
+    Tally tally = run_seeds(1, seeds);
     // Players who had stopped doing these would pass every check.
     for (const char* what :
          {"queued_for:novice", "queued_for:free", "queued_for:survival", "queued_for:team",
@@ -30,16 +36,28 @@ TEST(Simulator, EveryTicketEndsOnceAndTheHostDrains) {
           "refunded:room_aborted", "error:already_matched", "refunded:host_restarted", "answered", "gap"}) {
         EXPECT_GT(tally[what], 0U) << what;
     }
-    for (const char* fault : fault_names) EXPECT_GT(tally[std::string{"fault:"} + fault], 0U) << fault;
+    for (const char* fault : std::span{fault_names}.first(raw(Fault::partition)))
+        EXPECT_GT(tally[std::string{"fault:"} + fault], 0U) << fault;
 }
 
-TEST(Simulator, ASeedReplaysExactlyWhateverRanBefore) {
-    constexpr std::uint64_t count = 10;
+TEST(Simulator, EveryTicketEndsOnceInAWorldOfThreeHosts) {
+    Tally tally = run_seeds(3, seeds / 5);
+    for (const char* what : {"followed", "settled", "entered_in_party", "refunded:host_restarted",
+                             "fault:partition", "fault:drain", "fault:host_death", "fault:lapsed_lease"})
+        EXPECT_GT(tally[what], 0U) << what;
+}
+
+using SimulatedHosts = testing::TestWithParam<unsigned>;
+
+INSTANTIATE_TEST_SUITE_P(Simulator, SimulatedHosts, testing::Values(1U, 2U));
+
+TEST_P(SimulatedHosts, ASeedReplaysExactlyWhateverRanBefore) {
+    constexpr std::uint64_t count = 5;
     std::map<std::uint64_t, Report> reports;
-    Simulator first;
+    Simulator first{GetParam()};
     for (std::uint64_t seed = 1; seed <= count; ++seed) reports[seed] = first.run(seed);
 
-    Simulator second;
+    Simulator second{GetParam()};
     std::set<std::uint64_t> hashes;
     for (std::uint64_t seed = count; seed >= 1; --seed) {
         const Report again = second.run(seed);

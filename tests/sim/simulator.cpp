@@ -26,7 +26,8 @@ void note_crash(int signal) {
 /// One seed: chaos, healing, a newcomer's match, and everyone's departure.
 class Run {
 public:
-    Run(World& world, Database& database) : world_(world), database_(database) {}
+    Run(World& world, Database& database, unsigned hosts)
+        : world_(world), database_(database), scenario_(draw_scenario(world.dice(), hosts)) {}
 
     void play() {
         for (unsigned count = 0; count < scenario_.players; ++count) {
@@ -41,13 +42,30 @@ public:
         if (world_.has_failed()) return;
 
         for (Player& player : players_) player.close_app();
-        await([this] { return unfinished_work(host_) + remaining_presence(host_, database_); });
+        await([this] {
+            return on_any_host([this](const Host& host) {
+                return unfinished_work(host) + remaining_presence(host, database_);
+            });
+        });
         if (!world_.has_failed()) check_store(world_, database_, players_);
     }
 
 private:
+    Hosts start_hosts() {
+        Hosts hosts;
+        for (unsigned number = 0; number < scenario_.hosts; ++number)
+            hosts.emplace_back(world_, scenario_, database_, referee_, number);
+        return hosts;
+    }
+
+    std::string on_any_host(const std::function<std::string(const Host&)>& obstacle) const {
+        std::string found;
+        for (const Host& host : hosts_) found += found.empty() ? obstacle(host) : "";
+        return found;
+    }
+
     Player& add_player() {
-        return players_.emplace_back(world_, scenario_, host_, gossip_,
+        return players_.emplace_back(world_, scenario_, hosts_, referee_, gossip_,
                                      static_cast<unsigned>(players_.size()));
     }
 
@@ -68,13 +86,15 @@ private:
             for (const Player& player : players_) {
                 if (!player.is_idle()) return player.name() + " still waits";
             }
-            const std::string left = unfinished_work(host_);
+            const std::string left = on_any_host(unfinished_work);
             return left.empty() ? party_dispute(players_) : left;
         });
     }
 
     /// Match shows no gauges, so a room or a seat that it has leaked shows only as a refusal to serve.
     void serve_newcomer() {
+        // A dead host's lease, and that of its matcher, may have to lapse first.
+        if (scenario_.hosts > 1) world_.run_for(2 * scenario_.config.timeouts.lease);
         Player& newcomer = add_player();
         newcomer.open_app();
         await_rest();
@@ -85,16 +105,17 @@ private:
 
     World& world_;
     Database& database_;
-    Scenario scenario_ = draw_scenario(world_.dice());
-    Host host_{world_, scenario_, database_};
-    Saboteur saboteur_{world_, scenario_, host_, database_};
+    Scenario scenario_;
+    Referee referee_;
+    Hosts hosts_ = start_hosts();
+    Saboteur saboteur_{world_, scenario_, hosts_, database_};
     Gossip gossip_;
     std::deque<Player> players_;
 };
 
 }  // namespace
 
-Simulator::Simulator() : database_(std::make_unique<Database>()) {
+Simulator::Simulator(unsigned hosts) : database_(std::make_unique<Database>()), hosts_(hosts) {
     std::signal(SIGABRT, note_crash);
 #ifndef __SANITIZE_ADDRESS__
     std::signal(SIGSEGV, note_crash);
@@ -109,7 +130,7 @@ Report Simulator::run(std::uint64_t seed, bool prints_trace) {
     database_->reset();
     World world{seed, prints_trace};
     try {
-        Run{world, *database_}.play();
+        Run{world, *database_, hosts_}.play();
     } catch (const std::exception& exception) {
         world.fail(std::string{"an exception escaped: "} + exception.what());
     }

@@ -8,12 +8,13 @@ namespace ringside::sim {
 
 class Database;
 
-/// Runs a whole host and its players from a seed. It starts one Redis, and empties it for each run.
+/// Runs a whole host, or a world of several, and its players from a seed. It starts one Redis, and empties it
+/// for each run.
 ///
 /// If a service crashes the process, the seed is written to standard error first.
 class Simulator {
 public:
-    Simulator();
+    explicit Simulator(unsigned hosts = 1);
     Simulator(const Simulator&) = delete;
     Simulator& operator=(const Simulator&) = delete;
     ~Simulator();
@@ -23,6 +24,7 @@ public:
 
 private:
     std::unique_ptr<Database> database_;
+    unsigned hosts_;
 };
 
 }  // namespace ringside::sim
