@@ -133,6 +133,16 @@ TEST_F(Configuration, ARedisUrlGivesEveryPartOfTheEndpoint) {
     EXPECT_EQ(redis("unix://redis.sock").unix_socket, folder.path() / "redis.sock");
 }
 
+TEST_F(Configuration, SentinelAndClusterUrlsArePrintedAsTheyAreRead) {
+    const auto printed = [&](const std::string& url) { return redis_url(redis(url), Secrets::shown); };
+    EXPECT_EQ(printed("Redis+Sentinel://:pw@a, [::1]:1/main/2"),
+              "redis+sentinel://:pw@a:26379,[::1]:1/main/2");
+    EXPECT_EQ(printed("redis+cluster://a,b:7001/"), "redis+cluster://a:6379,b:7001");
+    EXPECT_THAT(fault("redis.url = 'redis+sentinel://a'"), HasSubstr("the name that the Sentinels give"));
+    EXPECT_THAT(fault("redis.url = 'redis+cluster://a/1'"), HasSubstr("only database 0"));
+    EXPECT_THAT(fault("redis.url = 'redis://a,b'"), HasSubstr("only Sentinel and Cluster"));
+}
+
 TEST_F(Configuration, ThePasswordIsInNoPrintoutAndNoFault) {
     const Config config = read("redis.url = 'redis://me:hunter2@db'");
     EXPECT_THAT(config_as_toml(config, Secrets::hidden), HasSubstr("\"redis://me:***@db:6379\""));

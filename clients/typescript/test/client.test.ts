@@ -167,3 +167,24 @@ await test("a client over npm's ws", { timeout: 150_000 }, async (t) => {
     );
   });
 });
+
+await test("a client follows its ticket to another host, unawares", { timeout: 150_000 }, async (t) => {
+  const scene = new Scene(t);
+  const redis = scene.run("redis-server", "--port", "0", "--unixsocket", join(scene.folder, "redis.sock"));
+  await redis.hear(/ready to accept/i);
+  const world = `[redis]\nurl = "unix://redis.sock"\naccept_data_loss = true\n`;
+  const duel = `[modes.duel]\nkind = "team"\ngame = "relay"\nroom_size = 2\n`;
+  const entries = [];
+  let disconnections = 0;
+  for (const name of ["a", "b"]) {
+    const { web } = await scene.startHost(`${world}${duel}[host]\nname = "${name}"`, name);
+    const client = await Client.create(`ws://${web}`, { WebSocket });
+    scene.atEnd(() => client.close());
+    client.on("disconnected", () => ++disconnections);
+    entries.push(client.next("entered"));
+    await client.login({ device: randomUUID() });
+    await client.queue("duel");
+  }
+  const rooms = (await Promise.all(entries)).map(({ room }) => room);
+  assert.deepEqual([rooms[0], disconnections], [rooms[1], 0]);
+});

@@ -65,12 +65,12 @@ export class Scene {
   }
 
   /** `config` follows the `[listen]` table, and may add to it. Returns the two ports, as HOST:PORT. */
-  async startHost(config: string): Promise<{ tcp: string; web: string }> {
+  async startHost(config: string, folder = "data"): Promise<{ tcp: string; web: string }> {
     writeFileSync(
       join(this.folder, "host.toml"),
       `timeouts.shutdown_s = 0.1\ntimeouts.heartbeat_s = 4\n[listen]\nwebsocket_port = 0\n${config}`,
     );
-    const host = this.run(ringside, "up", "--dir", "data", "--config", "host.toml", "--port", "0");
+    const host = this.run(ringside, "up", "--dir", folder, "--config", "host.toml", "--port", "0");
     const [, tcp, port] = await host.hear(/^ready (\S+).* websocket=(\d+)/);
     return { tcp: tcp!, web: `127.0.0.1:${port}` };
   }
