@@ -26,6 +26,7 @@ ringside_benchmark(misbehaving_bench ringside_bench_servers)
 ringside_benchmark(big_bench ringside_bench_servers CLI11::CLI11)
 ringside_benchmark(overload_bench ringside_bench_servers)
 ringside_benchmark(commands_bench ringside_bench_servers ringside_persist CLI11::CLI11)
+ringside_benchmark(hosts_bench ringside_bench_servers ringside_persist)
 ringside_benchmark(sdk_bench ringside_bench_servers)
 ringside_benchmark(login_bench ringside_bench_servers)
 ringside_benchmark(queue_bench ringside_bench_servers PkgConfig::hiredis)
@@ -36,7 +37,7 @@ ringside_benchmark(world_bench ringside_games ringside_room benchmark::benchmark
 add_dependencies(relay_bench relay_floor)
 
 # These only start and watch other programs, and optimising their parsers would slow the build.
-foreach(name big commands login overload relay transport)
+foreach(name big commands hosts login overload relay transport)
     target_compile_options(${name}_bench PRIVATE -O0)
 endforeach()
 

@@ -102,5 +102,6 @@ def all_parts(quick: bool, peers: bool) -> dict[str, Part]:
                                                       "gates killed": "--seconds 35 --kill-gates"}),
         "commands": lines("Commands on a full host", "commands_bench",
                           pick("", "--accounts 100000 --players 5000")),
+        "hosts": lines("What a match costs Redis and the matcher", "hosts_bench"),
         "sdk": lines("Each SDK's CPU for a message", "sdk_bench"),
     }
