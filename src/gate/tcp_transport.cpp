@@ -120,7 +120,9 @@ void TcpTransport::queue(Socket& socket, Bytes bytes) {
 }
 
 void TcpTransport::mark_dirty(Socket& socket) {
-    if (!std::exchange(socket.is_dirty, true)) dirty_.push_back({socket.id, loop_.now()});
+    if (std::exchange(socket.is_dirty, true)) return;
+    if (dirty_.full()) dirty_.set_capacity(std::max(2 * dirty_.size(), sends_per_flush));
+    dirty_.push_back({socket.id, loop_.now()});
 }
 
 TimePoint TcpTransport::flush() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/circular_buffer.hpp>
 #include <deque>
 
 #include "base/bytes.h"
@@ -122,7 +123,7 @@ private:
     std::unique_ptr<Scratch> unmasked_ = std::make_unique<Scratch>();
 
     std::vector<Socket> sockets_;
-    std::deque<Dirty> dirty_;
+    boost::circular_buffer<Dirty> dirty_;
     std::deque<Linger> lingering_;
     std::deque<ConnectionId> handshakes_;
     /// Only a socket with something to send holds a buffer.

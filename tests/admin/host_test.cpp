@@ -106,7 +106,9 @@ TEST(Reload, KeepsOldRoomsInViewAndSeatsNobodyThereAtAnotherFee) {
     Json rooms;
     ASSERT_TRUE(eventually([&] { return (rooms = steer(host, {"rooms", "list"}))["rooms"].size() == 3; }))
         << rooms;
-    steer(host, {"rooms", "close", rooms["rooms"].back()["room"]});
+    for (const Json& room : rooms["rooms"]) {
+        if (room["mode"] == "b") steer(host, {"rooms", "close", room["room"]});
+    }
     EXPECT_EQ(bob.expect("refunded")["reason"], "closed_by_operator");
 }
 
