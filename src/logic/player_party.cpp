@@ -46,6 +46,11 @@ void PlayerAgent::call_party(Asked asked, PartyStep step, PlayerId target) {
             // One who is kicked just after joining is in neither the old copy of the roster nor the new.
             if (!reply.refusal && target != PlayerId::none && std::ranges::count(party_.members, target) == 0)
                 tell_members({target}, {.party = reply.party.code, .version = reply.party.version});
+            // Parties have no fence, so another host may be the holder by now.
+            if (!reply.refusal && target == id_ && shard_.world)
+                shard_.control.send(Address::match(), control::PartyNewsT{.to = id_,
+                                                                          .party = reply.party.code,
+                                                                          .version = reply.party.version});
             adopt_party(std::move(reply.party), is_current(asked) && !reply.refusal ? asked.key.id : 0);
         },
         [this, asked] {
@@ -87,15 +92,27 @@ void PlayerAgent::tend_party() {
     }
     // The others cannot be matched while one member stays away.
     if (connection_ == ConnectionId::none && has_come(offline_since_ + shard_.config.timeouts.reconnect)) {
-        call_party({}, PartyStep::remove, id_);
+        if (!shard_.world) return call_party({}, PartyStep::remove, id_);
+        // This write changes nothing, but finds out if the player is back at another host.
+        start_write({.send =
+                         [this](PlayerStore::Done done) {
+                             store().point_to_party(id_, record_.party, std::move(done));
+                         },
+                     .then =
+                         [this](Verdict) {
+                             if (connection_ == ConnectionId::none) call_party({}, PartyStep::remove, id_);
+                         },
+                     .give_up = [this] { tend_party_at_ = now() + party_retry; },
+                     .give_up_at = now()});
     }
 }
 
 void PlayerAgent::leave_roster(const std::string& code) {
     shard_.lobby.party(
         PartyStep::remove, code, id_, id_,
-        [&sender = shard_.control](std::optional<LobbyStore::PartyReply> reply) {
+        [&sender = shard_.control, self = id_](std::optional<LobbyStore::PartyReply> reply) {
             if (!reply || reply->refusal) return;
+            reply->party.members.push_back(self);
             for (const PlayerId member : reply->party.members)
                 sender.send(Address::match(),
                             control::PartyNewsT{

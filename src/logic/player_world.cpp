@@ -36,6 +36,7 @@ void PlayerAgent::note_holder(const PlayerRecord& next) {
     queued_by_.reset();
     refused_before_load_ = next.refused;
     if (is_in_party() && party_.code != next.party) leave_roster(party_.code);
+    owes_party_ = owes_party_ || is_in_party();
     party_ = {};
     party_is_stale_ = true;
     if (is_online()) retell_at_ = now();

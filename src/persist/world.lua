@@ -1,6 +1,8 @@
 -- luacheck: std lua51, read_globals redis register_step update digits clamp change_holder ON_ITS_WAY
 -- The hosts of a world, and how players pass between them. This follows functions.lua in one library.
 
+local NO_HOST = '18446744073709551615'
+
 -- False if a later connection has come, to any host.
 local function note_connection(keys, player, session, resume)
     local ahead = tonumber(session) - (tonumber(player.held_session) or 0)
@@ -32,10 +34,13 @@ register_step('take', function(keys, player, host, session, resume, lapsed)
     if player.host ~= '' and (is_bound or session == '0') and lapsed ~= player.tenure then
         return 'conflict'
     end
+    local was_held = player.host ~= ''
     change_holder(keys, player, host)
-    -- A ticket goes along. A match that may have begun keeps its `boot`, and so is refunded.
+    -- A ticket goes along. A match that may have begun is refunded, even if its host is the next to hold it.
     if player.escrow ~= '' and (not is_bound or player.boot == ON_ITS_WAY) then
         update(keys, player, { 'boot', host, 'room', '', 'attempt', digits(tonumber(player.attempt) + 1) })
+    elseif is_bound and was_held then
+        update(keys, player, { 'boot', NO_HOST })
     end
     return 'applied'
 end)
@@ -59,7 +64,8 @@ local function read_world(keys)
 end
 
 local function write_host(keys, name, host)
-    redis.call('HSET', keys[HOSTS], name, table.concat({ host.boot, digits(host.expires), host.joined, host.rest }, ' '))
+    local entry = table.concat({ host.boot, digits(host.expires), host.joined, host.rest }, ' ')
+    redis.call('HSET', keys[HOSTS], name, entry)
 end
 
 local function write_state(keys, world)
@@ -112,9 +118,10 @@ local function elect(world, host, lease, is_draining)
     for _, other in pairs(is_draining and world.hosts or {}) do
         is_fitter_found = is_fitter_found or string.sub(other.rest, 1, 1) == '0'
     end
+    local is_vacant = world.matcher == '0' or world.matcher_until <= world.clock
     if world.matcher == host and is_fitter_found then
         world.matcher = '0'
-    elseif not is_fitter_found and (world.matcher == host or world.matcher == '0' or world.matcher_until <= world.clock) then
+    elseif not is_fitter_found and (world.matcher == host or is_vacant) then
         world.term = world.term + (world.matcher == host and 0 or 1)
         world.matcher, world.matcher_until = host, world.clock + lease
     end
@@ -148,7 +155,9 @@ redis.register_function('ringside_renew_lease', function(keys, args)
         end
     end
     write_state(keys, world)
-    local summary = { own.boot, digits(own.expires), digits(now), digits(world.version), digits(world.term), world.matcher }
+    local summary = {
+        own.boot, digits(own.expires), digits(now), digits(world.version), digits(world.term), world.matcher,
+    }
     return { table.concat(summary, ' '), known_version ~= world.version and redis.call('HGETALL', keys[HOSTS]) or {} }
 end)
 

@@ -82,15 +82,17 @@ void DelayedRedis::release_read() {
                         }});
 }
 
-/// A lease may lapse only if its host was silent for that long while Redis was there.
+/// A lease may lapse only if its host was silent for that long. Of an outage of Redis, half a lease counts at
+/// most.
 void DelayedRedis::note_renewal(const std::string& host) {
     const TimePoint now = world_.now();
     const Millis time = world_.wall_time().time_since_epoch();
     database_.submit(
         {"HSET", "sim:time", "s", std::to_string(time / 1s), "us", std::to_string(time % 1s / 1us)});
     for (const auto& [other, at] : database_.renewals) {
-        const bool is_overdue =
-            now - std::max(at, database_.outage.until) >= scenario_.config.timeouts.lease - 1ms;
+        const Duration lease = scenario_.config.timeouts.lease;
+        const Duration excused = database_.outage.until - std::max(at, database_.outage.from) - lease / 2;
+        const bool is_overdue = now - at - std::max(excused, Duration{}) >= lease - 1ms;
         if (is_overdue && !world_.faults().has(Fault::lapsed_lease)) world_.note(Fault::lapsed_lease, other);
     }
     database_.renewals[host] = now;

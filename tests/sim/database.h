@@ -20,11 +20,14 @@ public:
 
     /// A time in which no command of a service arrives, and no reply.
     struct Outage {
+        TimePoint from;
         TimePoint until;
         /// Redis is silent rather than refusing, so a link learns of it only from a deadline.
         bool hangs = false;
 
-        void extend(TimePoint end, bool hanging) { *this = {std::max(until, end), hanging}; }
+        void extend(TimePoint now, Duration length, bool hanging) {
+            *this = {now < until ? from : now, std::max(until, now + length), hanging};
+        }
     };
 
     Database();

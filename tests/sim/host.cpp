@@ -109,7 +109,7 @@ void Host::die() {
 
 void Host::cut_off(Duration length) {
     world_.note(Fault::partition, config_.host.name);
-    partition_.extend(world_.now() + length, world_.dice().one_in(2));
+    partition_.extend(world_.now(), length, world_.dice().one_in(2));
 }
 
 void Host::drain(Duration length) {

@@ -42,7 +42,7 @@ void Saboteur::inject(Fault fault) {
         }
         case Fault::redis_outage:
             world_.note(fault, "redis");
-            return database_.outage.extend(world_.now() + up_to_one_of({500ms, 4s, 4s, 60s}), dice.one_in(2));
+            return database_.outage.extend(world_.now(), up_to_one_of({500ms, 4s, 4s, 60s}), dice.one_in(2));
         case Fault::host_death: return host.die();
         case Fault::partition: return host.cut_off(up_to_one_of({1s, 8s, 8s, 30s}));
         case Fault::drain: return host.drain(up_to_one_of({1s, 8s}));
