@@ -106,11 +106,12 @@ Key path(std::string_view name, std::string& field, const std::filesystem::path&
     });
 }
 
-Key optional_port(std::string_view name, std::optional<std::uint16_t>& field) {
-    return {
-        name,
-        [name, &field](const Setting& given) { integer(name, field.emplace(), 0, UINT16_MAX).set(given); },
-        [&field] { return field ? Setting{std::int64_t{*field}} : Setting{}; }};
+Key optional_port(std::string_view name, std::optional<std::uint16_t>& field, std::uint16_t lowest) {
+    return {name,
+            [name, &field, lowest](const Setting& given) {
+                integer(name, field.emplace(), lowest, UINT16_MAX).set(given);
+            },
+            [&field] { return field ? Setting{std::int64_t{*field}} : Setting{}; }};
 }
 
 std::vector<Key> redis_keys(Config& config, const std::filesystem::path& folder, Secrets secrets) {
@@ -178,7 +179,7 @@ std::vector<Section> sections_of(Config& config, const std::filesystem::path& fo
          {
              text("address", config.listen.address, accept_address),
              integer("port", config.listen.port, 0, UINT16_MAX),
-             optional_port("websocket_port", config.listen.websocket_port),
+             optional_port("websocket_port", config.listen.websocket_port, 0),
              path("web_root", config.listen.web_root, folder),
              path("tls_certificate", config.listen.tls_certificate, folder),
              path("tls_key", config.listen.tls_key, folder),
@@ -197,8 +198,8 @@ std::vector<Section> sections_of(Config& config, const std::filesystem::path& fo
          {
              text("name", config.host.name, accept_name),
              text("address", config.host.address, accept_public_address),
-             optional_port("port", config.host.port),
-             optional_port("websocket_port", config.host.websocket_port),
+             optional_port("port", config.host.port, 1),
+             optional_port("websocket_port", config.host.websocket_port, 1),
          }},
         {"accounts",
          {

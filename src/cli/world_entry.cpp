@@ -46,26 +46,46 @@ void refuse_sharing_without_a_name(const Config& config, HostId host) {
                                 hosts.front().name)};
 }
 
-void claim_name(const Config& config, HostId host) {
+/// One that has this host's name, or else its address.
+std::optional<WorldHost> rival_in(const LeaseReply& lease, HostId host) {
+    const auto own = std::ranges::find(lease.hosts, lease.name_holder, &WorldHost::id);
+    if (own->id != host) return *own;
+    for (const WorldHost& other : lease.hosts) {
+        if (other.id != host && other.address == own->address) return other;
+    }
+    return std::nullopt;
+}
+
+void claim_name_and_address(const Config& config, HostId host) {
     BlockingRedis redis{*config.redis, RedisAccess::unconfirmed_write};
-    const auto ask = [&] { return redis.ask(renew_command(config, {.host = host}), read_lease); };
+    const auto find_rival = [&] {
+        return rival_in(redis.ask(renew_command(config, {.host = host}), read_lease), host);
+    };
     // An outage of Redis extends even a dead host's lease, but only once.
     constexpr unsigned signs_of_life = 2;
     unsigned renewals = 0;
-    for (LeaseReply lease = ask(); lease.name_holder != host;) {
+    for (std::optional<WorldHost> rival = find_rival(); rival;) {
         std::this_thread::sleep_for(renewal_interval(config));
-        const LeaseReply before = std::exchange(lease, ask());
-        if (lease.name_holder == host || lease.expires == before.expires || ++renewals < signs_of_life)
-            continue;
-        throw Clash{fmt::format(
-            "another host of this world is running under the name {}. Give each its own host.name",
-            config.host.name)};
+        const std::uint64_t expired = rival->expires;
+        rival = find_rival();
+        if (!rival || rival->expires == expired || ++renewals < signs_of_life) continue;
+        if (rival->name == config.host.name)
+            throw Clash{fmt::format(
+                "another host of this world is running under the name {}. Give each its own host.name",
+                rival->name)};
+        leave_world(config, host);
+        throw Clash{
+            fmt::format("the host {} already has the address {}. Set host.address to the one that clients "
+                        "reach this host by",
+                        rival->name, rival->address)};
     }
 }
 
 }  // namespace
 
 void check_public_address(const Config& config) {
+    if (!config.host.name.empty() && !config.redis)
+        log::warning("host.name is set but redis.url is not, so this host runs alone, on a private Redis");
     const std::string& address = config.host.address.empty() ? config.listen.address : config.host.address;
     if (config.is_in_world() && (address == "0.0.0.0" || address == "::"))
         throw Failure{
@@ -76,7 +96,7 @@ void check_public_address(const Config& config) {
 
 void enter_world(const Config& config, HostId host) try {
     refuse_sharing_without_a_name(config, host);
-    if (config.is_in_world()) claim_name(config, host);
+    if (config.is_in_world()) claim_name_and_address(config, host);
 } catch (const Clash&) {
     throw;
 } catch (const Failure& failure) {

@@ -180,7 +180,8 @@ void ClientSession::State::on_moved(const wire::Moved& moved) {
     if (servers_.empty()) servers_.emplace_back();
     std::erase(servers_, next);
     servers_.insert(servers_.begin(), next);
-    reconnect(Duration{});
+    // Hosts that are set up wrongly may send it round in a circle.
+    reconnect(std::min<Duration>(moves_++ / 2 * 250ms, 4s));
 }
 
 void ClientSession::State::give_up(Event last) {
@@ -325,6 +326,7 @@ void ClientSession::State::on_logged_in(const wire::LoggedIn& answer, std::uint3
     }
 
     note_other_hosts(answer);
+    moves_ = 0;
     account_.tenure = answer.tenure();
     logged_in_ = true;
     returning_request_ = 0;

@@ -173,6 +173,8 @@ private:
     TimePoint now_;
     /// The one in use comes first, and goes last when it fails. Empty until a host has named another.
     std::vector<Server> servers_;
+    /// Since it was last logged in.
+    int moves_ = 0;
     Link link_ = Link::offline;
     bool logged_in_ = false;
     bool ever_connected_ = false;

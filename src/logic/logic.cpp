@@ -1,6 +1,8 @@
 #include "logic/logic.h"
 
+#include "base/log.h"
 #include "persist/layout.h"
+#include "persist/reply.h"
 
 #include "base/log.h"
 
@@ -137,7 +139,7 @@ void Logic::on_turn() {
     world ? follow_world() : show_presence();
     if (sweep_due() <= now) {
         owes_sweep_ = false;
-        sweep(std::nullopt);
+        config.redis && !world ? sweep_unless_a_world_runs() : sweep(std::nullopt);
     }
 
     Gauges& gauges = runtime.gauges();
@@ -198,6 +200,25 @@ void Logic::check_host() {
     gone_servers = gone;
     knows_of_drain_ = runtime.is_draining();
     if (has_changed) advance_all([](PlayerAgent&) {});
+}
+
+/// A host with no name takes every escrow for its own. It is refused at its start, unless Redis was away
+/// then.
+void Logic::sweep_unless_a_world_runs() {
+    sweep_at_ = never;
+    redis.send({"HVALS", layout::hosts_key}, [this](const redisReply* reply) {
+        sweep_at_ = runtime.now() + sweep_retry;
+        if (!succeeded(reply, "to look for other hosts")) return;
+        std::string leases;
+        for (const redisReply* host : elements_of(*reply)) leases += text_of(*host);
+        // The leases of a dead world stay as they are.
+        const std::string before = std::exchange(seen_leases_, leases);
+        if (leases.empty() || leases == before) return sweep(std::nullopt);
+        if (!before.empty())
+            log::error(
+                "other hosts run a world on this Redis, so this one is not ready. To join it, set host.name");
+        sweep_at_ = runtime.now() + config.timeouts.lease;
+    });
 }
 
 void Logic::sweep(std::optional<IndexedEscrow> after) {

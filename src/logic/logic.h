@@ -50,6 +50,7 @@ private:
     void show_presence();
     void follow_world();
     [[nodiscard]] TimePoint sweep_due() const;
+    void sweep_unless_a_world_runs();
     void sweep(std::optional<IndexedEscrow> after);
     [[nodiscard]] bool is_swept_by_its_home(const IndexedEscrow& entry) const;
     [[nodiscard]] bool must_sweep(const IndexedEscrow& entry) const;
@@ -65,6 +66,7 @@ private:
     /// `never` during a sweep.
     TimePoint sweep_at_;
     bool has_swept_ = false;
+    std::string seen_leases_;
     /// The world has changed since the latest sweep began.
     bool owes_sweep_ = false;
     std::uint64_t known_changes_ = 0;

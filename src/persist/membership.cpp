@@ -45,12 +45,24 @@ void Membership::adopt(LeaseReply reply, TimePoint asked_at) {
     open_hosts_ = hosts_;
     std::erase_if(open_hosts_, [](const WorldHost& host) { return host.is_draining; });
     const WorldHost* self = find(runtime_.boot());
+    if (self != nullptr && figures_) report_odd_settings(*self);
     const std::uint64_t joined = self != nullptr ? self->joined : 0;
     if (const std::uint64_t before = std::exchange(joined_, joined); before != 0 && before != joined) {
         log::warning(
             "this host's lease had lapsed, so others may have taken its players and refunded its matches");
         ++absences_;
     }
+}
+
+void Membership::report_odd_settings(const WorldHost& self) {
+    const auto odd =
+        std::ranges::find_if(hosts_, [&](const WorldHost& host) { return host.settings != self.settings; });
+    const std::string name = odd != hosts_.end() ? odd->name : "";
+    if (std::exchange(odd_host_, name) == name || name.empty()) return;
+    log::warning(
+        "the host {} differs from this one in its modes, or in having a WebSocket port. Players may go "
+        "unmatched until they agree",
+        name);
 }
 
 bool Membership::note_matcher(HostId host, std::uint64_t term) {

@@ -43,6 +43,7 @@ public:
 
 private:
     void adopt(LeaseReply reply, TimePoint asked_at);
+    void report_odd_settings(const WorldHost& self);
 
     Runtime& runtime_;
     const Config& config_;
@@ -53,6 +54,7 @@ private:
     TimePoint lease_ends_;
     bool told_of_drain_ = false;
     bool told_of_rival_ = false;
+    std::string odd_host_;
     HostId matcher_ = 0;
     std::uint64_t term_ = 0;
     std::uint64_t version_ = 0;

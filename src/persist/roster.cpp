@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/crc.hpp>
 
 #include "persist/layout.h"
 #include "persist/reply.h"
@@ -21,11 +22,21 @@ std::vector<std::string> world_call(const char* function, const Config& config, 
             std::to_string(host)};
 }
 
+std::string settings_of(const Config& config) {
+    std::string text = config.listen.websocket_port ? "websocket" : "";
+    for (const auto& [name, mode] : config.modes)
+        text += fmt::format("\n{} {} {} {} {} {}", name, mode.kind, mode.game, mode.room_size, mode.teams,
+                            mode.fee);
+    boost::crc_32_type checksum;
+    checksum.process_bytes(text.data(), text.size());
+    return fmt::format("{:08x}", checksum.checksum());
+}
+
 std::string description_of(const Config& config, bool is_draining) {
     const std::string& address = config.host.address.empty() ? config.listen.address : config.host.address;
     const auto websocket =
         config.host.websocket_port ? config.host.websocket_port : config.listen.websocket_port;
-    return fmt::format("{:d} {} {}", is_draining,
+    return fmt::format("{:d} {} {} {}", is_draining, settings_of(config),
                        host_and_port(address, config.host.port.value_or(config.listen.port)),
                        websocket ? host_and_port(address, *websocket) : "");
 }
@@ -38,9 +49,10 @@ std::vector<WorldHost> read_hosts(const redisReply& entries) {
         FieldReader fields{text_of(*rest[1])};
         WorldHost& host =
             hosts.emplace_back(WorldHost{std::string{text_of(*rest[0])}, fields.number<HostId>()});
-        fields.skip(1);
+        host.expires = fields.number<std::uint64_t>();
         host.joined = fields.number<std::uint64_t>();
         host.is_draining = fields.text() == "1";
+        host.settings = fields.text();
         host.address = fields.text();
         host.websocket_address = fields.text();
     }
@@ -60,7 +72,6 @@ LeaseReply read_lease(const redisReply& reply) {
     const auto parts = elements_of(reply);
     FieldReader fields{text_of(*parts[0])};
     return {.name_holder = fields.number<HostId>(),
-            .expires = fields.number<std::uint64_t>(),
             .now = WallTime{Millis{fields.number<std::int64_t>()}},
             .version = fields.number<std::uint64_t>(),
             .term = fields.number<std::uint64_t>(),

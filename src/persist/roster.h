@@ -14,9 +14,13 @@ namespace ringside {
 struct WorldHost {
     std::string name;
     HostId id = 0;
+    /// On the world's clock.
+    std::uint64_t expires = 0;
     /// Changes when its lease has lapsed, and it has joined again.
     std::uint64_t joined = 0;
     bool is_draining = false;
+    /// A checksum of what all hosts must agree on: their modes, and whether they take WebSocket.
+    std::string settings;
     /// HOST:PORT. The second is empty without WebSocket.
     std::string address;
     std::string websocket_address;
@@ -36,9 +40,7 @@ struct LeaseRequest {
 };
 
 struct LeaseReply {
-    /// Who has the name, and until when on the world's clock.
     HostId name_holder = 0;
-    std::uint64_t expires = 0;
     WallTime now;
     /// Of `hosts`, which is empty if the request knew it.
     std::uint64_t version = 0;

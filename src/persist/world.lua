@@ -48,7 +48,7 @@ end)
 local STATE, HOSTS, FIGURES = 1, 2, 3
 local STATE_FIELDS = { 'clock', 'seen_at', 'version', 'term', 'matcher_until' }
 
--- An entry of HOSTS is "BOOT UNTIL JOINED DRAINING ADDRESS WEBSOCKET_ADDRESS".
+-- An entry of HOSTS is "BOOT UNTIL JOINED DRAINING SETTINGS ADDRESS WEBSOCKET_ADDRESS".
 local function read_world(keys)
     local values = redis.call('HMGET', keys[STATE], 'matcher', unpack(STATE_FIELDS))
     local world = { matcher = values[1] or '0', hosts = {} }
@@ -101,11 +101,11 @@ local function pass_time(keys, world, now, lease, is_member)
     -- After an outage, the others need time to find Redis again.
     local was_away = is_member and math.abs(silence) > lease / 2
     if was_away then
-        world.matcher_until = world.clock + lease
+        world.matcher_until = math.max(world.matcher_until, world.clock + lease)
     end
     for name, host in pairs(world.hosts) do
         if was_away then
-            host.expires = world.clock + 2 * lease
+            host.expires = math.max(host.expires, world.clock + 2 * lease)
             write_host(keys, name, host)
         elseif host.expires <= world.clock then
             remove_host(keys, world, name)
@@ -155,9 +155,7 @@ redis.register_function('ringside_renew_lease', function(keys, args)
         end
     end
     write_state(keys, world)
-    local summary = {
-        own.boot, digits(own.expires), digits(now), digits(world.version), digits(world.term), world.matcher,
-    }
+    local summary = { own.boot, digits(now), digits(world.version), digits(world.term), world.matcher }
     return { table.concat(summary, ' '), known_version ~= world.version and redis.call('HGETALL', keys[HOSTS]) or {} }
 end)
 

@@ -23,10 +23,14 @@ Step insist(Stores& stores, Method method, const Args&... arguments) {
     return must(step);
 }
 
-TEST(Replicas, AChargeIsNotConfirmedWhileNoReplicaHasIt) {
+TEST(Replicas, AChargeIsNotConfirmedUntilEveryReplicaHasIt) {
     PortRedis primary;
     PortRedis replica{{"--replicaof", "127.0.0.1", std::to_string(primary.port)}};
-    ASSERT_TRUE(eventually([&] { return primary.says({"INFO", "replication"}, "state=online"); }));
+    const PortRedis other{{"--replicaof", "127.0.0.1", std::to_string(primary.port)}};
+    ASSERT_TRUE(eventually([&] {
+        const std::string info = primary.redis.run({"INFO", "replication"});
+        return info.find("state=online") != info.rfind("state=online");
+    }));
     Stores stores{
         {.host = "127.0.0.1", .port = primary.port, .accept_data_loss = true, .may_have_replicas = true}};
     PlayerId player{};

@@ -28,11 +28,11 @@ protected:
     static Json world(const TestHost& host) { return steer(host, {"status", "--world"}); }
 
     /// What an `up` that must refuse to start says.
-    [[nodiscard]] std::string refusal_of(const std::string& name) const {
+    [[nodiscard]] std::string refusal_of(const std::string& name, const std::string& more = {}) const {
         TempDirectory folder;
         const Outcome outcome =
             run_program({standard_binary(), "up", "--dir", folder.path() / "data", "--port", "0", "--config",
-                         folder.write("host.toml", config_of(name))},
+                         folder.write("host.toml", config_of(name) + '\n' + more)},
                         2min);
         EXPECT_EQ(outcome.status, 1);
         return outcome.errors;
@@ -214,10 +214,34 @@ TEST_F(TwoHosts, TheOperatorReachesTheWholeWorldFromOneHost) {
     EXPECT_EQ(bob.expect("kicked")["reason"], "banned");
 }
 
-TEST_F(TwoHosts, ATakenNameAndAHostWithNoneAreRefused) {
+TEST_F(TwoHosts, ATakenNameOrAddressAndAHostWithNoNameAreRefused) {
     EXPECT_THAT(refusal_of("a"), HasSubstr("running under the name a"));
     EXPECT_THAT(refusal_of(""), HasSubstr("set host.name"));
+    EXPECT_THAT(refusal_of("c", fmt::format("host.port = {}", b.port())),
+                HasSubstr("b already has the address"));
+    EXPECT_EQ(world(a)["hosts"].size(), 2);
     TestPlayer{a, "ann"}.play("paid");
+}
+
+TEST_F(TwoHosts, ALogicProcessWithNoHostNameLeavesTheWorldsMatchesAlone) {
+    TestPlayer ann{a, "ann"};
+    ann.play("paid");
+    TempDirectory folder;
+    Subprocess stray{{standard_binary(), "logic", "--dir", folder.path() / "data", "--config",
+                      folder.write("host.toml", config_of(""))}};
+    EXPECT_TRUE(eventually([&] { return stray.errors().find("set host.name") != std::string::npos; }));
+    score(ann, 3, 3);
+    EXPECT_EQ(leave(ann)["coins"], 993);
+    stray.signal(SIGKILL);
+    std::filesystem::remove_all(std::filesystem::canonical(folder.path() / "data/run"));
+}
+
+TEST_F(TwoHosts, AHostWithOtherModesIsPointedOut) {
+    const TestHost odd{host_with_mode("kind = 'team', room_size = 4", config_of("c"))};
+    EXPECT_TRUE(eventually([&] { return a.log().find("the host c differs") != std::string::npos; }));
+    const Json hosts = world(a)["hosts"];
+    EXPECT_EQ(hosts[0]["settings"], hosts[1]["settings"]);
+    EXPECT_NE(hosts[0]["settings"], hosts[2]["settings"]);
 }
 
 TEST_F(TwoHosts, NobodyJoinsAHostThatHasNoName) {

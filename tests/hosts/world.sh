@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # scripts/test-world reads some of the variables.
 # The network, hosts and bots of scripts/test-world. Redis and the bots are in the namespace with the bridge.
 
 ringside=$PWD/build/ringside

@@ -39,7 +39,8 @@ nlohmann::ordered_json WorldReadings::read() {
         nlohmann::ordered_json row{{"host", host.name},
                                    {"address", host.address},
                                    {"matcher", std::to_string(host.id) == matcher},
-                                   {"draining", host.is_draining}};
+                                   {"draining", host.is_draining},
+                                   {"settings", host.settings}};
         const std::string figures = redis_.ask({"HMGET", layout::figures_key, host.name}, texts_of).at(0);
         FieldReader fields{figures};
         for (const NamedGauge& named : named_gauges()) {
