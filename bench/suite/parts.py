@@ -57,7 +57,7 @@ def all_parts(quick: bool, peers: bool) -> dict[str, Part]:
     ticked = "--tick-ms 50 --servers floor,ringside" + (",colyseus" if peers else "")
     at_once = "--tick-ms 0 --servers floor,ringside" + (",colyseus,nats" if peers else "")
     window = "--warm-up 0.5 --seconds 1" if quick else "--warm-up 0.7 --seconds 2"
-    steady = f"--clients 1000 --rounds 2 {window}" if quick else "--clients 2000 --rounds 5 --seconds 4"
+    steady = f"--clients 1000 {window}" if quick else "--clients 2000 --seconds 4"
     search = f"--capacity {window} " + ("--rounds 1 --steps 3" if quick else "--rounds 5 --steps 7")
     loads = (250, 1000, 2000) if quick else (500, 1000, 2000, 3000, 4000, 6000)
     sweep = tuple(Command(f"{ticked} {window} --rounds {1 if quick else 3} --clients {clients}", clients)
@@ -70,9 +70,11 @@ def all_parts(quick: bool, peers: bool) -> dict[str, Part]:
         "matcher": micro("Matchers", "matcher_bench"),
         "path": Part("Paths", "path_bench", Output.TEXT, is_short=False),
         "world": micro("A room's tick, checkpoint and journal", "world_bench"),
-        "relay": relay("Relay, 50 ms tick, 10 messages a second", (Command(f"{ticked} {steady}"),)),
+        # It is close to the floor, so it needs the most rounds.
+        "relay": relay("Relay, 50 ms tick, 10 messages a second",
+                       (Command(f"{ticked} {steady} --rounds {2 if quick else 11}"),)),
         "relay-at-once": relay("Relay at once, 2 messages a second",
-                               (Command(f"{at_once} {steady} --rate 2"),)),
+                               (Command(f"{at_once} {steady} --rounds {2 if quick else 5} --rate 2"),)),
         "capacity": relay("Clients a core, 50 ms tick",
                           (Command(f"{ticked} {search} --clients {2000 if quick else 4000}"),)),
         "capacity-at-once": relay("Clients a core, at once",

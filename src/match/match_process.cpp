@@ -70,8 +70,8 @@ std::string figures_of(const Board& board) {
     for (const Address process : all_addresses) {
         const ProcessEntry& entry = board.entry(process);
         const bool is_live = now - entry.alive_at.load() < longest_silence;
-        for (std::uint8_t gauge = is_live ? 0 : raw(Gauge::logins); gauge < sums.size(); ++gauge)
-            sums.at(gauge) += entry.gauges.get(Gauge{gauge});
+        for (std::size_t gauge = is_live ? 0 : raw(Gauge::logins); gauge < sums.size(); ++gauge)
+            sums.at(gauge) += entry.gauges.get(static_cast<Gauge>(gauge));
     }
     return fmt::format("{}", fmt::join(sums, " "));
 }
