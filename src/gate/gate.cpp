@@ -49,8 +49,10 @@ ConnectionId Gate::on_connected(Origin origin) {
         return ConnectionId::none;
     }
     // Refusing the newcomer instead would let idle sockets lock every player out.
-    while (anonymous_.size() >= config_.limits.anonymous_per_gate)
+    while (anonymous_.size() >= config_.limits.anonymous_per_gate) {
+        count_refusal(wire::ErrorCode::server_full);
         close(*connections_.find(anonymous_.front()), refusal_);
+    }
     list_as_anonymous(*connection);
     connection->origin = origin;
     connection->deadline = runtime_.now() + config_.timeouts.login;
