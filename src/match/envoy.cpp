@@ -56,7 +56,13 @@ void Envoy::from_matcher(Address to, Bytes message) {
 }
 
 void Envoy::give_matcher(Address from, Bytes message) {
-    if (matcher_ && matched_hosts_.contains(from.host)) matcher_->receive(from, record_of(message));
+    if (!matcher_ || !matched_hosts_.contains(from.host)) return;
+    matcher_->receive(from, record_of(message));
+    const WorldHost* host =
+        from.role == Role::room && !message.empty() && unheard_hosts_.erase(from.host) != 0
+            ? world_.find(from.host)
+            : nullptr;
+    if (host != nullptr) log::info("the matcher has heard from the rooms of {}", host->name);
 }
 
 void Envoy::give_process(Address to, Bytes message) {
@@ -88,6 +94,7 @@ void Envoy::on_parcel(HostId from, const Parcel& parcel) {
 
 void Envoy::start_afresh(HostId host) {
     if (matcher_) matcher_->forget_host(host);
+    unheard_hosts_.insert(host);
     from_matcher(Address::match().on(host), {});
 }
 
@@ -105,6 +112,7 @@ void Envoy::follow_world() {
         log::info("this host no longer runs the matcher");
         matcher_.reset();
         matched_hosts_.clear();
+        unheard_hosts_.clear();
         for (ModeGauges& mode : links_.shown != nullptr ? *links_.shown : std::span<ModeGauges>{})
             mode.waiting.set(0);
     }
@@ -121,7 +129,9 @@ void Envoy::follow_world() {
     const std::map<HostId, std::uint64_t> before = std::exchange(matched_hosts_, {});
     for (const WorldHost& host : world_.hosts()) matched_hosts_[host.id] = host.joined;
     for (const auto& [host, joined] : before) {
-        if (!matched_hosts_.contains(host)) matcher_->forget_host(host);
+        if (matched_hosts_.contains(host)) continue;
+        matcher_->forget_host(host);
+        unheard_hosts_.erase(host);
     }
     for (const auto& [host, joined] : matched_hosts_) {
         if (!before.contains(host) || before.at(host) != joined) start_afresh(host);

@@ -89,6 +89,8 @@ private:
     std::uint64_t matcher_term_ = 0;
     /// The hosts that it has asked to announce themselves, with `WorldHost::joined`.
     std::map<HostId, std::uint64_t> matched_hosts_;
+    /// Those whose room processes have yet to answer.
+    std::set<HostId> unheard_hosts_;
 };
 
 }  // namespace ringside

@@ -41,7 +41,9 @@ void Membership::adopt(LeaseReply reply, TimePoint asked_at) {
     if (std::exchange(version_, reply.version) == reply.version) return;
 
     ++changes_;
-    hosts_ = std::move(reply.hosts);
+    for (const WorldHost& known : std::exchange(hosts_, std::move(reply.hosts))) {
+        if (figures_ && find(known.id) == nullptr) log::info("the host {} has left the world", known.name);
+    }
     open_hosts_ = hosts_;
     std::erase_if(open_hosts_, [](const WorldHost& host) { return host.is_draining; });
     const WorldHost* self = find(runtime_.boot());

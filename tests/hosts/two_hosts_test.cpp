@@ -13,7 +13,9 @@ using testing::HasSubstr;
 class TwoHosts : public testing::Test {
 protected:
     TwoHosts() {
-        EXPECT_TRUE(eventually([&] { return world(a)["hosts"].size() == 2; }));
+        for (const std::string name : {"a", "b"})
+            EXPECT_TRUE(eventually(
+                [&] { return a.log().find("heard from the rooms of " + name) != std::string::npos; }));
     }
 
     [[nodiscard]] std::string config_of(const std::string& name) const {

@@ -93,8 +93,10 @@ private:
 
     /// Match shows no gauges, so a room or a seat that it has leaked shows only as a refusal to serve.
     void serve_newcomer() {
-        // A dead host's lease, and that of its matcher, may have to lapse first.
-        if (scenario_.hosts > 1) world_.run_for(2 * scenario_.config.timeouts.lease);
+        // A dead host's lease, and that of its matcher, may have to lapse first, and a stalled letter to
+        // arrive.
+        if (scenario_.hosts > 1)
+            world_.run_for(2 * scenario_.config.timeouts.lease + scenario_.redis.longest_stall);
         Player& newcomer = add_player();
         newcomer.open_app();
         await_rest();
