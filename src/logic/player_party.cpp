@@ -10,6 +10,20 @@ using wire::ErrorCode;
 
 constexpr Duration party_retry = 1s;
 
+/// It outlives the player's agent, and is sent again through a minute or so without Redis.
+void remove_from_roster(Shard& shard, PlayerId player, const std::string& code, unsigned tries = 12'000) {
+    shard.lobby.party(
+        PartyStep::remove, code, player, player,
+        [&shard, player, code, tries](std::optional<LobbyStore::PartyReply> reply) {
+            if (!reply) return tries > 1 ? remove_from_roster(shard, player, code, tries - 1) : void();
+            reply->party.members.push_back(player);
+            for (const PlayerId member : reply->party.members)
+                shard.control.send(
+                    Address::match(),
+                    control::PartyNewsT{.to = member, .party = code, .version = reply->party.version});
+        });
+}
+
 }  // namespace
 
 void PlayerAgent::enter_party(Asked asked, PartyStep step, const std::optional<std::string>& code) {
@@ -107,18 +121,7 @@ void PlayerAgent::tend_party() {
     }
 }
 
-void PlayerAgent::leave_roster(const std::string& code) {
-    shard_.lobby.party(
-        PartyStep::remove, code, id_, id_,
-        [&sender = shard_.control, self = id_](std::optional<LobbyStore::PartyReply> reply) {
-            if (!reply || reply->refusal) return;
-            reply->party.members.push_back(self);
-            for (const PlayerId member : reply->party.members)
-                sender.send(Address::match(),
-                            control::PartyNewsT{
-                                .to = member, .party = reply->party.code, .version = reply->party.version});
-        });
-}
+void PlayerAgent::leave_roster(const std::string& code) { remove_from_roster(shard_, id_, code); }
 
 void PlayerAgent::on_party_news(const control::PartyNewsT& news) {
     has_party_news_ = !loaded_;
