@@ -121,9 +121,11 @@ void AccountBook::on(const event::Entered& entered) {
 
 void AccountBook::on(const event::RoomMessage& message) {
     const auto bulletin = read_object<Bulletin>(message.payload);
-    // A match's last messages may wait in a backlog while its outcome passes them.
+    // A match's last messages may wait in a backlog while its outcome passes them, or follow another host's
+    // refund.
     if (bulletin.room != ticket_.entered)
-        return expect(world_.faults().has(Fault::full_ring), "heard from a room that it is not in");
+        return expect(world_.faults().has_any({Fault::full_ring, Fault::lapsed_lease}),
+                      "heard from a room that it is not in");
     const std::string_view wrong = ticket_.card.check_message(message.type, bulletin);
     expect(wrong.empty(), wrong);
 }
