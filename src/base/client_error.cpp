@@ -18,6 +18,7 @@ std::string_view usual_text(wire::ErrorCode code) {
             return "that name or subject belongs to another account, or this one has another";
         case bad_name: return "a name has 1 to 128 bytes of UTF-8, with no control characters";
         case banned: return "this account is banned";
+        case account_damaged: return "this account's stored data is damaged; ask support to repair it";
         case bad_resume_token: return "the resume token is not valid; log in again";
         case try_again: return "the server cannot do that right now; try again";
         case server_full: return "the server is full; try again later";

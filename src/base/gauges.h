@@ -1,5 +1,7 @@
 #pragma once
 
+#include <schema/client_generated.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -37,6 +39,8 @@ enum class Gauge : std::uint8_t {
     rooms_failed,
     /// Room: players whose messages were dropped.
     gaps,
+    /// Logic: times that a player's record could not be read.
+    damaged_records,
 };
 
 /// A number that one process writes and any may read.
@@ -74,7 +78,8 @@ public:
     }
 
     /// Frames and connections that were refused or dropped, by wire::ErrorCode.
-    std::array<Meter, 64> refusals;
+    /// It grows in steps of 64, so that a new code seldom changes the layout of shared memory.
+    std::array<Meter, (static_cast<std::size_t>(wire::ErrorCode::MAX) / 64 + 1) * 64> refusals;
     /// Of one room's tick.
     TimeHistogram tick_time;
     TimeHistogram redis_time;

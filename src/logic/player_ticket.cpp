@@ -172,7 +172,8 @@ void PlayerAgent::tend_ticket() {
         .code = escrow()->code,
         .party = party_.code,
         .party_version = party_.version,
-        .party_size = static_cast<std::uint16_t>(std::max<std::size_t>(party_.members.size(), 1))};
+        .party_size = static_cast<std::uint16_t>(std::max<std::size_t>(party_.members.size(), 1)),
+        .fee = escrow()->fee};
     const bool is_sent = shard_.control.try_send(Address::match(), ticket);
     attempt_.with_matcher = attempt_.with_matcher || is_sent;
     wake_by(attempt_.ask_at = now() + (is_sent ? ticket_reminder : congestion_retry));

@@ -51,7 +51,7 @@ void Match::forget_host(HostId host) {
 
 void Match::on_record(Address from, Record record) {
     using namespace control;
-    dispatch_control<TicketOpened, TicketClosed, PartyNews, ServerReady, RoomStatus, SeatRevoke>(
+    dispatch_control<TicketOpened, TicketClosed, PartyNews, ServerReady, RoomStatus, WrongFee, SeatRevoke>(
         record.bytes, [&](const auto& message) { on(from, message); });
 }
 

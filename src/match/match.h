@@ -106,6 +106,7 @@ private:
     void finish_reserving(std::uint64_t serial, bool accepted);
     void on(Address from, const control::ServerReadyT& ready);
     void on(Address from, const control::RoomStatusT& status);
+    void on(Address from, const control::WrongFeeT& wrong);
     void on(Address from, const control::SeatRevokeT& revoke);
     void offer(RoomHandle handle);
     void forget_room(RoomHandle handle);

@@ -33,6 +33,10 @@ std::optional<TicketId> Match::enrol(Member member) {
     const control::TicketOpenedT& ticket = member.ticket;
     ModeQueue* queue = find_queue(ticket.mode, ticket.code);
     if (queue == nullptr) return std::nullopt;
+    if (ticket.fee != queue->mode.fee) {
+        refuse(member, wire::RefundReason::fee_changed);
+        return std::nullopt;
+    }
     std::optional<TicketId> id = party_group(ticket);
     if (id) {
         const Group& group = groups_[*id];

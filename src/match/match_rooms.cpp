@@ -47,7 +47,7 @@ RoomHandle Match::open_room(ModeQueue& queue, std::span<const Seating> seatings)
 
 void Match::reserve(RoomHandle handle, std::span<const Seating> seatings, bool opens) {
     Directory::Room& room = directory_.rooms()[handle];
-    control::ReserveT message{.serial = ++last_serial_, .room = room.key};
+    control::ReserveT message{.serial = ++last_serial_, .room = room.key, .fee = room.queue->mode.fee};
     if (opens) {
         message.mode = room.queue->mode.name;
         message.code = room.queue->code;
@@ -130,6 +130,16 @@ void Match::on(Address from, const control::RoomStatusT& status) {
         room.heard_at = runtime_.now();
         offer(handle);
     }
+}
+
+void Match::on(Address /*from*/, const control::WrongFeeT& wrong) {
+    if (auto reserving = reserving_.extract(wrong.serial)) {
+        for (const TicketId id : reserving.mapped().tickets) {
+            for (const Member& member : dissolve(id)) refuse(member, wire::RefundReason::fee_changed);
+        }
+    }
+    if (const RoomHandle handle = directory_.find(wrong.room); handle != RoomHandle::none)
+        forget_room(handle);
 }
 
 /// If the room is not known, its reservation lapses by itself.

@@ -102,6 +102,10 @@ void RoomServer::on_input(Bytes record) {
 
 void RoomServer::on(Address from, const control::ReserveT& reserve, Bytes bytes) {
     Hosted* hosted = takes_no_players() ? nullptr : find(reserve.room);
+    const Mode* mode = hosted != nullptr ? &hosted->room->state().mode : find_mode(reserve.mode);
+    if (mode != nullptr && mode->fee != reserve.fee)
+        return context_.control.send(from,
+                                     control::WrongFeeT{.serial = reserve.serial, .room = reserve.room});
     if (hosted == nullptr && !takes_no_players()) hosted = open(reserve);
     if (hosted == nullptr) {
         return context_.control.send(
@@ -130,20 +134,24 @@ void RoomServer::on_missing_room(Address from, const control::EnterRoomT& enter)
                           control::EnterRefusedT{.connection = enter.connection, .request = enter.request});
 }
 
+const Mode* RoomServer::find_mode(std::string_view name) const {
+    const auto found = config_.modes.find(name);
+    return found != config_.modes.end() ? &found->second : nullptr;
+}
+
 RoomServer::Hosted* RoomServer::open(const control::ReserveT& reserve) {
     if (reserve.mode.empty() || by_id_.contains(reserve.room.id()) ||
         open_rooms_ >= config_.limits.rooms_per_process) {
         return nullptr;
     }
-    const auto mode = config_.modes.find(reserve.mode);
-    const auto type =
-        mode != config_.modes.end() ? catalog_.games.find(mode->second.game) : catalog_.games.end();
+    const Mode* mode = find_mode(reserve.mode);
+    const auto type = mode != nullptr ? catalog_.games.find(mode->game) : catalog_.games.end();
     if (type == catalog_.games.end()) {
         log::error("cannot open a room: this process lacks the mode {} or its game", reserve.mode);
         return nullptr;
     }
     RoomState state{.key = reserve.room,
-                    .mode = mode->second,
+                    .mode = *mode,
                     .code = reserve.code,
                     .game_version = type->second.version,
                     .map = context_.maps.of_mode(reserve.mode),

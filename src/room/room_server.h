@@ -57,6 +57,7 @@ private:
     Hosted* find(const RoomKey& key);
     Hosted& add(RoomId id, Journal journal);
     void remove(Hosted& hosted);
+    [[nodiscard]] const Mode* find_mode(std::string_view name) const;
     Hosted* open(const control::ReserveT& reserve);
     TimePoint next_opening_time();
 

@@ -79,6 +79,8 @@ std::span<const NamedGauge> named_gauges() {
         NamedGauge{"rooms_failed", Role::room, Gauge::rooms_failed,
                    "Rooms aborted because their game failed."},
         NamedGauge{"gaps", Role::room, Gauge::gaps, "Snapshots sent in place of dropped messages."},
+        NamedGauge{"damaged_records", Role::logic, Gauge::damaged_records,
+                   "Times that a player was set aside because the stored record is damaged."},
     };
     return all;
 }
