@@ -7,7 +7,7 @@
 
 #include "bench/ringside_host.h"
 #include "persist/account_store.h"
-#include "persist/redis_client.h"
+#include "persist/redis/client.h"
 
 namespace ringside::bench {
 namespace {

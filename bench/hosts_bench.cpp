@@ -9,8 +9,8 @@
 #include <thread>
 
 #include "bench/ringside_host.h"
-#include "persist/blocking_redis.h"
-#include "persist/redis_durability.h"
+#include "persist/redis/blocking.h"
+#include "persist/redis/durability.h"
 
 namespace ringside::bench {
 namespace {

@@ -7,7 +7,7 @@
 #include "cli/admin/admin_server.h"
 #include "cli/world_entry.h"
 #include "gate/jwt_verifier.h"
-#include "persist/redis_client.h"
+#include "persist/redis/client.h"
 
 namespace ringside {
 namespace {

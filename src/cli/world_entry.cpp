@@ -3,8 +3,8 @@
 #include <thread>
 
 #include "base/log.h"
-#include "persist/blocking_redis.h"
 #include "persist/layout.h"
+#include "persist/redis/blocking.h"
 #include "persist/roster.h"
 
 namespace ringside {

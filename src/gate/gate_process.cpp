@@ -4,7 +4,7 @@
 #include "gate/gate.h"
 #include "gate/tcp_transport.h"
 #include "io/worker.h"
-#include "persist/redis_client.h"
+#include "persist/redis/client.h"
 #include "process/process.h"
 
 namespace ringside {

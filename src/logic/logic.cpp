@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "persist/layout.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 #include "base/log.h"
 

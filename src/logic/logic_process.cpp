@@ -1,6 +1,6 @@
 #include "logic/logic.h"
-#include "persist/redis_client.h"
-#include "persist/timed_link.h"
+#include "persist/redis/client.h"
+#include "persist/redis/timed_link.h"
 #include "process/process.h"
 
 namespace ringside {

@@ -2,7 +2,7 @@
 
 #include "match/envoy.h"
 #include "persist/layout.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 namespace {

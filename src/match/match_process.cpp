@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "match/envoy.h"
-#include "persist/redis_client.h"
+#include "persist/redis/client.h"
 #include "process/process.h"
 
 namespace ringside {

@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "persist/layout.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 namespace {
@@ -70,15 +70,15 @@ void Post::write_letter(Channel& channel) {
 
 void Post::send_letter(HostId to, Channel& channel) {
     channel.send_at = never;
-    redis_.send(
-        {"FCALL", "ringside_post", "1", layout::inbox_key(to), channel.letter, most_letters, inbox_life_ms},
-        [this, to, sent = channel.last](const redisReply* reply) {
-            const auto found = channels_.find(to);
-            if (found == channels_.end() || found->second.last != sent) return;
-            const bool is_stored = succeeded(reply, "to post a letter to another host");
-            if (is_stored) found->second.letter.clear();
-            found->second.send_at = runtime_.now() + (is_stored ? Duration{} : post_retry);
-        });
+    redis_.send({"FCALL", library::function("post"), "1", layout::inbox_key(to), channel.letter, most_letters,
+                 inbox_life_ms},
+                [this, to, sent = channel.last](const redisReply* reply) {
+                    const auto found = channels_.find(to);
+                    if (found == channels_.end() || found->second.last != sent) return;
+                    const bool is_stored = succeeded(reply, "to post a letter to another host");
+                    if (is_stored) found->second.letter.clear();
+                    found->second.send_at = runtime_.now() + (is_stored ? Duration{} : post_retry);
+                });
 }
 
 // What has been read is deleted, since a position would not survive a failover that loses the stream's end.

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/control.h"
-#include "persist/redis_link.h"
+#include "persist/redis/link.h"
 
 namespace ringside {
 

@@ -3,7 +3,7 @@
 #include "base/bytes.h"
 #include "base/log.h"
 #include "persist/layout.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 
@@ -53,16 +53,15 @@ void AccountStore::sign_up(const Credential& credential, const std::string& pass
 }
 
 void AccountStore::log_in(PlayerId player, const Credential& credential, WallTime at, Done<Identity> done) {
-    open_session(
-        player,
-        layout::call("ringside_log_in", player, layout::spell(at), std::to_string(economy_.starting_coins),
-                     std::to_string(economy_.starting_rating), credential.kind, credential.hash),
-        std::move(done));
+    open_session(player,
+                 layout::call("log_in", player, layout::spell(at), std::to_string(economy_.starting_coins),
+                              std::to_string(economy_.starting_rating), credential.kind, credential.hash),
+                 std::move(done));
 }
 
 void AccountStore::renew(Identity earlier, Done<Identity> done) {
     open_session(earlier.player,
-                 layout::call("ringside_log_in_again", earlier.player, std::to_string(earlier.session)),
+                 layout::call("log_in_again", earlier.player, std::to_string(earlier.session)),
                  std::move(done));
 }
 
@@ -99,21 +98,20 @@ void AccountStore::link(PlayerId player, const Credential& credential, const std
         finish(tl::unexpected{ErrorCode::credential_taken});
     };
     const Owner wanted{player, password_hash};
-    ask(step("ringside_note_login"), std::move(done),
-        [=, this](const redisReply& noted, const Done<void>& next) {
-            if (noted.integer == 0) return refuse(noted, next);
-            ask({"SET", credential.key(), spell(wanted), "NX", "GET"}, next,
-                [=, this](const redisReply& earlier, const Done<void>& last) {
-                    if (read_owner(earlier, wanted).value_or(Owner{}).player != player)
-                        return ask(step("ringside_forget_login"), last, refuse);
-                    ask({"SET", credential.key(), spell(wanted)}, last,
-                        [](const redisReply&, const auto& finish) { finish({}); });
-                });
-        });
+    ask(step("note_login"), std::move(done), [=, this](const redisReply& noted, const Done<void>& next) {
+        if (noted.integer == 0) return refuse(noted, next);
+        ask({"SET", credential.key(), spell(wanted), "NX", "GET"}, next,
+            [=, this](const redisReply& earlier, const Done<void>& last) {
+                if (read_owner(earlier, wanted).value_or(Owner{}).player != player)
+                    return ask(step("forget_login"), last, refuse);
+                ask({"SET", credential.key(), spell(wanted)}, last,
+                    [](const redisReply&, const auto& finish) { finish({}); });
+            });
+    });
 }
 
 void AccountStore::count_try(const Credential& name, Millis window, Done<long long> done) {
-    ask({"FCALL", "ringside_count", "1", "rs:tries:" + name.hash, std::to_string(window.count())},
+    ask({"FCALL", library::function("count"), "1", "rs:tries:" + name.hash, std::to_string(window.count())},
         std::move(done), [](const redisReply& count, const auto& finish) { finish(count.integer); });
 }
 

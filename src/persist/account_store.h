@@ -10,7 +10,7 @@
 
 #include "base/config.h"
 #include "persist/layout.h"
-#include "persist/redis_link.h"
+#include "persist/redis/link.h"
 
 namespace ringside {
 

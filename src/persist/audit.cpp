@@ -8,8 +8,8 @@
 #include "base/error.h"
 #include "persist/layout.h"
 #include "persist/ledger_check.h"
-#include "persist/redis_client.h"
-#include "persist/reply.h"
+#include "persist/redis/client.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 namespace {
@@ -98,8 +98,9 @@ private:
     void take_snapshot(PlayerId player) {
         Command command{"EXEC"};
         if (is_cluster_) {
-            command = layout::call(snapshot_script, player, std::to_string(entries_per_page - 1));
-            command.front() = "EVAL_RO";
+            command = layout::call("", player, std::to_string(entries_per_page - 1));
+            command[0] = "EVAL_RO";
+            command[1] = snapshot_script;
         } else {
             const auto queued = [](const redisReply&) {};
             ask({"MULTI"}, queued);

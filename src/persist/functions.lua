@@ -1,5 +1,4 @@
-#!lua name=ringside
--- luacheck: std lua51, read_globals redis
+-- luacheck: std lua51, read_globals redis VERSION
 -- Every step on a player. Redis rolls nothing back, so a step checks everything before its first write.
 -- Stored values stay strings: only amounts, times and counters, all below 2^53, ever become numbers.
 
@@ -15,6 +14,12 @@ local RECORD, LEDGER, ENDED = 1, 2, 3
 local MAX_RATING = 2147483647
 -- The `boot` of an escrow whose room's host has yet to receive it.
 local ON_ITS_WAY = '0'
+
+-- The build defines VERSION, as a hash of this library.
+local function register(name, callback, flags)
+    local function_name = 'ringside_' .. name .. '_' .. VERSION
+    redis.register_function({ function_name = function_name, callback = callback, flags = flags })
+end
 
 -- Lua's own conversion keeps only 14 digits.
 local function digits(number)
@@ -51,7 +56,7 @@ local function register_step(name, step, flags)
         end
         return verdict .. ' ' .. table.concat(values, ' ')
     end
-    redis.register_function({ function_name = 'ringside_' .. name, callback = callback, flags = flags })
+    register(name, callback, flags)
 end
 
 -- In a world, one host holds a player at a time, and the tenure rises whenever that changes. A lone host
@@ -90,7 +95,7 @@ local function next_session(keys)
 end
 
 -- Creates the wallet if there is none, and returns the next session number.
-redis.register_function('ringside_log_in', function(keys, args)
+register('log_in', function(keys, args)
     local at, coins, rating, kind, hash = unpack(args)
     if redis.call('HEXISTS', keys[RECORD], 'coins') == 1 then
         return next_session(keys)
@@ -106,7 +111,7 @@ redis.register_function('ringside_log_in', function(keys, args)
 end)
 
 -- The same for the token of an earlier session.
-redis.register_function('ringside_log_in_again', function(keys, args)
+register('log_in_again', function(keys, args)
     local stored = redis.call('HMGET', keys[RECORD], 'coins', 'revoked')
     if not stored[1] or tonumber(args[1]) <= tonumber(stored[2] or '0') then
         return 'revoked'
@@ -115,14 +120,14 @@ redis.register_function('ringside_log_in_again', function(keys, args)
 end)
 
 -- Returns 0 if the player has another credential of that kind.
-redis.register_function('ringside_note_login', function(keys, args)
+register('note_login', function(keys, args)
     if redis.call('HEXISTS', keys[RECORD], 'coins') == 1 then
         redis.call('HSETNX', keys[RECORD], 'login:' .. args[1], args[2])
     end
     return redis.call('HGET', keys[RECORD], 'login:' .. args[1]) == args[2] and 1 or 0
 end)
 
-redis.register_function('ringside_forget_login', function(keys, args)
+register('forget_login', function(keys, args)
     return redis.call('HDEL', keys[RECORD], 'login:' .. args[1])
 end)
 

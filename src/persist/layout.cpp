@@ -8,7 +8,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 namespace ringside::layout {
 namespace {

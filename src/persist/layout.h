@@ -9,11 +9,13 @@
 
 #include "base/address.h"
 #include "base/time.h"
+#include "persist/library.h"
 
 /// The name of every key in Redis, and how values are spelled. docs/storage.md describes them.
 namespace ringside::layout {
 
 inline constexpr unsigned format_version = 1;
+inline constexpr unsigned oldest_format_version = 1;
 
 inline constexpr const char* format_key = "rs:format";
 inline constexpr const char* last_player_key = "rs:last-player";
@@ -71,7 +73,7 @@ template <class... Arguments>
 std::vector<std::string> call(const char* function, PlayerId player, Arguments&&... arguments) {
     std::vector<std::string> command;
     command.reserve(6 + sizeof...(arguments));
-    for (const char* word : {"FCALL", function, "3"}) command.emplace_back(word);
+    command.insert(command.end(), {"FCALL", library::function(function), "3"});
     for (const auto key : {record_key, ledger_key, ended_key}) command.push_back(key(player));
     (command.emplace_back(std::forward<Arguments>(arguments)), ...);
     return command;

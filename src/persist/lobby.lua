@@ -1,4 +1,4 @@
--- luacheck: std lua51, read_globals redis
+-- luacheck: std lua51, read_globals redis register
 -- What players share: parties, the leaderboard and counts. This follows functions.lua in one library.
 
 local function index_of(list, wanted)
@@ -41,7 +41,7 @@ local PARTY_STEPS = {
 }
 
 -- A party is "VERSION MEMBER...", with the leader first. The reply is the verdict, then the party.
-redis.register_function('ringside_party', function(keys, args)
+register('party', function(keys, args)
     local step, player, target, limit, life_ms = unpack(args)
     local members = {}
     for word in string.gmatch(redis.call('GET', keys[1]) or '0', '%S+') do
@@ -69,10 +69,10 @@ local function leaderboard(keys, args)
     local first = math.max(rank - around, 0)
     return { best, first, redis.call('ZRANGE', keys[1], first, rank + around, 'REV', 'WITHSCORES') }
 end
-redis.register_function({ function_name = 'ringside_leaderboard', callback = leaderboard, flags = { 'no-writes' } })
+register('leaderboard', leaderboard, { 'no-writes' })
 
 -- Adds one to a count that lapses `args[1]` ms after it began.
-redis.register_function('ringside_count', function(keys, args)
+register('count', function(keys, args)
     local count = redis.call('INCR', keys[1])
     redis.call('PEXPIRE', keys[1], args[1], 'NX')
     return count

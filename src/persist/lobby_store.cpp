@@ -3,7 +3,7 @@
 #include <ringside/limits.h>
 
 #include "persist/layout.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 namespace {
@@ -38,8 +38,8 @@ std::vector<wire::Standing> read_standings(const redisReply& reply, std::uint32_
 void LobbyStore::party(PartyStep step, const std::string& code, PlayerId player, PlayerId target,
                        Done<PartyReply> done) {
     const char* name = std::array{"read", "create", "join", "remove"}.at(raw(step));
-    link_.send({"FCALL", "ringside_party", "1", layout::party_key(code), name, to_string(raw(player)),
-                to_string(raw(target)), to_string(max_party_size), life_ms},
+    link_.send({"FCALL", library::function("party"), "1", layout::party_key(code), name,
+                to_string(raw(player)), to_string(raw(target)), to_string(max_party_size), life_ms},
                [code, done = std::move(done)](const redisReply* reply) {
                    if (!succeeded(reply, "a step on a party")) return done(std::nullopt);
                    done(read_party(code, text_of(*reply)));
@@ -67,8 +67,8 @@ void LobbyStore::forget_code(const std::string& code) {
 }
 
 void LobbyStore::leaderboard(PlayerId player, unsigned top, unsigned around, Done<wire::LeaderboardT> done) {
-    link_.send({"FCALL", "ringside_leaderboard", "1", layout::leaderboard_key, to_string(raw(player)),
-                to_string(top), to_string(around)},
+    link_.send({"FCALL", library::function("leaderboard"), "1", layout::leaderboard_key,
+                to_string(raw(player)), to_string(top), to_string(around)},
                [done = std::move(done)](const redisReply* reply) {
                    if (!succeeded(reply, "to read the leaderboard")) return done(std::nullopt);
                    const auto parts = elements_of(*reply);

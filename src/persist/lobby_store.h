@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "persist/redis_link.h"
+#include "persist/redis/link.h"
 
 namespace ringside {
 

@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 #include "persist/layout.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 namespace {

@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "persist/layout.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 namespace {
@@ -197,13 +197,13 @@ std::vector<IndexedEscrow> read_index_page(const redisReply& reply) {
 }  // namespace
 
 void PlayerStore::load(PlayerId player, Done done) {
-    link_.send(call("ringside_load", player), answer(player, std::move(done)));
+    link_.send(call("load", player), answer(player, std::move(done)));
 }
 
 void PlayerStore::take(PlayerId player, HostId host, SessionKey session, std::optional<std::uint32_t> lapsed,
                        Done done) {
-    link_.send(call("ringside_take", player, to_string(host), to_string(session.number()),
-                    to_string(session.resume()), lapsed ? to_string(*lapsed) : "-"),
+    link_.send(call("take", player, to_string(host), to_string(session.number()), to_string(session.resume()),
+                    lapsed ? to_string(*lapsed) : "-"),
                answer(player, std::move(done)));
 }
 
@@ -238,7 +238,7 @@ void PlayerStore::charge(PlayerId player, RequestKey request, const Escrow& escr
         replies->is_indexed = is_done.has_value();
         count_reply();
     });
-    link_.send(call("ringside_charge", player, fence_, spell(escrow.id), to_string(request.session),
+    link_.send(call("charge", player, fence_, spell(escrow.id), to_string(request.session),
                     to_string(request.id), to_string(escrow.fee), escrow.mode, to_string(escrow.boot),
                     spell(escrow.opened_at), spell(escrow.due), escrow.code, to_string(escrow.home)),
                [player, replies, count_reply](const redisReply* reply) {
@@ -252,27 +252,25 @@ void PlayerStore::bind(const Claim& claim, const Binding& binding, Done done) {
 }
 
 void PlayerStore::hand_over(const Claim& claim, const Binding& binding, HostId host, Done done) {
-    link_.send(call("ringside_bind", claim.player(), fence_, spell(claim.escrow()),
-                    to_string(claim.attempt()), to_string(raw(binding.room.id())),
-                    to_string(binding.room.sign()), to_string(binding.server), to_string(host)),
+    link_.send(call("bind", claim.player(), fence_, spell(claim.escrow()), to_string(claim.attempt()),
+                    to_string(raw(binding.room.id())), to_string(binding.room.sign()),
+                    to_string(binding.server), to_string(host)),
                answer(claim.player(), std::move(done)));
 }
 
 void PlayerStore::unbind(const Claim& claim, Done done) {
-    link_.send(
-        call("ringside_unbind", claim.player(), fence_, spell(claim.escrow()), to_string(claim.attempt())),
-        answer(claim.player(), std::move(done)));
+    link_.send(call("unbind", claim.player(), fence_, spell(claim.escrow()), to_string(claim.attempt())),
+               answer(claim.player(), std::move(done)));
 }
 
 void PlayerStore::renew(PlayerId player, EscrowId escrow, WallTime due, Done done) {
-    link_.send(call("ringside_renew", player, fence_, spell(escrow), spell(due)),
-               answer(player, std::move(done)));
+    link_.send(call("renew", player, fence_, spell(escrow), spell(due)), answer(player, std::move(done)));
 }
 
 void PlayerStore::end(const Ending& ending, Done done) {
     const Claim& claim = ending.claim;
     const Outcome& outcome = ending.outcome;
-    link_.send(call("ringside_end", claim.player(), fence_, spell(claim.escrow()), to_string(claim.attempt()),
+    link_.send(call("end", claim.player(), fence_, spell(claim.escrow()), to_string(claim.attempt()),
                     to_string(raw(outcome.room)), reason_for(outcome.refund), to_string(outcome.reward),
                     to_string(outcome.rating_change), spell(ending.at), to_string(ending.request.session),
                     to_string(ending.request.id), ending.unannounced ? "1" : "", to_string(max_coins),
@@ -306,34 +304,33 @@ void PlayerStore::load_data(PlayerId player, const std::string& game,
 
 void PlayerStore::trade(PlayerId player, const LastCall& made, Coins change, const GameData& data,
                         WallTime at, Done done) {
-    link_.send(call("ringside_trade", player, fence_, to_string(made.request.session),
-                    to_string(made.request.id), to_string(change), spell(at), to_string(max_coins), data.game,
+    link_.send(call("trade", player, fence_, to_string(made.request.session), to_string(made.request.id),
+                    to_string(change), spell(at), to_string(max_coins), data.game,
                     tagged(data.version, data.bytes), tagged(made.answer_type, made.answer)),
                answer(player, std::move(done)));
 }
 
 void PlayerStore::note_refusal(PlayerId player, const RefusedRequest& refused, Done done) {
-    link_.send(call("ringside_note_refusal", player, fence_, to_string(refused.request.session),
+    link_.send(call("note_refusal", player, fence_, to_string(refused.request.session),
                     to_string(refused.request.id), to_string(raw(refused.code))),
                answer(player, std::move(done)));
 }
 
 void PlayerStore::set_name(PlayerId player, std::string_view name, Done done) {
-    link_.send(
-        call("ringside_set_name", player, fence_, fmt::format("{:02x}", fmt::join(bytes_of(name), ""))),
-        answer(player, std::move(done)));
+    link_.send(call("set_name", player, fence_, fmt::format("{:02x}", fmt::join(bytes_of(name), ""))),
+               answer(player, std::move(done)));
 }
 
 void PlayerStore::revoke(PlayerId player, std::uint32_t session, Done done) {
-    link_.send(call("ringside_revoke", player, to_string(session)), answer(player, std::move(done)));
+    link_.send(call("revoke", player, to_string(session)), answer(player, std::move(done)));
 }
 
 void PlayerStore::mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done done) {
-    link_.send(call("ringside_mark_seen", player, to_string(ticket)), answer(player, std::move(done)));
+    link_.send(call("mark_seen", player, to_string(ticket)), answer(player, std::move(done)));
 }
 
 void PlayerStore::point_to_party(PlayerId player, const std::string& code, Done done) {
-    link_.send(call("ringside_point_to_party", player, fence_, code), answer(player, std::move(done)));
+    link_.send(call("point_to_party", player, fence_, code), answer(player, std::move(done)));
 }
 
 void PlayerStore::open_escrows(std::optional<IndexedEscrow> after,

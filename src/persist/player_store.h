@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "persist/records.h"
-#include "persist/redis_link.h"
+#include "persist/redis/link.h"
 
 namespace ringside {
 

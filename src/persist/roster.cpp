@@ -6,20 +6,15 @@
 #include <boost/crc.hpp>
 
 #include "persist/layout.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 namespace {
 
 std::vector<std::string> world_call(const char* function, const Config& config, HostId host) {
-    return {"FCALL",
-            function,
-            "3",
-            layout::world_key,
-            layout::hosts_key,
-            layout::figures_key,
-            config.host.name,
-            std::to_string(host)};
+    return {"FCALL",           library::function(function), "3",
+            layout::world_key, layout::hosts_key,           layout::figures_key,
+            config.host.name,  std::to_string(host)};
 }
 
 std::string settings_of(const Config& config) {
@@ -61,7 +56,7 @@ std::vector<WorldHost> read_hosts(const redisReply& entries) {
 }
 
 std::vector<std::string> renew_command(const Config& config, const LeaseRequest& request) {
-    std::vector<std::string> command = world_call("ringside_renew_lease", config, request.host);
+    std::vector<std::string> command = world_call("renew_lease", config, request.host);
     command.insert(command.end(), {std::to_string(config.timeouts.lease.count()),
                                    std::to_string(request.known_version), std::to_string(request.known_term),
                                    description_of(config, request.is_draining), request.figures});
@@ -80,7 +75,7 @@ LeaseReply read_lease(const redisReply& reply) {
 }
 
 std::vector<std::string> leave_command(const Config& config, HostId host) {
-    return world_call("ringside_leave_world", config, host);
+    return world_call("leave_world", config, host);
 }
 
 }  // namespace ringside

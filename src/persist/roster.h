@@ -6,7 +6,7 @@
 
 #include "base/address.h"
 #include "base/config.h"
-#include "persist/redis_link.h"
+#include "persist/redis/link.h"
 
 /// The hosts of a world, as Redis has them. docs/scaling.md tells how leases work.
 namespace ringside {

@@ -1,4 +1,4 @@
--- luacheck: std lua51, read_globals redis register_step update digits clamp change_holder ON_ITS_WAY
+-- luacheck: std lua51, read_globals redis register register_step update digits clamp change_holder ON_ITS_WAY
 -- The hosts of a world, and how players pass between them. This follows functions.lua in one library.
 
 local NO_HOST = '18446744073709551615'
@@ -129,7 +129,7 @@ end
 
 -- Joins or renews. A caller that gives `figures` also stands for matcher. The reply is the lease of the name
 -- and the state, and then HOSTS unless the caller knows that version.
-redis.register_function('ringside_renew_lease', function(keys, args)
+register('renew_lease', function(keys, args)
     local name, boot, description, figures = args[1], args[2], args[6], args[7]
     local lease, known_version, known_term = tonumber(args[3]), tonumber(args[4]), tonumber(args[5])
     local time = redis.call('TIME')
@@ -159,7 +159,7 @@ redis.register_function('ringside_renew_lease', function(keys, args)
     return { table.concat(summary, ' '), known_version ~= world.version and redis.call('HGETALL', keys[HOSTS]) or {} }
 end)
 
-redis.register_function('ringside_leave_world', function(keys, args)
+register('leave_world', function(keys, args)
     local world = read_world(keys)
     if (world.hosts[args[1]] or {}).boot == args[2] then
         remove_host(keys, world, args[1])
@@ -169,7 +169,7 @@ redis.register_function('ringside_leave_world', function(keys, args)
 end)
 
 -- Ids do not come from the clock, which may step back. A dead host's stream expires.
-redis.register_function('ringside_post', function(keys, args)
+register('post', function(keys, args)
     local letter, most_letters, life_ms = unpack(args)
     redis.call('XADD', keys[1], 'MAXLEN', '~', most_letters, '0-*', 'letter', letter)
     return redis.call('PEXPIRE', keys[1], life_ms)

@@ -2,7 +2,7 @@
 
 #include "gate/resume_token.h"
 #include "persist/layout.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 namespace ringside::fuzz {
 namespace {

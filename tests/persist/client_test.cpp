@@ -3,7 +3,7 @@
 #include "persist/audit.h"
 #include "persist/cutting_proxy.h"
 #include "persist/layout.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 #include "persist/stores.h"
 #include "support/eventually.h"
 
@@ -87,7 +87,7 @@ TEST(RedisStartUp, SurvivesALinkDroppedDuringAuth) {
 TEST(RedisStartUp, TheSetUpCommandsAreAllThatTheFunctionsNeed) {
     const TestRedis redis;
     for (const auto& command : setup_commands()) redis.run(command);
-    EXPECT_EQ(redis.run(layout::call("ringside_log_in", PlayerId{1}, "0", "5", "5", "device", "0")), "1");
+    EXPECT_EQ(redis.run(layout::call("log_in", PlayerId{1}, "0", "5", "5", "device", "0")), "1");
     EXPECT_EQ(redis.run({"GET", layout::format_key}), "1");
 }
 

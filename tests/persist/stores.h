@@ -2,7 +2,7 @@
 
 #include "persist/account_store.h"
 #include "persist/player_store.h"
-#include "persist/redis_client.h"
+#include "persist/redis/client.h"
 #include "persist/test_redis.h"
 
 namespace ringside::test {

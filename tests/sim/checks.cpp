@@ -4,7 +4,7 @@
 
 #include "persist/audit.h"
 #include "persist/layout.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 namespace ringside::sim {
 namespace {

@@ -2,9 +2,10 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "persist/redis_client.h"
-#include "persist/redis_setup.h"
-#include "persist/reply.h"
+#include "persist/library.h"
+#include "persist/redis/client.h"
+#include "persist/redis/reply.h"
+#include "persist/redis/setup.h"
 #include "sim/describe.h"
 
 namespace ringside::sim {
@@ -136,8 +137,8 @@ std::shared_ptr<Database::Reply> DelayedRedis::transmit(const Database::Command&
     for (const std::string& word : command) line.append(word).push_back(' ');
     world_.witness(bytes_of(line));
     if (world_.prints_trace()) world_.trace("{} > redis {}", node_.name(), printable(line));
-    if (command.at(1) == "ringside_renew_lease") note_renewal(std::to_string(node_.boot()));
-    if (command.at(1) == "ringside_post") {
+    if (command.at(1) == library::function("renew_lease")) note_renewal(std::to_string(node_.boot()));
+    if (command.at(1) == library::function("post")) {
         Database::Inbox& inbox = database_.inboxes[command.at(3)];
         inbox.may_have_letters = true;
         if (inbox.reader != nullptr) inbox.reader->post([] {});

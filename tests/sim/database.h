@@ -3,7 +3,7 @@
 #include <deque>
 #include <memory>
 
-#include "persist/redis_link.h"
+#include "persist/redis/link.h"
 #include "persist/test_redis.h"
 #include "sim/node.h"
 

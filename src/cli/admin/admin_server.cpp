@@ -11,7 +11,7 @@
 #include "cli/admin/players.h"
 #include "cli/admin/world_readings.h"
 #include "cli/host_state.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 namespace ringside::admin {
 namespace {

@@ -7,7 +7,7 @@
 #include "base/display_text.h"
 #include "cli/text.h"
 #include "persist/layout.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 #include "shm/board.h"
 
 namespace ringside::admin {
@@ -53,7 +53,7 @@ Json Players::ask(std::vector<std::string> command) { return redis_.ask(std::mov
 
 std::string Players::step(const char* function, PlayerId player, const std::vector<std::string>& arguments) {
     std::vector<std::string> command{"FCALL",
-                                     function,
+                                     library::function(function),
                                      "4",
                                      layout::record_key(player),
                                      layout::ledger_key(player),
@@ -159,7 +159,7 @@ Json Players::grant(PlayerId player, Coins amount, const std::string& reason, co
     if (key.empty() || key.size() > max_grant_key_bytes || !is_plain(key, "_-.:/+="))
         throw Refusal{400, "the key must have 1 to 200 letters, digits or _-.:/+="};
     const std::string verdict =
-        step("ringside_grant", player,
+        step("grant", player,
              {key, std::to_string(amount), reason, layout::spell(Board::open(launch_.run).wall_time()),
               std::to_string(max_coins)});
     if (verdict == "conflict") throw Refusal{409, "that key was used for another amount"};
@@ -171,17 +171,17 @@ Json Players::grant(PlayerId player, Coins amount, const std::string& reason, co
 }
 
 void Players::kick(PlayerId player, wire::KickReason reason) {
-    step("ringside_revoke", player);
+    step("revoke", player);
     desk_.player_changed(player, reason);
 }
 
 void Players::ban(PlayerId player, const std::string& reason) {
     require_reason(reason);
-    step("ringside_ban", player, {reason});
+    step("ban", player, {reason});
     kick(player, wire::KickReason::banned);
 }
 
-void Players::unban(PlayerId player) { step("ringside_ban", player); }
+void Players::unban(PlayerId player) { step("ban", player); }
 
 void Players::erase(PlayerId player) {
     const Refusal playing{409,
@@ -196,7 +196,7 @@ void Players::erase(PlayerId player) {
     }
     ask({"ZREM", layout::leaderboard_key, std::to_string(raw(player))});
     ask({"SETBIT", layout::wallets_key, std::to_string(raw(player)), "0"});
-    if (step("ringside_erase", player) != "applied") throw Refusal{playing};
+    if (step("erase", player) != "applied") throw Refusal{playing};
     desk_.player_changed(player, wire::KickReason::by_operator);
 }
 

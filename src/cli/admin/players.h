@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "match/desk.h"
-#include "persist/blocking_redis.h"
+#include "persist/redis/blocking.h"
 
 namespace ringside::admin {
 

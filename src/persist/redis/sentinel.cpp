@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "persist/redis_node.h"
-#include "persist/reply.h"
+#include "persist/redis/node.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 namespace {

@@ -1,10 +1,10 @@
-#include "persist/replica_guard.h"
+#include "persist/redis/replica_guard.h"
 
 #include <cstdlib>
 #include <utility>
 
 #include "base/error.h"
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 namespace {

@@ -1,4 +1,4 @@
-#include "persist/redis_setup.h"
+#include "persist/redis/setup.h"
 
 #include <algorithm>
 #include <array>
@@ -6,8 +6,8 @@
 
 #include "base/log.h"
 #include "persist/layout.h"
-#include "persist/redis_durability.h"
-#include "persist/reply.h"
+#include "persist/redis/durability.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 namespace {
@@ -50,7 +50,7 @@ Command stamp_command() {
     return {"SET", layout::format_key, std::to_string(layout::format_version), "NX", "GET"};
 }
 
-Command load_command() { return {"FUNCTION", "LOAD", "REPLACE", std::string{function_library()}}; }
+Command load_command() { return {"FUNCTION", "LOAD", "REPLACE", std::string{library::source()}}; }
 
 /// One command at a time, so that nothing is written to a Redis that an earlier answer rules out.
 class Handshake : public std::enable_shared_from_this<Handshake> {
@@ -158,7 +158,7 @@ private:
                 "its data has format {}, newer than the format {} of this build. Upgrade Ringside.",
                 text_of(stored), layout::format_version));
         }
-        if (version != layout::format_version) {
+        if (version < layout::oldest_format_version) {
             return refuse(fmt::format("{} holds no format of Ringside's. Name another database in redis.url.",
                                       layout::format_key));
         }
@@ -167,13 +167,8 @@ private:
     }
 
     void load_library() {
-        ask({"FUNCTION", "LIST", "LIBRARYNAME", "ringside", "WITHCODE"}, [this](const redisReply& libraries) {
-            for (const redisReply* library : elements_of(libraries)) {
-                const auto is_our_source = [](const redisReply* field) {
-                    return text_of(*field) == function_library();
-                };
-                if (std::ranges::any_of(elements_of(*library), is_our_source)) return done_(std::nullopt);
-            }
+        ask({"FUNCTION", "LIST", "LIBRARYNAME", library::name()}, [this](const redisReply& libraries) {
+            if (libraries.elements != 0) return done_(std::nullopt);
             ask(load_command(), [this](const redisReply&) { done_(std::nullopt); });
         });
     }
@@ -185,13 +180,6 @@ private:
 };
 
 }  // namespace
-
-std::string_view function_library() {
-    static constexpr std::string_view source =
-#include <persist/functions.lua.inc>
-        ;
-    return source;
-}
 
 std::vector<Command> setup_commands() { return {stamp_command(), load_command()}; }
 

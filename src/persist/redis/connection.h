@@ -6,7 +6,7 @@
 
 #include "base/config.h"
 #include "io/event_loop.h"
-#include "persist/redis_link.h"
+#include "persist/redis/link.h"
 
 struct redisAsyncContext;  // NOLINT(readability-identifier-naming): hiredis names it.
 

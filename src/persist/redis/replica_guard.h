@@ -3,7 +3,7 @@
 #include <deque>
 #include <memory>
 
-#include "persist/redis_connection.h"
+#include "persist/redis/connection.h"
 
 namespace ringside {
 

@@ -1,4 +1,4 @@
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 #include "base/log.h"
 

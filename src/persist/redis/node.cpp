@@ -1,4 +1,4 @@
-#include "persist/redis_node.h"
+#include "persist/redis/node.h"
 
 #include <netdb.h>
 
@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "base/log.h"
-#include "persist/redis_client.h"
-#include "persist/reply.h"
+#include "persist/redis/client.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 namespace {

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "persist/layout.h"
-#include "persist/redis_node.h"
-#include "persist/reply.h"
+#include "persist/redis/node.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "base/config.h"
 #include "io/event_loop.h"
-#include "persist/redis_link.h"
-#include "persist/redis_setup.h"
+#include "persist/redis/link.h"
+#include "persist/redis/setup.h"
 
 namespace ringside {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "persist/reply.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 

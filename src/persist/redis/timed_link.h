@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/gauges.h"
-#include "persist/redis_link.h"
+#include "persist/redis/link.h"
 
 namespace ringside {
 

@@ -1,6 +1,6 @@
-#include "persist/redis_client.h"
+#include "persist/redis/client.h"
 
-#include "persist/redis_node.h"
+#include "persist/redis/node.h"
 
 namespace ringside {
 namespace {

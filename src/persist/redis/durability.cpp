@@ -1,4 +1,4 @@
-#include "persist/redis_durability.h"
+#include "persist/redis/durability.h"
 
 #include <fmt/format.h>
 

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/timer_queue.h"
-#include "persist/redis_topology.h"
-#include "persist/replica_guard.h"
+#include "persist/redis/replica_guard.h"
+#include "persist/redis/topology.h"
 
 namespace ringside {
 

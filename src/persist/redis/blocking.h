@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/error.h"
-#include "persist/redis_client.h"
-#include "persist/reply.h"
+#include "persist/redis/client.h"
+#include "persist/redis/reply.h"
 
 namespace ringside {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "persist/redis_topology.h"
+#include "persist/redis/topology.h"
 
 namespace ringside {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/config.h"
-#include "persist/redis_link.h"
+#include "persist/redis/link.h"
 
 namespace ringside {
 
@@ -29,9 +29,6 @@ struct RedisProblem {
     /// Waiting cannot help.
     bool permanent = false;
 };
-
-/// The source of the Lua library that the stores call.
-std::string_view function_library();
 
 /// All that an empty Redis needs before the stores can use it, for a link that has no handshake.
 std::vector<std::vector<std::string>> setup_commands();
