@@ -145,7 +145,7 @@ struct Round {
 
 /// On a host of its own, so that no round inherits another's seats or memory.
 Round play_round(bool disturbed) {
-    const RingsideHost host{{.config = "[modes.noisy]\ngame = 'relay'\n"}};
+    const RingsideHost host{{.config = "[modes.relay]\n[modes.noisy]\ngame = 'relay'\n"}};
     const std::vector<RoleProcess> processes = host.processes();
 
     const Shared<Drops> drops;

@@ -150,12 +150,13 @@ private:
         blame(table, [&] { check_name(table.name); });
         // Clients spell a mode's name exactly, so this could mean either a change or a new mode.
         if (const std::string lower = lower_case(table.name);
-            lower != table.name && config_.modes.contains(lower)) {
+            lower != table.name && built_in_.contains(lower)) {
             refuse(table, fmt::format("differs from the built-in mode only in letter case. Write [modes.{}] "
                                       "to change that mode, or choose another name",
                                       lower));
         }
         Mode& mode = config_.modes[table.name];
+        if (built_in_.contains(table.name)) mode = built_in_.at(table.name);
         mode.name = table.name;
         Entries entries = entries_of(table);
         const auto settings = entries.extract("settings");
@@ -214,6 +215,7 @@ private:
     const Catalog& catalog_;
     Config& config_;
     std::vector<Section> sections_;
+    const decltype(Config::modes) built_in_ = built_in_modes(catalog_);
 };
 
 Json values_of(const std::vector<Key>& keys) {
@@ -258,8 +260,10 @@ std::string toml_table(const std::string& header, const Json& values) {
 }  // namespace
 
 Config read_config(const std::filesystem::path& file, const Catalog& catalog) {
-    Config config{.modes = built_in_modes(catalog)};
+    Config config;
     if (!file.empty()) Reader{file, catalog, config}.read();
+    // The built-in modes pay coins, so a host that has its own modes must not offer them unasked.
+    if (config.modes.empty()) config.modes = built_in_modes(catalog);
     return config;
 }
 

@@ -10,6 +10,7 @@
 namespace ringside {
 
 /// The defaults, changed by `file` unless that is empty. A Failure names the file, line, key and fix.
+/// A file that names modes has only those. A file that names none has the built-in ones.
 Config read_config(const std::filesystem::path& file, const Catalog& catalog);
 
 /// Every key with its value, as text that `read_config` turns into the same configuration.

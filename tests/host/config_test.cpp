@@ -52,7 +52,17 @@ TEST_F(Configuration, ModesAreAddedOrChangedKeyByKey) {
     EXPECT_EQ(config.modes.at("duel").name, "duel");
     EXPECT_EQ(config.modes.at("duel").duration, 500ms);
     EXPECT_EQ(config.modes.at("duel").join_until, 250ms);
-    EXPECT_TRUE(config.modes.contains("free"));
+}
+
+TEST_F(Configuration, AFileThatNamesModesOffersOnlyThose) {
+    using testing::Key;
+    EXPECT_THAT(read("[modes.duel]\nfee = 1").modes, testing::ElementsAre(Key("duel")));
+    const Config config = read("[modes.duel]\n[modes.team]");
+    EXPECT_THAT(config.modes, testing::ElementsAre(Key("duel"), Key("team")));
+    EXPECT_EQ(config.modes.at("team").kind, "team");
+    EXPECT_EQ(config.modes.at("team").room_size, 4);
+    EXPECT_EQ(printed("[modes]"), printed(""));
+    EXPECT_TRUE(read("[modes]").modes.contains("free"));
 }
 
 TEST_F(Configuration, AServerWithoutTheStandardGamesHasNoModesOfThem) {

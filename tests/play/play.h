@@ -7,8 +7,12 @@
 
 namespace ringside::test {
 
-/// A host of the binary that has the scoring game. `config` is added to the mode `paid`, which costs 10.
-inline HostOptions scoring_host(const std::string& config = {}, Arguments flags = {}) {
+/// A host of the binary that has the scoring game. It has `config`, the built-in modes, and the mode `paid`,
+/// which costs 10.
+inline HostOptions scoring_host(std::string config = {}, Arguments flags = {}) {
+    for (const std::string mode : {"novice", "free", "survival", "team", "relay"}) {
+        if (config.find("modes." + mode) == std::string::npos) config += "\n[modes." + mode + "]";
+    }
     return {.config = "timeouts.shutdown_s = 0\n" + config +
                       "\n[modes.paid]\ngame = \"scoring\"\nfee = 10\nroom_size = 4\n",
             .flags = std::move(flags),

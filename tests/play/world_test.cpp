@@ -68,7 +68,7 @@ TEST_F(Yard, RoomProcessesShareOneReadOnlyCopyAndNeedItsFileNoMore) {
                 mapped.at(index).insert(line.substr(line.find(' ') + 1));
         }
     }
-    EXPECT_THAT(mapped[0], testing::AllOf(testing::SizeIs(2), testing::Each(testing::StartsWith("r--s"))));
+    EXPECT_THAT(mapped[0], testing::ElementsAre(testing::StartsWith("r--s")));
     EXPECT_EQ(mapped[0], mapped[1]);
 }
 
