@@ -9,13 +9,12 @@
 namespace ringside {
 
 Board Board::open_or_create(const RunDirectory& run, unsigned logics) {
-    Board board{
-        Segment::open_or_create(run.path() / "board", sizeof(Layout), [&](std::span<std::uint8_t> memory) {
-            auto& layout = *new (memory.data()) Layout{};
-            randombytes_buf(&layout.boot, sizeof layout.boot);
-            layout.logics = logics;
-            layout.drain_deadline = never;
-        })};
+    Board board{Segment::open_or_create(path_in(run), sizeof(Layout), [&](std::span<std::uint8_t> memory) {
+        auto& layout = *new (memory.data()) Layout{};
+        randombytes_buf(&layout.boot, sizeof layout.boot);
+        layout.logics = logics;
+        layout.drain_deadline = never;
+    })};
     if (board.logics() != logics) {
         throw Failure{fmt::format(
             "this host runs {} logic shards, and this process was told {}. Use the same number, or stop the "
@@ -25,7 +24,7 @@ Board Board::open_or_create(const RunDirectory& run, unsigned logics) {
     return board;
 }
 
-Board Board::open(const RunDirectory& run) { return Board{Segment::open(run.path() / "board")}; }
+Board Board::open(const RunDirectory& run) { return Board{Segment::open(path_in(run))}; }
 
 void Board::note_start(Address process, int pid) const {
     ProcessEntry& started = entry(process);
@@ -38,7 +37,13 @@ void Board::note_start(Address process, int pid) const {
 
 void wake_all(const RunDirectory& run, const Board& board) {
     for (const Address process : all_addresses) {
-        if (process.role != Role::redis && board.entry(process).epoch != 0) Bell{run, process}.ring();
+        if (process.role == Role::redis || board.entry(process).epoch == 0) continue;
+        try {
+            Bell{run, process}.ring();
+        } catch (const Failure&) {
+            // The run directory has been deleted. Every process wakes by itself within half a second.
+            return;
+        }
     }
 }
 

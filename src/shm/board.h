@@ -22,8 +22,11 @@ struct alignas(128) ProcessEntry {
     /// Set by the operator for a room process: it takes no players, and refunds what is left by then. Zero:
     /// no.
     std::atomic<TimePoint> drain_deadline;
-    /// Set by the operator for `up`.
-    enum class Wish : std::uint8_t { none, added, removed };
+    /// While an upgrade drains the process, this keeps the operator's `drain_deadline`.
+    std::atomic<TimePoint> deadline_before_upgrade;
+    std::atomic<bool> is_drained_by_upgrade;
+    /// What `up` should do with a room process.
+    enum class Wish : std::uint8_t { none, added, removed, removed_once_empty };
     std::atomic<Wish> wish;
     /// Its loop has been running late for a while.
     std::atomic<bool> is_overloaded;
@@ -32,6 +35,18 @@ struct alignas(128) ProcessEntry {
     alignas(128) std::atomic<TimePoint> sleeps_until;
 
     [[nodiscard]] bool is_ready() const { return epoch != 0 && ready_epoch == epoch; }
+
+    void begin_upgrade_drain(TimePoint deadline) {
+        end_upgrade_drain();
+        deadline_before_upgrade = drain_deadline.load();
+        is_drained_by_upgrade = true;
+        drain_deadline = deadline;
+    }
+    void end_upgrade_drain() {
+        if (!is_drained_by_upgrade) return;
+        drain_deadline = deadline_before_upgrade.load();
+        is_drained_by_upgrade = false;
+    }
 };
 
 /// The segment that every process of a host shares: who runs, and how they are doing.
@@ -42,11 +57,15 @@ public:
     static Board open_or_create(const RunDirectory& run, unsigned logics);
     static Board open(const RunDirectory& run);
 
+    static std::filesystem::path path_in(const RunDirectory& run) { return run.path() / "board"; }
+
     [[nodiscard]] ProcessEntry& entry(Address process) const { return layout().entries.at(process.slot()); }
 
     /// Random, and new whenever the host's shared memory is.
     [[nodiscard]] std::uint64_t boot() const { return layout().boot; }
     [[nodiscard]] unsigned logics() const { return layout().logics; }
+    /// No process may be running. See `reshard`.
+    void set_logics(unsigned logics) const { layout().logics = logics; }
 
     /// Gives `process` its next epoch.
     void note_start(Address process, int pid) const;

@@ -15,6 +15,29 @@ Segment open_ring(const RunDirectory& run, Address from, Address to) {
     return Segment::open_or_create(ring_path(run, from, to), ring_bytes(ring_capacity(from.role, to.role)));
 }
 
+struct RingEnds {
+    Address from;
+    Address to;
+};
+
+/// The rings, in both directions, between `process` and each peer that has ever started.
+std::vector<RingEnds> rings_of(const Board& board, Address process) {
+    std::vector<RingEnds> rings;
+    for (const Address peer : all_addresses) {
+        if (ring_capacity(process.role, peer.role) == 0 || board.entry(peer).epoch == 0) continue;
+        rings.push_back({process, peer});
+        rings.push_back({peer, process});
+    }
+    return rings;
+}
+
+/// The ring's reader must not be running.
+void discard_unread(const RunDirectory& run, RingEnds ends) {
+    const Segment ring = open_ring(run, ends.from, ends.to);
+    auto& positions = ring.as<RingPositions>();
+    positions.released = positions.published.load();
+}
+
 }  // namespace
 
 std::size_t ring_capacity(Role from, Role to) {
@@ -37,13 +60,59 @@ double ring_fill(const RunDirectory& run, Address from, Address to) {
         1.0);
 }
 
+std::size_t missing_ring_bytes(const RunDirectory& run, const Board& board, Address process) {
+    std::size_t bytes = 0;
+    for (const auto& [from, to] : rings_of(board, process)) {
+        if (std::filesystem::exists(ring_path(run, from, to))) continue;
+        bytes += Segment::footprint(ring_bytes(ring_capacity(from.role, to.role)));
+    }
+    return bytes;
+}
+
+void reshard(const RunDirectory& run, const Board& board, unsigned logics) {
+    for (unsigned index = 0; index < max_logics; ++index) {
+        const Address logic = Address::logic(index);
+        if (board.entry(logic).epoch == 0) continue;
+        // A record that reached a player's former shard would give the player two owners. Nothing is lost
+        // with them: rooms repeat their results, and logic reads its tickets from Redis.
+        for (const RingEnds ring : rings_of(board, logic)) {
+            if (ring.to == logic || ring.to.role == Role::match) discard_unread(run, ring);
+        }
+        if (index < logics) continue;
+        board.entry(logic).epoch = 0;
+        for (const auto& [from, to] : rings_of(board, logic))
+            std::filesystem::remove(ring_path(run, from, to));
+    }
+    board.set_logics(logics);
+}
+
+void retire_gate(const RunDirectory& run, const Board& board, Address gate) {
+    const Descriptor lock = run.lock(gate);
+    for (const RingEnds ends : rings_of(board, gate)) {
+        if (ends.to == gate) {
+            discard_unread(run, ends);
+            continue;
+        }
+        // A new outbox opens with the `started` record.
+        const Segment ring = open_ring(run, ends.from, ends.to);
+        Outbox{ring.bytes()}.publish();
+    }
+}
+
 Fabric::Fabric(RunDirectory run, unsigned logics, Address self)
     : run_(std::move(run)),
       self_(self),
       lock_(run_.lock(self)),
       board_(Board::open_or_create(run_, logics)),
       bell_(run_, self) {
-    board_.note_start(self, ::getpid());
+    {
+        // Peers attach as soon as they see the new epoch, and would crash if they had to allocate a ring on
+        // a full tmpfs. With the lock, the later of two processes that start together makes their rings.
+        const Descriptor starting = lock_path(Board::path_in(run_));
+        run_.require_space(missing_ring_bytes(run_, board_, self), self.name());
+        for (const auto& [from, to] : rings_of(board_, self)) open_ring(run_, from, to);
+        board_.note_start(self, ::getpid());
+    }
     attach_started_peers();
     // A predecessor may have died between publishing and waking.
     for (const auto& link : links_) link->bell.ring();

@@ -16,13 +16,24 @@ std::size_t ring_capacity(Role from, Role to);
 /// How much of that ring is unread, from 0 to 1. For watchers.
 double ring_fill(const RunDirectory& run, Address from, Address to);
 
+/// The shared memory that `process` must still allocate for its rings before it can start.
+std::size_t missing_ring_bytes(const RunDirectory& run, const Board& board, Address process);
+
+/// Gives a stopped host another number of logic shards, and keeps its rooms.
+void reshard(const RunDirectory& run, const Board& board, unsigned logics);
+
+/// For a gate that has stopped and will not start again. The rooms hear that its connections are gone, as
+/// they would from its successor.
+void retire_gate(const RunDirectory& run, const Board& board, Address gate);
+
 /// One process's rings to all its peers, and the rules for sleeping and waking.
 ///
 /// A turn of the owner's loop is: `receive`, send through `outbox`, `publish`, and then, if
 /// `prepare_to_sleep` agrees, wait for `bell` or the deadline and call `note_awake`.
 class Fabric {
 public:
-    /// Takes the process's lock and its next epoch.
+    /// Takes the process's lock and its next epoch. If its rings do not fit in shared memory, it throws a
+    /// Failure before any peer has heard of the process.
     Fabric(RunDirectory run, unsigned logics, Address self);
 
     /// Hands over all that peers have published. A record is released once `service` has returned from it.

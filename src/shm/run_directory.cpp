@@ -60,8 +60,7 @@ RunDirectory RunDirectory::prepare(const fs::path& data, const fs::path& locatio
     make_private_tmpfs_folder(run.path_);
 
     // Processes may start together, and only the first may find the link missing.
-    const Descriptor folder{::open(run.path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-    if (::flock(folder.get(), LOCK_EX) != 0) fail_with_errno("cannot lock " + run.path_.string());
+    const Descriptor lock = lock_path(run.path_);
     if (std::error_code missing; fs::read_symlink(run.link_, missing) != run.path_) {
         for (const Address process : all_addresses) {
             if (run.is_locked(process)) {
@@ -114,8 +113,25 @@ bool RunDirectory::is_locked(Address process) const {
     return ::flock(file.get(), LOCK_SH | LOCK_NB) != 0;
 }
 
+void RunDirectory::require_space(std::uintmax_t bytes, const std::string& user) const {
+    const fs::space_info space = fs::space(path_);
+    // A tmpfs with no limit reports a size of zero.
+    if (space.capacity == 0 || space.available >= bytes) return;
+    throw Failure{
+        fmt::format("{} needs {} KiB of shared memory, and the tmpfs of {} has only {} KiB free. Free some "
+                    "space there, or enlarge it with `mount -o remount,size=...`",
+                    user, bytes / 1024, path_.string(), space.available / 1024)};
+}
+
+void RunDirectory::restore_link() const {
+    std::error_code exists_already;
+    fs::create_symlink(path_, link_, exists_already);
+}
+
 void RunDirectory::clear() const {
-    for (const fs::directory_entry& entry : fs::directory_iterator{path_}) fs::remove_all(entry.path());
+    std::error_code deleted;
+    for (const fs::directory_entry& entry : fs::directory_iterator{path_, deleted})
+        fs::remove_all(entry.path());
 }
 
 void RunDirectory::remove() const {
@@ -124,6 +140,13 @@ void RunDirectory::remove() const {
     std::error_code kept;
     fs::remove(path_, kept);
     fs::remove(link_);
+}
+
+Descriptor lock_path(const fs::path& path) {
+    Descriptor file{::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+    if (!file || TEMP_FAILURE_RETRY(::flock(file.get(), LOCK_EX)) != 0)
+        fail_with_errno("cannot lock " + path.string());
+    return file;
 }
 
 }  // namespace ringside

@@ -23,10 +23,20 @@ public:
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
     [[nodiscard]] std::filesystem::path redis_socket() const { return path_ / "redis.sock"; }
+    /// The folder with a file for each room of a room process.
+    [[nodiscard]] std::filesystem::path journals(Address process) const {
+        return path_ / (process.name() + ".rooms");
+    }
 
     /// Takes the lock that a process holds for life. Throws a Failure if another process has it.
     [[nodiscard]] Descriptor lock(Address process) const;
     [[nodiscard]] bool is_locked(Address process) const;
+
+    /// Throws a Failure unless its tmpfs has `bytes` free for `user`.
+    void require_space(std::uintmax_t bytes, const std::string& user) const;
+
+    /// Makes the data directory's link again, if it has been deleted.
+    void restore_link() const;
 
     /// Empties it. No process may be attached.
     void clear() const;
@@ -40,5 +50,8 @@ private:
     std::filesystem::path link_;
     std::filesystem::path path_;
 };
+
+/// Waits for the exclusive `flock` of a file or folder that exists, and holds it until the result is closed.
+[[nodiscard]] Descriptor lock_path(const std::filesystem::path& path);
 
 }  // namespace ringside

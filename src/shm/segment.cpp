@@ -47,6 +47,11 @@ Segment::Segment(Segment&&) noexcept = default;
 Segment& Segment::operator=(Segment&&) noexcept = default;
 Segment::~Segment() = default;
 
+std::size_t Segment::footprint(std::size_t size) {
+    const std::size_t page = ipc::mapped_region::get_page_size();
+    return (sizeof(SegmentHeader) + size + page - 1) / page * page;
+}
+
 Segment Segment::open(const std::filesystem::path& path, Access access) {
     Segment segment{path, access};
     const SegmentHeader& header = header_of(*segment.region_);

@@ -29,6 +29,9 @@ public:
     /// Throws a Failure when it is missing, or was made by a build with another layout.
     static Segment open(const std::filesystem::path& path, Access access = Access::read_write);
 
+    /// The space that a segment of `size` bytes takes on tmpfs.
+    static std::size_t footprint(std::size_t size);
+
     Segment(Segment&&) noexcept;
     Segment& operator=(Segment&&) noexcept;
     ~Segment();

@@ -26,7 +26,9 @@ constexpr TimePoint at_once{};
 /// A process whose records are text. It hears a peer's start as "started".
 class Peer final : public Service {
 public:
-    Peer(const RunDirectory& run, Address self) : fabric_(run, 1, self) { fabric_.publish(); }
+    Peer(const RunDirectory& run, Address self, unsigned logics = 1) : fabric_(run, logics, self) {
+        fabric_.publish();
+    }
 
     Fabric& fabric() { return fabric_; }
 
@@ -242,6 +244,19 @@ TEST_F(FabricOfAHost, SecondHolderOfARoleIsRefusedUntilTheFirstIsDead) {
 TEST_F(FabricOfAHost, AnotherNumberOfLogicShardsIsRefused) {
     const Peer first{run, gate};
     EXPECT_THAT([&] { Fabric(run, 2, room); }, ThrowsMessage<Failure>(HasSubstr("1 logic shards")));
+}
+
+TEST_F(FabricOfAHost, NoRecordReachesAPlayersFormerShardAfterResharding) {
+    {
+        Peer old_logic{run, logic};
+        Peer old_room{run, room};
+        old_room.say(logic, "a result");
+        old_logic.say(room, "a request");
+    }
+    reshard(run, Board::open(run), 2);
+    Peer new_logic{run, logic, 2};
+    EXPECT_THAT(new_logic.listen(), ElementsAre());
+    EXPECT_THAT(Peer(run, room, 2).listen(), testing::Contains("a request"));
 }
 
 class SegmentFile : public FabricOfAHost {
