@@ -2,14 +2,14 @@ add_subdirectory(admin)
 add_subdirectory(play)
 
 ringside_library(config
-    SOURCES config_file.cpp config_keys.cpp host_state.cpp redis_url.cpp
-    LINKS ringside_base ringside_matchers ringside_shm
+    SOURCES config_file.cpp config_keys.cpp host_state.cpp redis_url.cpp room_binary.cpp settings.cpp
+    LINKS ringside_base ringside_matchers ringside_room ringside_shm
         nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
 ringside_library(cli
-    SOURCES child.cpp command_line.cpp doctor.cpp inspect.cpp listeners.cpp listeners_check.cpp
-            map_commands.cpp preflight.cpp private_redis.cpp replay_command.cpp roles.cpp supervisor.cpp up.cpp
-            world_entry.cpp
+    SOURCES child.cpp command_line.cpp doctor.cpp host_setup.cpp inspect.cpp janitor.cpp listeners.cpp
+            listeners_check.cpp map_commands.cpp preflight.cpp private_redis.cpp replay_command.cpp roles.cpp
+            supervisor.cpp up.cpp world_entry.cpp
     LINKS ringside_admin ringside_config ringside_gate
           ringside_logic ringside_match ringside_room ringside_persist ringside_play
           ringside_maps ringside_paths CLI11::CLI11 PkgConfig::systemd)

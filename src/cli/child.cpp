@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "cli/host_state.h"
 #include "cli/listeners.h"
 
 namespace ringside {
@@ -68,9 +69,7 @@ void Child::become(int parent) {
     ::dup2(STDERR_FILENO, STDOUT_FILENO);
     if (!command_.listeners.empty()) hand_down_listeners(command_.listeners);
 
-    std::vector<char*> argv(command_.arguments.size() + 1);
-    std::ranges::transform(command_.arguments, argv.begin(), [](std::string& word) { return word.data(); });
-    ::execv(command_.program.c_str(), argv.data());
+    execute(command_.program, command_.arguments);
     std::perror(command_.program.c_str());
     ::_exit(127);
 }

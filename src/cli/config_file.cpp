@@ -257,6 +257,16 @@ std::string toml_table(const std::string& header, const Json& values) {
     return text;
 }
 
+void add_values(ValuesByKey& values, const std::string& prefix, const Json& table) {
+    for (const auto& item : table.items()) {
+        if (item.value().is_object()) {
+            add_values(values, prefix + item.key() + '.', item.value());
+        } else {
+            values[prefix + item.key()] = item.value().dump();
+        }
+    }
+}
+
 }  // namespace
 
 Config read_config(const std::filesystem::path& file, const Catalog& catalog) {
@@ -285,5 +295,11 @@ std::string config_as_toml(Config config, Secrets secrets) {
 }
 
 std::string config_as_json(Config config) { return document_of(config, Secrets::hidden).dump() + '\n'; }
+
+ValuesByKey values_by_key(Config config, Secrets secrets) {
+    ValuesByKey values;
+    add_values(values, {}, document_of(config, secrets));
+    return values;
+}
 
 }  // namespace ringside

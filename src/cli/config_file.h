@@ -19,4 +19,8 @@ std::string config_as_toml(Config config, Secrets secrets);
 /// The same keys and values, with secrets hidden.
 std::string config_as_json(Config config);
 
+/// Each value as JSON text, by its whole key, such as "modes.duel.fee". Keys with no value are left out.
+using ValuesByKey = std::map<std::string, std::string>;
+ValuesByKey values_by_key(Config config, Secrets secrets);
+
 }  // namespace ringside

@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
+#include <csignal>
+
 #include "base/error.h"
-#include "cli/config_file.h"
 #include "cli/retry.h"
 
 namespace ringside {
@@ -20,6 +22,10 @@ std::optional<int> lock_holder(const Descriptor& file) {
     struct flock holder = whole_file;
     if (::fcntl(file.get(), F_GETLK, &holder) != 0 || holder.l_type == F_UNLCK) return std::nullopt;
     return holder.l_pid;
+}
+
+std::optional<int> supervisor_of(const std::filesystem::path& data) {
+    return lock_holder(Descriptor{::open(lock_file(data).c_str(), O_RDONLY | O_CLOEXEC)});
 }
 
 }  // namespace
@@ -62,21 +68,14 @@ Descriptor lock_data_directory(const std::filesystem::path& data) {
                     *holder, data.string())};
 }
 
-bool is_supervised(const std::filesystem::path& data) {
-    return lock_holder(Descriptor{::open(lock_file(data).c_str(), O_RDONLY | O_CLOEXEC)}).has_value();
+bool is_supervised(const std::filesystem::path& data) { return supervisor_of(data).has_value(); }
+
+void wake_supervisor(const std::filesystem::path& data) {
+    // The pid is 0 if `up` runs in another namespace.
+    if (const int pid = supervisor_of(data).value_or(0); pid > 0) ::kill(pid, SIGCHLD);
 }
 
 std::filesystem::path published_config(const RunDirectory& run) { return run.path() / "config.toml"; }
-
-void publish_config(const RunDirectory& run, const Config& config) {
-    const std::string text = config_as_toml(config, Secrets::shown);
-    std::string draft = run.path() / "config.XXXXXX";
-    const Descriptor file{::mkostemp(draft.data(), O_CLOEXEC)};
-    if (!file || ::write(file.get(), text.data(), text.size()) != std::ssize(text)) {
-        fail_with_errno("cannot write in " + run.path().string());
-    }
-    std::filesystem::rename(draft, published_config(run));
-}
 
 RedisEndpoint redis_of(const Config& config, const RunDirectory& run) {
     return config.redis.value_or(RedisEndpoint{.unix_socket = run.redis_socket()});
@@ -90,19 +89,27 @@ std::vector<Address> live_processes(const RunDirectory& run, const Board& board)
     return live;
 }
 
+bool has_journals(const RunDirectory& run, Address process) {
+    std::error_code missing;
+    return !std::filesystem::is_empty(run.journals(process), missing) && !missing;
+}
+
 std::uint64_t sum_of(Gauge gauge, const std::vector<Address>& processes, const Board& board) {
     std::uint64_t sum = 0;
     for (const Address process : processes) sum += board.entry(process).gauges.get(gauge);
     return sum;
 }
 
-std::optional<std::string> unfinished_work(const RunDirectory& run, const Board& board) {
-    const std::vector<Address> live = live_processes(run, board);
-    const std::uint64_t rooms = sum_of(Gauge::rooms, live, board);
-    const std::uint64_t results = sum_of(Gauge::unconfirmed_results, live, board);
-    const std::uint64_t escrows = sum_of(Gauge::open_escrows, live, board);
+std::optional<std::string> unfinished_work(const std::vector<Address>& processes, const Board& board) {
+    const std::uint64_t rooms = sum_of(Gauge::rooms, processes, board);
+    const std::uint64_t results = sum_of(Gauge::unconfirmed_results, processes, board);
+    const std::uint64_t escrows = sum_of(Gauge::open_escrows, processes, board);
     if (rooms + results + escrows == 0) return std::nullopt;
     return fmt::format("{} rooms, {} unconfirmed results and {} open escrows", rooms, results, escrows);
+}
+
+TimePoint drain_by(const Board& board, TimePoint deadline) {
+    return board.drain_deadline() = std::min(board.drain_deadline().load(), deadline);
 }
 
 RunningHost::RunningHost(const std::string& directory)
@@ -112,11 +119,22 @@ RunningHost::RunningHost(const std::string& directory)
             "no host is running in {0}. Start ringside.target, or run: ringside up --dir {0}", directory)};
 }
 
+Descriptor try_lock_restarts(const RunDirectory& run) {
+    Descriptor lock{::open((run.path() / "restarts.lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)};
+    return lock && ::flock(lock.get(), LOCK_EX | LOCK_NB) == 0 ? std::move(lock) : Descriptor{};
+}
+
 void point_link(const std::filesystem::path& link, const std::filesystem::path& target) {
     const std::filesystem::path draft = link.string() + ".new";
     std::filesystem::remove(draft);
     std::filesystem::create_symlink(target, draft);
     std::filesystem::rename(draft, link);
+}
+
+void execute(const std::filesystem::path& program, std::vector<std::string> arguments) {
+    std::vector<char*> argv(arguments.size() + 1);
+    std::ranges::transform(arguments, argv.begin(), [](std::string& word) { return word.data(); });
+    ::execv(program.c_str(), argv.data());
 }
 
 std::filesystem::path keep_binary(const std::filesystem::path& data, const std::filesystem::path& program) {

@@ -2,15 +2,19 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 
 #include "base/error.h"
 #include "base/log.h"
 #include "cli/admin/admin_server.h"
 #include "cli/commands.h"
 #include "cli/config_file.h"
+#include "cli/host_setup.h"
 #include "cli/host_state.h"
+#include "cli/janitor.h"
 #include "cli/listeners.h"
 #include "cli/preflight.h"
+#include "cli/room_binary.h"
 #include "process/launch.h"
 
 namespace ringside {
@@ -21,27 +25,39 @@ struct Place {
     RunDirectory run;
 };
 
-Place join_up(const HostFlags& flags, const Catalog& catalog) {
+Place join_up(Address process, const HostFlags& flags, const Catalog& catalog) {
     if (!flags.config_file.empty() || !flags.run_directory.empty() || flags.logics || flags.port) {
         log::warning("`ringside up` runs this host, so its settings hold instead of this command's flags");
     }
     RunDirectory run = RunDirectory::find(flags.directory);
-    return {read_config(published_config(run), catalog), std::move(run)};
+    Config config = join_settings(run, process, [&](const auto& file) { return read_config(file, catalog); });
+    return {std::move(config), std::move(run)};
 }
 
 /// With no `up`, a process that is given no file takes the configuration of those that came before it.
-Place join_peers(HostFlags flags, const Catalog& catalog) {
-    Config config = flags.configuration(catalog);
+Place join_peers(Address process, HostFlags flags, const Catalog& catalog) {
+    const Config given = flags.configuration(catalog);
     create_data_directory(flags.directory);
     RunDirectory run = prepare_run_directory(flags.directory, flags.run_directory);
-    if (flags.config_file.empty() && std::filesystem::exists(published_config(run))) {
-        flags.config_file = published_config(run);
-        return {flags.configuration(catalog), std::move(run)};
+    if (!flags.config_file.empty() || !has_settings(run)) {
+        // Refuses another number of logic shards before the others can see it.
+        Board::open_or_create(run, given.processes.logics);
+        SettingsDraft{run, settings_of(given, flags)}.commit();
     }
-    // Refuses another number of logic shards before the others can see it.
-    Board::open_or_create(run, config.processes.logics);
-    publish_config(run, config);
+    Config config = join_settings(run, process, [&](const auto& file) {
+        if (!flags.config_file.empty()) return given;
+        flags.config_file = file;
+        return flags.configuration(catalog);
+    });
     return {std::move(config), std::move(run)};
+}
+
+/// A request for a restart may come while the process is still starting. Its loop then takes it.
+void defer_restart_requests() {
+    sigset_t restart{};
+    ::sigemptyset(&restart);
+    ::sigaddset(&restart, SIGUSR2);
+    ::pthread_sigmask(SIG_BLOCK, &restart, nullptr);
 }
 
 GateListeners listeners_for_gate(const Place& place, bool supervised) {
@@ -67,12 +83,14 @@ int run_role(Address process, const HostFlags& flags, const Catalog& catalog) {
                              ? "ringside"
                              : program_invocation_short_name);
     log::configure(process.name());
+    defer_restart_requests();
     const bool supervised = is_supervised(flags.directory);
-    const Place place = supervised ? join_up(flags, catalog) : join_peers(flags, catalog);
+    const Place place = supervised ? join_up(process, flags, catalog) : join_peers(process, flags, catalog);
     if (process.role == Role::logic && process.index >= place.config.processes.logics) {
         throw Failure{fmt::format("this host has {} logic shards, so --index must be lower than that",
                                   place.config.processes.logics)};
     }
+    if (process.role == Role::room) switch_to_pinned_binary(flags.directory, place.run, process);
 
     // A process that `up` restarts must go on serving, and only logs what it finds.
     if (!supervised && place.config.redis && (process.role == Role::gate || process.role == Role::logic))
@@ -90,9 +108,11 @@ int run_role(Address process, const HostFlags& flags, const Catalog& catalog) {
             run_gate(launch, listeners_for_gate(place, supervised));
             break;
         case Role::logic: run_logic(launch); break;
-        case Role::match:
+        case Role::match: {
+            const std::jthread janitor = start_janitor(place.run, place.config.timeouts);
             run_match(launch, [&](Desk& desk) { return start_admin_servers(launch, desk); });
             break;
+        }
         case Role::room: run_room(launch); break;
         case Role::redis: ensure(false);
     }

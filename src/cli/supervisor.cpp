@@ -29,7 +29,8 @@ Descriptor catch_signals() {
     ::sigemptyset(&caught);
     for (const int number : {SIGTERM, SIGINT, SIGCHLD}) ::sigaddset(&caught, number);
     // Under nohup, a closed terminal is no reason to stop.
-    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) ::sigaddset(&caught, SIGHUP);
+    static const bool heeds_hang_up = std::signal(SIGHUP, SIG_IGN) != SIG_IGN;
+    if (heeds_hang_up) ::sigaddset(&caught, SIGHUP);
     // If our parent left it ignored, children would vanish without a status.
     std::signal(SIGCHLD, SIG_DFL);
     ::sigprocmask(SIG_BLOCK, &caught, nullptr);
@@ -64,7 +65,7 @@ void Supervisor::add(Address process, Command command) {
 bool Supervisor::start() {
     const TimePoint began = Clock::now();
     for (auto waited_for = first_unready(); waited_for; waited_for = first_unready()) {
-        if (stop_requests_ > 0) return false;
+        if (is_asked_to_stop()) return false;
         // Redis may load for as long as its data needs; the watchdog sees to it that it makes progress.
         if (waited_for->role != Role::redis && now_ - began > start_deadline) {
             throw Failure{waited_for->name() + " did not become ready in a minute. Its log is above"};
@@ -74,30 +75,31 @@ bool Supervisor::start() {
     return true;
 }
 
-void Supervisor::serve(const std::function<Command(Address)>& command_of) {
+void Supervisor::serve(const std::function<Command(Address)>& command_of,
+                       const std::function<bool()>& can_go_on) {
     phase_ = Phase::serving;
-    while (stop_requests_ == 0) {
+    while (!is_asked_to_stop() && can_go_on()) {
         turn(std::min<Duration>(timeouts_.watchdog / 4, 1s));
         follow_wishes(command_of);
     }
 }
 
-std::optional<std::string> Supervisor::drain() {
-    std::atomic<TimePoint>& deadline = board_.drain_deadline();
-    deadline = Clock::now() + timeouts_.shutdown;
+std::optional<std::string> Supervisor::drain(Duration grace) {
+    const TimePoint began = Clock::now();
     // Work moves between processes while their gauges are read one by one, so the host must look
     // finished on several rounds of fresh readings in a row.
     unsigned quiet_rounds = 0;
     TimePoint asked_at = Clock::now();
     while (quiet_rounds < 3) {
-        if (stop_requests_ > 1 && deadline.load() > now_) deadline = now_;
-        if (now_ > std::max(deadline.load(), watching_since_) + refund_margin) {
-            return unfinished_work(run_, board_).value_or("a process that does not report");
+        // This also overrules a `drain` or `drain --cancel` that comes during the stop.
+        const TimePoint deadline = drain_by(board_, stop_requests_ > 1 ? now_ : began + grace);
+        if (now_ > std::max({deadline, began, watching_since_}) + refund_margin) {
+            return unfinished_work(running(), board_).value_or("a process that does not report");
         }
         wake_all(run_, board_);
         turn(brisk);
         if (!all_reported_since(asked_at)) continue;
-        quiet_rounds = unfinished_work(run_, board_) ? 0 : quiet_rounds + 1;
+        quiet_rounds = unfinished_work(running(), board_) ? 0 : quiet_rounds + 1;
         asked_at = Clock::now();
     }
     for (const TimePoint end = now_ + last_frames; now_ < end;) turn(brisk);
@@ -204,14 +206,35 @@ bool Supervisor::all_reported_since(TimePoint since) const {
     });
 }
 
+std::vector<Address> Supervisor::running() const {
+    std::vector<Address> processes = live_processes(run_, board_);
+    // If the run directory has been deleted, the locks show no process at all.
+    for (const Child& child : children_) {
+        if (child.pid() != 0 && std::ranges::count(processes, child.address()) == 0)
+            processes.push_back(child.address());
+    }
+    return processes;
+}
+
+bool Supervisor::has_no_rooms(Address process) const {
+    // The gauges also count a room that has lost its file, for lack of space.
+    return board_.entry(process).is_ready() && !unfinished_work({process}, board_) &&
+           !has_journals(run_, process);
+}
+
 void Supervisor::follow_wishes(const std::function<Command(Address)>& command_of) {
+    using Wish = ProcessEntry::Wish;
     for (unsigned index = 0; index < max_room_servers; ++index) {
         const Address process = Address::room(index);
-        const ProcessEntry::Wish wish = board_.entry(process).wish.exchange(ProcessEntry::Wish::none);
+        std::atomic<Wish>& shared = board_.entry(process).wish;
+        Wish wish = shared;
+        if (wish == Wish::none || (wish == Wish::removed_once_empty && !has_no_rooms(process))) continue;
+        if (!shared.compare_exchange_strong(wish, Wish::none)) continue;
+
         const auto child = std::ranges::find(children_, process, &Child::address);
-        if (wish == ProcessEntry::Wish::added && child == children_.end()) add(process, command_of(process));
+        if (wish == Wish::added && child == children_.end()) add(process, command_of(process));
         // It has no matches left, so nothing is lost by the kill.
-        if (wish == ProcessEntry::Wish::removed && child != children_.end()) children_.erase(child);
+        if (wish != Wish::added && child != children_.end()) children_.erase(child);
     }
 }
 

@@ -20,12 +20,14 @@ public:
     /// a Failure if one ends or hangs meanwhile.
     bool start();
 
-    /// Restarts whatever dies or freezes, until asked to stop.
+    /// Restarts whatever dies or freezes, until asked to stop or until `can_go_on` returns false.
     /// `command_of` is for the room processes that the operator adds.
-    void serve(const std::function<Command(Address)>& command_of);
+    void serve(const std::function<Command(Address)>& command_of, const std::function<bool()>& can_go_on);
 
-    /// Lets matches end and be settled, within `timeouts.shutdown`. Says what was left unfinished, if any.
-    std::optional<std::string> drain();
+    [[nodiscard]] bool is_asked_to_stop() const { return stop_requests_ > 0; }
+
+    /// Lets matches end and be settled, within `grace`. Says what was left unfinished, if any.
+    std::optional<std::string> drain(Duration grace);
 
     /// Ends every process, Redis last.
     void stop();
@@ -42,6 +44,9 @@ private:
 
     [[nodiscard]] std::optional<Address> first_unready() const;
     [[nodiscard]] bool all_reported_since(TimePoint since) const;
+    /// The children that run, and any process that was started by hand.
+    [[nodiscard]] std::vector<Address> running() const;
+    [[nodiscard]] bool has_no_rooms(Address process) const;
     void follow_wishes(const std::function<Command(Address)>& command_of);
     void end_all(bool (*chosen)(Address));
 

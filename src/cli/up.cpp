@@ -7,63 +7,23 @@
 #include "base/log.h"
 #include "cli/admin/admin_server.h"
 #include "cli/commands.h"
+#include "cli/host_setup.h"
 #include "cli/host_state.h"
 #include "cli/listeners.h"
 #include "cli/preflight.h"
-#include "cli/retry.h"
 #include "cli/supervisor.h"
 #include "cli/text.h"
 #include "cli/world_entry.h"
-#include "room/map_shelf.h"
 
 namespace ringside {
 namespace {
 
-std::vector<Address> processes_of(const Config::Processes& counts) {
-    std::vector<Address> processes;
-    for (const Address process : all_addresses) {
-        const std::array wanted{counts.gates, counts.logics, 1U, counts.rooms, 0U};
-        if (process.index < wanted.at(static_cast<std::size_t>(process.role))) processes.push_back(process);
-    }
-    return processes;
-}
-
-template <class Addresses>
-void require_gone(const Addresses& processes, const RunDirectory& run) {
-    for (const Address process : processes) {
-        if (outlast_the_dying([&] { return !run.is_locked(process); })) continue;
-        throw Failure{
-            fmt::format("{} is already running in this directory, started by hand or by systemd. "
-                        "Stop it first; `ringside status` shows its pid",
-                        process.name())};
-    }
-}
-
-/// Whether shared memory survives from a run that did not stop cleanly, and this one can carry on with it.
-bool can_resume(const RunDirectory& run, unsigned logics) {
-    try {
-        return Board::open(run).logics() == logics;
-    } catch (const Failure&) {
-        return false;
-    }
-}
-
-void publish_host(const RunDirectory& run, const Board& board, const Config& config, const std::string& file,
-                  const Catalog& catalog) {
-    MapShelf::share(config, catalog, run.path(), MapShelf::Files::reread);
-    publish_config(run, config);
-    std::filesystem::remove(source_link(run));
-    if (!file.empty()) point_link(source_link(run), std::filesystem::absolute(file));
-    board.drain_deadline() = never;
-    const RestartCounts restarts{run};
-    for (const Address process : all_addresses) {
-        if (run.is_locked(process)) continue;
-        board.entry(process).pid = 0;
-        board.entry(process).ready_epoch = 0;
-        board.entry(process).drain_deadline = TimePoint{};
-        restarts.reset(process, board);
-    }
-}
+/// All that `up` needs to fill a run directory. It follows reloads and upgrades.
+struct Blueprint {
+    Settings settings;
+    /// In a child, the first path is this very build even after its file has been replaced.
+    std::filesystem::path binary = "/proc/self/exe";
+};
 
 /// One run of a host. Constructing it makes every check that needs no process started.
 class Host {
@@ -71,7 +31,7 @@ public:
     Host(const HostFlags& flags, const Catalog& catalog)
         : catalog_(catalog),
           config_(flags.configuration(catalog)),
-          config_file_(flags.config_file),
+          run_location_(flags.run_directory),
           data_(std::filesystem::absolute(flags.directory)) {
         log::configure("up", log::Level::info, config_.log.json);
         check_listen(config_.listen);
@@ -84,58 +44,76 @@ public:
         lock_ = lock_data_directory(data_);
         listeners_ = claim_ports(config_.listen, config_.processes.gates);
         if (config_.redis) check_redis(*config_.redis);
+        blueprint_.settings = settings_of(config_, flags);
     }
 
-    void run(const RunDirectory& run) {
-        require_gone(processes_of(config_.processes), run);
-        const bool resumed = can_resume(run, config_.processes.logics);
-        if (resumed) {
-            log::info("the last run did not stop cleanly; carrying on with its shared memory");
-        } else {
-            require_gone(all_addresses, run);
-            run.clear();
+    void run() {
+        while (run_in(prepare_run_directory(data_, run_location_)) == Ending::run_directory_lost) {
         }
+    }
+
+private:
+    enum class Ending : std::uint8_t { stopped, run_directory_lost };
+
+    Ending run_in(const RunDirectory& run) {
+        require_gone(processes_of(config_.processes), run);
+        const bool resumed = resume_or_clear(run, config_.processes);
+        if (resumed) log::info("the last run did not stop cleanly; carrying on with its shared memory");
         // What a failed start has made is of no use, but an earlier run's results may still be.
         keep_shared_memory_ = resumed;
         try {
-            supervise(run);
+            const Ending ending = supervise(run);
+            if (!keep_shared_memory_) run.remove();
+            return ending;
         } catch (...) {
             if (!keep_shared_memory_) run.remove();
             throw;
         }
-        if (!keep_shared_memory_) run.remove();
     }
 
-private:
-    void supervise(const RunDirectory& run) {
+    Ending supervise(const RunDirectory& run) {
         const Board board = Board::open_or_create(run, config_.processes.logics);
-        publish_host(run, board, config_, config_file_, catalog_);
+        publish(run, board);
         if (config_.redis) enter_world(config_, board.boot());
-        // In a child, that path is this very build even after its file has been replaced.
-        point_link(binary_link(run), "/proc/self/exe");
 
         Supervisor supervisor{run, board, config_.timeouts};
-        if (!start(supervisor, run)) return supervisor.stop();
+        if (!start(supervisor, run, board)) {
+            supervisor.stop();
+            return Ending::stopped;
+        }
         keep_shared_memory_ = true;
         announce_ready();
-        supervisor.serve([this](Address process) { return role_command(process); });
+        supervisor.serve([this](Address process) { return role_command(process); },
+                         [&] { return follow_run_directory(run); });
 
-        ::sd_notify(0, "STOPPING=1");
-        log::info("stopping; matches have {:g} s to end, or none after a second signal",
-                  std::chrono::duration<double>{config_.timeouts.shutdown}.count());
-        const std::optional<std::string> left = supervisor.drain();
-        supervisor.stop();
-        if (left) {
-            throw Failure{
-                fmt::format("stopped with {} left. They are kept in {}: start the host again to "
-                            "finish them",
-                            *left, run.path().string())};
+        if (supervisor.is_asked_to_stop()) {
+            stop_cleanly(supervisor, run);
+        } else {
+            log::error(
+                "files of the run directory {} were deleted, so no process could be restarted. Refunding the "
+                "running matches, and starting the host again",
+                run.path().string());
+            // Results that are final get stored now. Any fee that is left is refunded by the next run.
+            supervisor.drain(0s);
+            supervisor.stop();
         }
         if (config_.redis) leave_world(config_, board.boot());
         keep_shared_memory_ = false;
+        return supervisor.is_asked_to_stop() ? Ending::stopped : Ending::run_directory_lost;
     }
 
-    bool start(Supervisor& supervisor, const RunDirectory& run) {
+    void publish(const RunDirectory& run, const Board& board) const {
+        release_reserve(run);
+        const SettingsDraft draft{run, blueprint_.settings};
+        // After a reload or an upgrade, `config_` and `catalog_` may be out of date. The first room process
+        // then prepares the maps.
+        if (!has_served_) std::ignore = draft.prepare_maps(config_, catalog_);
+        draft.commit();
+        point_link(binary_link(run), blueprint_.binary);
+        reset_entries(run, board);
+    }
+
+    bool start(Supervisor& supervisor, const RunDirectory& run, const Board& board) {
         if (!config_.redis) {
             supervisor.add(RedisPulse::address, private_redis_command(redis_server_, data_, run));
             if (!supervisor.start()) return false;
@@ -144,7 +122,46 @@ private:
         for (const Address process : processes_of(config_.processes)) {
             supervisor.add(process, role_command(process));
         }
-        return supervisor.start();
+        for (unsigned index = config_.processes.rooms; index < max_room_servers; ++index) {
+            const Address process = Address::room(index);
+            if (!has_journals(run, process) || run.is_locked(process)) continue;
+            log::info("{} is not in processes.rooms, and runs only until its matches end", process.name());
+            board.entry(process).drain_deadline = Clock::now() + no_time_limit;
+            board.entry(process).wish = ProcessEntry::Wish::removed_once_empty;
+            supervisor.add(process, role_command(process));
+        }
+        if (!supervisor.start()) return false;
+        take_reserve(run);
+        return true;
+    }
+
+    /// Notes any reload or upgrade. False if the files that a process needs to start have been deleted.
+    bool follow_run_directory(const RunDirectory& run) {
+        run.restore_link();
+        std::error_code missing;
+        const std::filesystem::path binary = std::filesystem::read_symlink(binary_link(run), missing);
+        if (missing || !std::filesystem::exists(Board::path_in(run)) || !has_settings(run)) return false;
+        blueprint_.binary = binary;
+        try {
+            blueprint_.settings = current_settings(run);
+        } catch (const Failure&) {
+            // They were replaced or deleted just now. The next look will tell which.
+        }
+        return true;
+    }
+
+    void stop_cleanly(Supervisor& supervisor, const RunDirectory& run) const {
+        ::sd_notify(0, "STOPPING=1");
+        log::info("stopping; matches have {:g} s to end, or none after a second signal",
+                  std::chrono::duration<double>{config_.timeouts.shutdown}.count());
+        const std::optional<std::string> left = supervisor.drain(config_.timeouts.shutdown);
+        supervisor.stop();
+        if (left) {
+            throw Failure{
+                fmt::format("stopped with {} left. They are kept in {}: start the host again to "
+                            "finish them",
+                            *left, run.path().string())};
+        }
     }
 
     [[nodiscard]] Command role_command(Address process) const {
@@ -161,7 +178,8 @@ private:
         return {gate.tcp.get(), gate.websocket.get()};
     }
 
-    void announce_ready() const {
+    void announce_ready() {
+        if (std::exchange(has_served_, true)) return log::info("the host is serving again");
         const std::optional<std::uint16_t> websocket = config_.listen.websocket_port;
         fmt::print("ready {} gates={} logics={} rooms={}{}\n",
                    host_and_port(config_.listen.address, config_.listen.port), config_.processes.gates,
@@ -173,11 +191,13 @@ private:
 
     const Catalog& catalog_;
     Config config_;
-    std::string config_file_;
+    std::filesystem::path run_location_;
     std::filesystem::path data_;
     std::filesystem::path redis_server_;
     Descriptor lock_;
     std::vector<GateListeners> listeners_;
+    Blueprint blueprint_;
+    bool has_served_ = false;
     bool keep_shared_memory_ = true;
 };
 
@@ -192,21 +212,24 @@ int run_prepare(const HostFlags& flags, const Catalog& catalog) {
     check_io_uring();
     create_data_directory(flags.directory);
     const RunDirectory run = prepare_run_directory(flags.directory, flags.run_directory);
-    if (!can_resume(run, config.processes.logics)) {
-        require_gone(all_addresses, run);
-        run.clear();
-    }
+    resume_or_clear(run, config.processes);
     const Board board = Board::open_or_create(run, config.processes.logics);
     enter_world(config, board.boot());
-    publish_host(run, board, config, flags.config_file, catalog);
+    release_reserve(run);
+    {
+        const SettingsDraft draft{run, settings_of(config, flags)};
+        std::ignore = draft.prepare_maps(config, catalog);
+        draft.commit();
+    }
+    take_reserve(run);
+    reset_entries(run, board);
     point_link(binary_link(run), keep_binary(flags.directory, "/proc/self/exe"));
     return 0;
 }
 
 int run_up(const HostFlags& flags, const Catalog& catalog) {
     log::configure("up");
-    Host host{flags, catalog};
-    host.run(prepare_run_directory(flags.directory, flags.run_directory));
+    Host{flags, catalog}.run();
     return 0;
 }
 

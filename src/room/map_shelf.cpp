@@ -1,13 +1,13 @@
 #include "room/map_shelf.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 
-#include "base/descriptor.h"
+#include <set>
+
 #include "base/digest.h"
 #include "base/error.h"
 #include "maps/map_file.h"
+#include "shm/run_directory.h"
 #include "shm/segment.h"
 
 namespace ringside {
@@ -16,6 +16,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view image_prefix = "map-image-";
+constexpr std::string_view link_prefix = "map-for-";
+/// The entry of `Config::origins` that names the folder of the links.
+constexpr const char* links_origin = "maps";
 
 /// Equal for modes that play on the same map, and 0 for those with none.
 std::uint64_t source_of(const Mode& mode, const GameType& game) {
@@ -47,13 +50,31 @@ Map view_of(Bytes image) {
 
 MapId id_of(const Map& map) { return MapId{digest(map.packed()) | 1U}; }
 
-void publish(const Buffer& image, const fs::path& link) {
-    const std::string name = fmt::format("{}{:016x}", image_prefix, raw(id_of(view_of(image))));
-    Segment::open_or_create(link.parent_path() / name, image.size(), [&](std::span<std::uint8_t> memory) {
+std::string image_name(MapId id) { return fmt::format("{}{:016x}", image_prefix, raw(id)); }
+
+void publish(const Buffer& image, const fs::path& folder, const fs::path& link) {
+    const std::string name = image_name(id_of(view_of(image)));
+    // Without the lock, the segment could be removed as unused before its link exists.
+    const Descriptor lock = lock_path(folder);
+    Segment::open_or_create(folder / name, image.size(), [&](std::span<std::uint8_t> memory) {
         std::ranges::copy(image, memory.begin());
     });
     fs::remove(link);
     fs::create_symlink(name, link);
+}
+
+MapId id_behind(const fs::path& link) {
+    return MapId{std::stoull(fs::read_symlink(link).string().substr(image_prefix.size()), nullptr, 16)};
+}
+
+/// Empty if the folder does not exist.
+std::vector<fs::path> entries_of(const fs::path& folder, std::string_view prefix) {
+    std::vector<fs::path> entries;
+    if (!fs::exists(folder)) return entries;
+    for (const auto& entry : fs::directory_iterator{folder}) {
+        if (entry.path().filename().string().starts_with(prefix)) entries.push_back(entry.path());
+    }
+    return entries;
 }
 
 /// Calls `get` once for each map that the modes need.
@@ -74,6 +95,8 @@ std::map<std::string, MapId, std::less<>> assign(
 }  // namespace
 
 std::optional<Map> MapShelf::find(MapId id) const {
+    const bool may_be_older = id != MapId::none && !folder_.empty() && !maps_.contains(id);
+    if (may_be_older && fs::exists(folder_ / image_name(id))) attach(id);
     const auto found = maps_.find(id);
     return found != maps_.end() ? std::optional{found->second.first} : std::nullopt;
 }
@@ -98,32 +121,38 @@ MapShelf MapShelf::load(const Config& config, const Catalog& catalog) {
 }
 
 MapShelf MapShelf::share(const Config& config, const Catalog& catalog, const fs::path& folder, Files files) {
-    // Processes that start together prepare each map once.
-    const Descriptor lock{::open((folder / "maps.lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)};
-    if (!lock || ::flock(lock.get(), LOCK_EX) != 0)
-        fail_with_errno("cannot lock the maps in " + folder.string());
-
+    const fs::path links = folder / config.origin_of(links_origin);
     MapShelf shelf;
-    std::map<fs::path, MapId> mapped;
-    const auto map_file = [&](const fs::path& name) {
-        if (!mapped.contains(name)) {
-            const auto segment =
-                std::make_shared<const Segment>(Segment::open(folder / name, Segment::Access::read_only));
-            mapped[name] = shelf.add(segment->bytes(), segment);
-        }
-        return mapped[name];
-    };
+    shelf.folder_ = folder;
     shelf.by_mode_ =
         assign(config, catalog, [&](const Mode& mode, const GameType& game, std::uint64_t source) {
-            const fs::path link = folder / fmt::format("map-for-{:016x}", source);
-            if (files == Files::reread || !fs::exists(link)) publish(prepare(mode, config, game), link);
-            return map_file(fs::read_symlink(link));
+            const fs::path link = links / fmt::format("{}{:016x}", link_prefix, source);
+            if (files == Files::reread || !fs::is_symlink(link))
+                publish(prepare(mode, config, game), folder, link);
+            const MapId id = id_behind(link);
+            shelf.attach(id);
+            return id;
         });
-    // Rooms that outlived a process may be on a map that no mode has now.
-    for (const auto& entry : fs::directory_iterator{folder}) {
-        if (entry.path().filename().string().starts_with(image_prefix)) map_file(entry.path().filename());
-    }
     return shelf;
+}
+
+void MapShelf::attach(MapId id) const {
+    const auto segment =
+        std::make_shared<const Segment>(Segment::open(folder_ / image_name(id), Segment::Access::read_only));
+    maps_.try_emplace(id, view_of(segment->bytes()), segment);
+}
+
+void MapShelf::keep_links_in(Config& config, const fs::path& links) { config.origins[links_origin] = links; }
+
+void MapShelf::remove_unlinked(const fs::path& folder, const std::vector<fs::path>& link_folders) {
+    const Descriptor lock = lock_path(folder);
+    std::set<fs::path> linked;
+    for (const fs::path& links : link_folders) {
+        for (const fs::path& link : entries_of(links, link_prefix)) linked.insert(fs::read_symlink(link));
+    }
+    for (const fs::path& image : entries_of(folder, image_prefix)) {
+        if (!linked.contains(image.filename())) fs::remove(image);
+    }
 }
 
 }  // namespace ringside

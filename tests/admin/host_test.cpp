@@ -1,6 +1,5 @@
-#include <fstream>
-
 #include "admin/steer.h"
+#include "shm/board.h"
 
 namespace ringside::test {
 namespace {
@@ -62,7 +61,7 @@ TEST(Drain, RefusesTicketsUntilItIsCancelled) {
     const TestHost host{scoring_host()};
     TestPlayer ann{host, "ann"};
     ann.play("paid");
-    EXPECT_EQ(steer(host, {"drain", "--wait"})["left"], "nothing");
+    EXPECT_EQ(steer(host, {"drain", "--wait", "--seconds", "0"})["left"], "nothing");
     ann.expect("refunded", {{"reason", "shutting_down"}});
     queue(ann, "paid");
     expect_error(ann, "shutting_down");
@@ -70,46 +69,53 @@ TEST(Drain, RefusesTicketsUntilItIsCancelled) {
     ann.play("paid");
 }
 
-TEST(Reload, TakesNewModesWhileAMatchKeepsItsOwnAndRefusesABadFileWhole) {
-    TestHost host{scoring_host()};
-    host.allow_restarts(3);
+TEST(Drain, LetsAMatchEndHoweverShortTheTimeForAStopIs) {
+    const TestHost host{host_with_mode("duration_s = 3")};
     TestPlayer ann{host, "ann"};
-    TestPlayer bob{host, "bob"};
-    ann.play("paid");
-    const std::string changed =
-        "modes.paid = {game = 'scoring', fee = 30, duration_s = 1, join_until_s = 0}\n";
-    std::ofstream{host.config_file()} << changed << "modes.free.map = 'absent.map'";
-    expect_refusal(host, {"reload"}, "line 2: modes.free.map");
-    EXPECT_EQ(host.process(Address::match())["restarts"], 0);
-
-    std::ofstream{host.config_file()} << changed;
-    steer(host, {"reload"});
-    bob.play("paid");
-    EXPECT_EQ(bob.expect("settled")["coins"], 970);
-    score(ann, 5, 5);
-    EXPECT_EQ(leave(ann)["coins"], 995);
-    EXPECT_TRUE(ann.take("disconnected").is_null());
+    ann.play("game");
+    score(ann, 4, 4);
+    EXPECT_EQ(steer(host, {"drain", "--wait"})["left"], "nothing");
+    EXPECT_EQ(ann.expect("settled")["coins"], 994);
 }
 
-TEST(Reload, KeepsOldRoomsInViewAndSeatsNobodyThereAtAnotherFee) {
-    TestHost host{
-        {.config = "modes.a = {game = 'relay', fee = 10}\nmodes.b.game = 'relay'\ntimeouts.shutdown_s = 0"}};
-    host.allow_restarts(3);
+TEST(Drain, OfARoomProcessOutlastsTheLongestMatchUnlessGivenSeconds) {
+    const TestHost host{scoring_host()};
+    const Board board = Board::open(RunDirectory::find(host.directory()));
+    const std::atomic<TimePoint>& deadline = board.entry(Address::room(0)).drain_deadline;
+    steer(host, {"room-process", "drain", "0"});
+    EXPECT_GT(deadline.load(), Clock::now() + 30 * 24h);
+    steer(host, {"room-process", "drain", "0", "--seconds", "60"});
+    EXPECT_LE(deadline.load(), Clock::now() + 60s);
+}
+
+TEST(Drain, ForAStopBySystemdAllowsOnlyTheTimeForAStop) {
+    const TestHost host{scoring_host()};
     TestPlayer ann{host, "ann"};
-    TestPlayer bob{host, "bob"};
-    TestPlayer cy{host, "cy"};
-    ann.play("a");
-    bob.play("b");
-    std::ofstream{host.config_file()} << "modes.a = {game = 'relay', fee = 50}";
-    steer(host, {"reload"});
-    cy.play("a");
-    Json rooms;
-    ASSERT_TRUE(eventually([&] { return (rooms = steer(host, {"rooms", "list"}))["rooms"].size() == 3; }))
-        << rooms;
-    for (const Json& room : rooms["rooms"]) {
-        if (room["mode"] == "b") steer(host, {"rooms", "close", room["room"]});
-    }
-    EXPECT_EQ(bob.expect("refunded")["reason"], "closed_by_operator");
+    ann.play("paid");
+    const Outcome outcome = run_program(
+        {"env", "RINGSIDE_STOPPING=true", host.binary(), "drain", "--wait", "--dir", host.directory()});
+    EXPECT_EQ(outcome.status, 0) << outcome.errors;
+    ann.expect("refunded", {{"reason", "shutting_down"}});
+}
+
+TEST(Drain, KeepsItsEarlierDeadlineWhenTheHostIsStopped) {
+    TestHost host{{.config = "timeouts.shutdown_s = 600"}};
+    TestPlayer ann{host, "ann"};
+    ann.play("relay");
+    steer(host, {"drain", "--seconds", "2"});
+    EXPECT_EQ(host.stop().status, 0);
+    ann.expect("refunded", {{"reason", "shutting_down"}});
+}
+
+TEST(Drain, IsNoLongerWaitedForOnceItIsCancelled) {
+    const TestHost host{scoring_host()};
+    TestPlayer ann{host, "ann"};
+    ann.play("paid");
+    Subprocess waiting{{host.binary(), "drain", "--wait", "--dir", host.directory()}};
+    ASSERT_TRUE(logs(host, "drained the host"));
+    steer(host, {"drain", "--cancel"});
+    EXPECT_THAT(waiting.finish().errors, testing::HasSubstr("the drain has been cancelled"));
+    score(ann, 1, 1);
 }
 
 std::filesystem::path program_of(const TestHost& host, Address process) {
@@ -130,9 +136,9 @@ TEST(Upgrade, MovesEveryProcessAndEndsNoMatch) {
     EXPECT_EQ(leave(ann)["coins"], 995);
 }
 
-TEST(Upgrade, DrainsTheRoomsFirstWhenAGameHasChangedEvenAfterAnInterruption) {
+TEST(Upgrade, DrainsTheRoomsFirstWhenAGameHasChangedEvenAfterAnInterruptionAndACrash) {
     TestHost host{scoring_host()};
-    host.allow_restarts(6);
+    host.allow_restarts(8);
     TestPlayer ann{host, "ann"};
     ann.play("paid");
     Arguments command{RINGSIDE_NEWER_SERVER, "upgrade", "--dir", host.directory()};
@@ -150,12 +156,21 @@ TEST(Upgrade, DrainsTheRoomsFirstWhenAGameHasChangedEvenAfterAnInterruption) {
     ::kill(interrupted.pid(), SIGINT);
     EXPECT_NE(interrupted.finish().status, 0);
     EXPECT_EQ(is_draining(), false);
+    Subprocess killed{command};
+    ASSERT_TRUE(drains(killed));
+    killed.signal(SIGKILL);
+    EXPECT_TRUE(eventually([&] { return is_draining() == false; }));
+    // Only the old binary can carry this match on.
+    score(ann, 1, 1);
+    host.kill(Address::room(0));
+    score(ann, 1, 2);
 
     Subprocess upgrade{command};
     ASSERT_TRUE(drains(upgrade));
-    score(ann, 3, 3);
+    score(ann, 1, 3);
     EXPECT_EQ(leave(ann)["coins"], 993);
     EXPECT_EQ(upgrade.finish().status, 0);
+    EXPECT_EQ(program_of(host, Address::room(0)), program_of(host, Address::match()));
     EXPECT_EQ(ann.expect("resumed")["coins"], 993);
     ann.play("paid");
 }

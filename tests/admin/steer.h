@@ -16,6 +16,11 @@ inline Json steer(const TestHost& host, const Arguments& words) {
     return Json::parse(outcome.output, nullptr, false);
 }
 
+/// Waits for `text` in the host's log, from the offset `from` on.
+inline bool logs(const TestHost& host, std::string_view text, std::size_t from = 0) {
+    return eventually([&] { return host.log().find(text, from) != std::string::npos; });
+}
+
 inline void expect_refusal(const TestHost& host, const Arguments& words, const std::string& cause) {
     const Outcome outcome = try_to_steer(host, words);
     EXPECT_EQ(outcome.status, 1);

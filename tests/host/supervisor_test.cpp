@@ -3,7 +3,7 @@
 #include <csignal>
 #include <list>
 
-#include "support/test_client.h"
+#include "admin/steer.h"
 
 namespace ringside::test {
 namespace {
@@ -21,10 +21,6 @@ std::vector<std::string> names_in(const Json& status) {
         names.push_back(process["role"].get<std::string>() + process["index"].dump());
     }
     return names;
-}
-
-bool logs(const TestHost& host, std::string_view text) {
-    return eventually([&] { return host.log().find(text) != std::string::npos; });
 }
 
 TEST(Supervisor, StatusListsEveryProcessAndCountsPlayers) {

@@ -6,7 +6,7 @@
 #include "cli/admin/as_text.h"
 #include "cli/admin/host_commands.h"
 #include "cli/admin/operator_commands.h"
-#include "cli/config_file.h"
+#include "cli/admin/reload_report.h"
 
 namespace ringside::admin {
 namespace {
@@ -51,15 +51,17 @@ public:
     }
 
 private:
-    CLI::App& add(CLI::App& parent, const std::string& name, const std::string& summary,
-                  std::function<Json()> action) {
+    CLI::App& add(
+        CLI::App& parent, const std::string& name, const std::string& summary, std::function<Json()> action,
+        std::string (*for_people)(const Json&) = [](const Json& result) { return as_text(result); }) {
         CLI::App& command = *parent.add_subcommand(name, summary);
         command.add_option("--dir", directory_, "The host's data directory")->required();
         command.add_flag("--json", json_, "Print JSON");
-        return *command.callback([self = shared_from_this(), action = std::move(action)] {
-            self->chosen_ = [self, action] {
+        return *command.callback([self = shared_from_this(), action = std::move(action), for_people] {
+            self->chosen_ = [self, action, for_people] {
                 const Json result = action();
-                if (!result.is_null()) fmt::print("{}", self->json_ ? result.dump() + '\n' : as_text(result));
+                if (!result.is_null())
+                    fmt::print("{}", self->json_ ? result.dump() + '\n' : for_people(result));
                 return 0;
             };
         });
@@ -124,14 +126,14 @@ private:
             ->required();
     }
 
-    void add_grace(CLI::App& command, const std::string& otherwise) {
-        command
+    CLI::Option* add_grace(CLI::App& command, const std::string& remark = {}) {
+        return command
             .add_option("--seconds", seconds_,
-                        "How long matches may go on before they are refunded; by default " + otherwise)
+                        "Refund the matches that still run after this long; by default they may end" + remark)
             ->check(CLI::Range(0, 30 * 86'400));
     }
-    [[nodiscard]] Millis grace(Millis otherwise = 10min) const {
-        return seconds_ ? Millis{std::chrono::seconds{*seconds_}} : otherwise;
+    [[nodiscard]] Millis grace() const {
+        return seconds_ ? Millis{std::chrono::seconds{*seconds_}} : no_time_limit;
     }
 
     void add_room_processes(CLI::App& parent) {
@@ -148,27 +150,29 @@ private:
         });
         for (CLI::App* command : {&drain, &remove}) {
             index_option(*command)->required();
-            add_grace(*command, "600");
+            add_grace(*command);
         }
     }
 
     void add_host(CLI::App& app) {
         CLI::App& drain = add(app, "drain", "Take no more tickets, and let the matches end", [this] {
             if (cancels_) return reopen_host(directory_);
-            const Millis usual =
-                read_config(published_config(RunningHost{directory_}.run), catalog_).timeouts.shutdown;
-            return drain_host(directory_, grace(usual), waits_);
+            if (stopping_) return drain_host_for_stop(directory_, waits_, catalog_);
+            return drain_host(directory_, grace(), waits_);
         });
-        add_grace(drain, "timeouts.shutdown_s");
+        drain.add_flag("--stopping", stopping_, "Allow matches only timeouts.shutdown_s, as a stop does")
+            ->envname("RINGSIDE_STOPPING")
+            ->excludes(add_grace(drain));
         drain.add_flag("--wait", waits_, "Return when everything is stored");
         drain.add_flag("--cancel", cancels_, "Take tickets again");
-        add(app, "reload", "Read the modes and maps again; running matches keep theirs", [this] {
-            return reload_modes(directory_, text_, catalog_);
-        }).add_option("--config", text_, "By default, the file that the host was started with");
+        add(
+            app, "reload", "Read the modes and maps again; running matches keep theirs",
+            [this] { return reload_modes(directory_, text_, catalog_); }, reload_report_as_text)
+            .add_option("--config", text_, "By default, the file that the host was started with");
         CLI::App& upgrade = add(app, "upgrade", "Restart each process onto a new binary; matches carry on",
                                 [this] { return upgrade_host(directory_, binary_, grace()); });
         upgrade.add_option("--binary", binary_, "By default, this one")->check(CLI::ExistingFile);
-        add_grace(upgrade, "600. It matters only if a game's version has changed");
+        add_grace(upgrade, ". It matters only if a game's version has changed");
     }
 
     void add_top(CLI::App& app) {
@@ -203,6 +207,7 @@ private:
     std::optional<unsigned> seconds_;
     bool waits_ = false;
     bool cancels_ = false;
+    bool stopping_ = false;
     std::string binary_{own_binary};
     double interval_ = 1;
     unsigned rounds_ = 0;

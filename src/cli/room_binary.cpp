@@ -1,0 +1,46 @@
+#include "cli/room_binary.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include "base/error.h"
+#include "cli/host_state.h"
+
+namespace ringside {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path pinned_binary(const fs::path& data, Address process) { return data / "bin" / process.name(); }
+
+}  // namespace
+
+void pin_room_binary(const fs::path& data, Address process, int pid) {
+    if (is_room_binary_pinned(data, process)) return;
+    // An interrupted copy must never be run.
+    const fs::path draft = data / "bin/draft";
+    fs::remove(draft);
+    fs::copy_file(fmt::format("/proc/{}/exe", pid), draft);
+    fs::rename(draft, pinned_binary(data, process));
+}
+
+void unpin_room_binary(const fs::path& data, Address process) { fs::remove(pinned_binary(data, process)); }
+
+bool is_room_binary_pinned(const fs::path& data, Address process) {
+    return fs::exists(pinned_binary(data, process));
+}
+
+void switch_to_pinned_binary(const fs::path& data, const RunDirectory& run, Address process) {
+    const fs::path binary = pinned_binary(data, process);
+    if (!fs::exists(binary) || fs::equivalent(binary, "/proc/self/exe")) return;
+    if (!has_journals(run, process)) return unpin_room_binary(data, process);
+
+    std::ifstream command_line{"/proc/self/cmdline"};
+    std::vector<std::string> words;
+    for (std::string word; std::getline(command_line, word, '\0');) words.push_back(word);
+    execute(binary, words);
+    fail_with_errno("cannot run " + binary.string());
+}
+
+}  // namespace ringside
