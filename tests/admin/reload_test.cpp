@@ -109,6 +109,8 @@ TEST(Reload, KeepsTheMatchesOfARoomProcessThatWasStartedByHand) {
 class MapReload : public testing::Test {
 protected:
     static constexpr int first_side = 64;
+    static constexpr std::array restart_order{Address::room(0), Address::room(1), Address::match(),
+                                              Address::logic(0)};
 
     /// The fee is the side of the map.
     std::string files_with_side(int side, const std::string& more = {}) {
@@ -143,14 +145,26 @@ protected:
         for (RawClient& player : players) player.expect<wire::RefundedT>();
     }
 
-    /// Starts a reload, and returns once it has restarted `last_done` and is held up by `frozen`.
-    Subprocess& start_reload_until(Address last_done, Address frozen) {
+    /// Starts a reload, and returns once it has restarted the first `steps` processes and is held up by the
+    /// next, which is frozen.
+    Subprocess& hold_up_reload_after(std::size_t steps) {
+        const Address last_done = restart_order.at(steps - 1);
         const int before = host.pid(last_done);
+        frozen = restart_order.at(steps);
         host.freeze(frozen);
-        host.allow_restarts(8);
+        host.allow_restarts(2 * steps);
         command.emplace(Arguments{host.binary(), "reload", "--dir", host.directory()});
         EXPECT_TRUE(eventually([&] { return host.pid(last_done) != before; }));
+        for (const Address process : std::span{restart_order}.first(steps))
+            on_trial[process] = host.pid(process);
         return *command;
+    }
+
+    void await_going_back() {
+        for (const auto& tried : std::exchange(on_trial, {}))
+            EXPECT_TRUE(eventually([&] { return host.pid(tried.first) != tried.second; }));
+        host.kill(frozen);
+        EXPECT_GT(host.pid(frozen), 0);
     }
 
     [[nodiscard]] std::size_t maps_in_shared_memory() const {
@@ -163,30 +177,27 @@ protected:
     TestHost host{
         {.config = files_with_side(first_side, "timeouts.watchdog_s = 600"), .flags = {"--rooms", "2"}}};
     std::optional<Subprocess> command;
+    Address frozen;
+    std::map<Address, int> on_trial;
     int players_made = 0;
 };
 
 TEST_F(MapReload, ThatFailsLeavesTheOldFeeAndTheOldMap) {
     edit(32);
-    const Outcome outcome = start_reload_until(Address::match(), Address::logic(0)).finish(2min);
+    const Outcome outcome = hold_up_reload_after(3).finish(2min);
     EXPECT_THAT(outcome.errors, HasSubstr("logic-0 did not come up healthy, so the host went back"));
-    host.thaw(Address::logic(0));
+    await_going_back();
     expect_fee_and_map_of(first_side);
     EXPECT_TRUE(eventually([&] { return maps_in_shared_memory() == 1; }));
 }
 
 TEST_F(MapReload, ThatIsInterruptedAtAnyStepLeavesTheOldFeeAndTheOldMap) {
     edit(32);
-    for (const auto& [number, last_done, frozen] : {std::tuple{SIGINT, Address::room(0), Address::room(1)},
-                                                    {SIGTERM, Address::room(1), Address::match()},
-                                                    {SIGKILL, Address::match(), Address::logic(0)}}) {
-        Subprocess& reload = start_reload_until(last_done, frozen);
-        const int on_trial = host.pid(last_done);
+    for (const auto& [number, steps] : {std::pair{SIGINT, 1}, {SIGTERM, 2}, {SIGKILL, 3}}) {
+        Subprocess& reload = hold_up_reload_after(steps);
         reload.signal(number);
         EXPECT_EQ(reload.finish().status, 128 + number);
-        host.thaw(frozen);
-        const Address restarted = last_done;
-        EXPECT_TRUE(eventually([&] { return host.pid(restarted) != on_trial; }));
+        await_going_back();
         expect_fee_and_map_of(first_side);
     }
     reload_with_side(32);
