@@ -28,6 +28,13 @@ groups:
         annotations:
           summary: "Results are waiting and none is being stored. Check Redis and its disk."
 
+      - alert: RingsideRedisFault
+        expr: sum by (instance) (ringside_redis_fault) > 0
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "The services cannot write to Redis. `ringside doctor --dir` gives the cause and the fix."
+
       - alert: RingsideRedisSlow
         expr: histogram_quantile(0.99, rate(ringside_redis_seconds_bucket[5m])) > 0.1
         for: 5m

@@ -31,6 +31,11 @@ struct RedisEndpoint {
     std::uint16_t port = 6379;
     std::string user;
     std::string password;
+    /// When set, it has the password, and `password` is empty.
+    std::string password_file;
+    bool uses_tls = false;
+    /// Empty: the system's authorities are trusted.
+    std::string ca_file;
     unsigned database = 0;
     bool accept_data_loss = false;
     /// False for a private Redis, which is never asked.
@@ -71,6 +76,9 @@ struct Config {
     std::optional<RedisEndpoint> redis;
     /// Start with a Redis whose settings can lose confirmed coins. `redis`, when set, has a copy.
     bool accept_data_loss = false;
+    /// `redis`, when set, has copies of these too.
+    std::string redis_password_file;
+    std::string redis_ca_file;
 
     struct Host {
         /// Empty unless it is one of several.

@@ -8,6 +8,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "base/redis_state.h"
 #include "base/time.h"
 
 namespace ringside {
@@ -83,6 +84,10 @@ public:
     /// Of one room's tick.
     TimeHistogram tick_time;
     TimeHistogram redis_time;
+    /// What the process's own connection sees.
+    std::atomic<RedisState> redis_state{};
+    /// Match: the disk under the host's own Redis has no space left.
+    std::atomic<bool> is_redis_disk_full{};
 
 private:
     std::array<Meter, 32> values_;

@@ -114,17 +114,32 @@ Key optional_port(std::string_view name, std::optional<std::uint16_t>& field, st
             [&field] { return field ? Setting{std::int64_t{*field}} : Setting{}; }};
 }
 
+void complete_endpoint(RedisEndpoint& endpoint, const Config& config) {
+    endpoint.accept_data_loss = config.accept_data_loss;
+    endpoint.password_file = config.redis_password_file;
+    endpoint.ca_file = config.redis_ca_file;
+    if (!endpoint.password.empty() && !endpoint.password_file.empty()) {
+        throw Failure{
+            "the URL has a password, and so does redis.password_file. Keep one of them. A user name "
+            "alone is written with a colon, as in redis://USER:@HOST"};
+    }
+    if (!endpoint.ca_file.empty() && !endpoint.uses_tls)
+        throw Failure{"redis.ca_file is set, but the URL does not ask for TLS. Start it with rediss"};
+}
+
 std::vector<Key> redis_keys(Config& config, const std::filesystem::path& folder, Secrets secrets) {
     std::optional<RedisEndpoint>& redis = config.redis;
     std::vector<Key> keys{
         {"url", [&redis, folder](const Setting& given) { redis = parse_redis_url(text_of(given), folder); },
          [&redis, secrets] { return redis ? Setting{redis_url(*redis, secrets)} : Setting{}; }},
-        flag("accept_data_loss", config.accept_data_loss)};
-    // Either key may come first.
+        flag("accept_data_loss", config.accept_data_loss),
+        path("password_file", config.redis_password_file, folder),
+        path("ca_file", config.redis_ca_file, folder)};
+    // The keys may come in any order.
     for (Key& key : keys) {
         key.set = [&config, set = key.set](const Setting& given) {
             set(given);
-            if (config.redis) config.redis->accept_data_loss = config.accept_data_loss;
+            if (config.redis) complete_endpoint(*config.redis, config);
         };
     }
     return keys;

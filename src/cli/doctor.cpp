@@ -6,11 +6,13 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "cli/admin/host_readings.h"
 #include "cli/commands.h"
 #include "cli/host_state.h"
 #include "cli/listeners.h"
 #include "cli/preflight.h"
 #include "cli/private_redis.h"
+#include "process/disk_watch.h"
 
 namespace ringside {
 namespace {
@@ -65,10 +67,38 @@ Diagnosis examine_sysctl(const std::string& name, long wanted, bool is_minimum) 
 
 Diagnosis examine_redis(const Config& config) {
     if (!config.redis) return {"`up` will run " + find_redis_server().string()};
-    check_redis(*config.redis);
+    check_redis_takes_writes(*config.redis);
     if (config.redis->accept_data_loss)
         return {"answers, but may lose coins. Remove redis.accept_data_loss to check its settings", true};
     return {"answers, and shows no setting that loses writes"};
+}
+
+bool has_board(const std::string& directory) try {
+    if (directory.empty()) return false;
+    Board::open(RunDirectory::find(directory));
+    return true;
+} catch (const Failure&) {
+    return false;
+}
+
+/// The services' connections may be to another server than a new connection would reach.
+Diagnosis examine_services(const std::string& directory, const Config& config) {
+    const admin::HostReadings host = admin::read_host(RunDirectory::find(directory), config);
+    if (is_fault(host.redis)) throw Failure{std::string{describe(host.redis)}};
+    return {host.redis == RedisState::ready ? "takes the writes of the running services" : "no service runs"};
+}
+
+Diagnosis examine_disk(const std::filesystem::path& data) {
+    constexpr std::uintmax_t ample_mib = 256;
+    // Redis's folder may be a disk of its own.
+    const std::filesystem::path folder = exists(redis_folder(data)) ? redis_folder(data) : data;
+    for (const std::filesystem::path& each : {data, folder}) {
+        if (const auto full = full_disk(each)) throw Failure{*full};
+    }
+    const std::uintmax_t free_mib = std::filesystem::space(folder).available >> 20;
+    const std::string found = fmt::format("{} MiB free in {}", free_mib, folder.string());
+    if (free_mib >= ample_mib) return {found};
+    return {found + ". Free more space: Redis stops when its disk is full", true};
 }
 
 Diagnosis examine_certificates(const Config& config) {
@@ -131,6 +161,8 @@ int run_doctor(HostFlags flags, bool json, const Catalog& catalog) {
     });
     examination.add("open files", [&] { return examine_open_files(config.value_or(Config{})); });
     examination.add("shared memory", [&] { return examine_shared_memory(run_link); });
+    if (std::filesystem::exists(flags.directory))
+        examination.add("disk", [&] { return examine_disk(flags.directory); });
     // As in packaging/60-ringside.conf.
     const auto add_sysctl = [&](const std::string& name, long wanted, bool is_minimum = true) {
         examination.add(name, [&] { return examine_sysctl(name, wanted, is_minimum); });
@@ -141,6 +173,9 @@ int run_doctor(HostFlags flags, bool json, const Catalog& catalog) {
     add_sysctl("vm.overcommit_memory", 1, false);
     if (config) {
         examination.add("redis", [&] { return examine_redis(*config); });
+        if (has_board(flags.directory))
+            examination.add("redis, as the host sees it",
+                            [&] { return examine_services(flags.directory, *config); });
         examination.add("certificates", [&] { return examine_certificates(*config); });
     }
     return examination.report(json);

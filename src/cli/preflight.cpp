@@ -8,6 +8,7 @@
 #include "cli/world_entry.h"
 #include "gate/jwt_verifier.h"
 #include "persist/redis/client.h"
+#include "persist/redis/credentials.h"
 
 namespace ringside {
 namespace {
@@ -15,6 +16,14 @@ namespace {
 constexpr rlim_t fewest_descriptors = 1024;
 /// What a gate needs for its rings, Redis link and listener.
 constexpr rlim_t own_descriptors = 256;
+constexpr Duration redis_patience = 3s;
+
+void check_redis_files(const Config& config) {
+    if (!config.redis && !(config.redis_password_file.empty() && config.redis_ca_file.empty()))
+        throw Failure{"redis.password_file and redis.ca_file are for an outside Redis. Name it in redis.url"};
+    if (!config.redis_password_file.empty()) read_redis_password(config.redis_password_file);
+    if (!config.redis_ca_file.empty()) redis_tls_context(config.redis_ca_file);
+}
 
 }  // namespace
 
@@ -40,13 +49,22 @@ void check_files(const Config& config) {
     const JwtVerifier keys{config};
     read_api_key(config.api);
     check_public_address(config);
+    check_redis_files(config);
 }
 
 void check_io_uring() { const EventLoop loop; }
 
 void check_redis(const RedisEndpoint& endpoint) {
     EventLoop loop;
-    RedisClient{loop, endpoint, RedisAccess::durable_write}.wait_until_ready(3s);
+    RedisClient{loop, endpoint, RedisAccess::durable_write}.wait_until_ready(redis_patience);
+}
+
+void check_redis_takes_writes(const RedisEndpoint& endpoint) {
+    EventLoop loop;
+    RedisClient client{loop, endpoint, RedisAccess::durable_write};
+    client.wait_until_ready(redis_patience);
+    const RedisState state = client.await_state(redis_patience);
+    if (is_fault(state)) throw Failure{std::string{describe(state)}};
 }
 
 void check_redis_if_present(const RedisEndpoint& endpoint) {

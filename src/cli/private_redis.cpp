@@ -6,8 +6,11 @@
 #include <sstream>
 
 #include "base/error.h"
+#include "base/log.h"
 #include "cli/host_state.h"
 #include "cli/redis_url.h"
+#include "persist/redis/append_only_file.h"
+#include "process/disk_watch.h"
 
 namespace ringside {
 
@@ -25,8 +28,11 @@ std::filesystem::path find_redis_server() {
 
 Command private_redis_command(const std::filesystem::path& program, const std::filesystem::path& data,
                               const RunDirectory& run) {
-    const std::filesystem::path folder = data / "redis";
+    const std::filesystem::path folder = redis_folder(data);
     create_data_directory(folder);
+    // Redis's own log is on that disk, so Redis cannot tell.
+    if (const auto full = full_disk(folder)) log::error("{}", *full);
+    repair_append_only_file(folder);
     check_socket_path(run.redis_socket());
     const std::initializer_list<std::pair<std::string, std::string>> settings{
         {"port", "0"},

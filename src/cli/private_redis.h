@@ -11,6 +11,7 @@ namespace ringside {
 std::filesystem::path find_redis_server();
 
 /// Runs `program` with its data in `data`/redis, on the run directory's socket and no port.
+/// It first repairs what a power loss left in that data, so no Redis may be running there.
 Command private_redis_command(const std::filesystem::path& program, const std::filesystem::path& data,
                               const RunDirectory& run);
 

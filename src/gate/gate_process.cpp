@@ -51,6 +51,7 @@ void run_gate(const Launch& launch, GateListeners listeners) {
     auto& memory = segment.as<GateMemory>();
     Worker hasher{process.loop(), max_waiting_hashes};
     RedisClient redis{process.loop(), launch.redis};
+    redis.show_state_in(process.gauges().redis_state);
     const WebFiles files = read_web_files(config.listen.web_root);
     std::optional<TlsServer> tls;
     if (!config.listen.tls_certificate.empty()) tls.emplace(config.listen, launch.run.path());

@@ -8,6 +8,7 @@ namespace ringside {
 void run_logic(const Launch& launch) {
     Process process{launch, Role::logic};
     RedisClient redis{process.loop(), launch.redis};
+    redis.show_state_in(process.gauges().redis_state);
     TimedLink timed{redis, process.gauges().redis_time};
     Logic logic{process, launch.config, launch.catalog, timed};
     process.run(logic, {.flush = [&] { return redis.poll(process.now()); }});

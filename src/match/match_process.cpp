@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "match/envoy.h"
 #include "persist/redis/client.h"
+#include "process/disk_watch.h"
 #include "process/process.h"
 
 namespace ringside {
@@ -80,6 +81,7 @@ std::string figures_of(const Board& board) {
 
 void run_match(const Launch& launch, const std::function<std::shared_ptr<void>(Desk&)>& serve) {
     Process process{launch, Role::match};
+    const DiskWatch disk{launch, process.gauges().is_redis_disk_full};
     const auto run = [&](auto& service, const Process::Hooks& hooks) {
         LoopDesk desk{process, service};
         const std::shared_ptr<void> servers = serve(desk);
@@ -90,6 +92,7 @@ void run_match(const Launch& launch, const std::function<std::shared_ptr<void>(D
         return run(match, {});
     }
     RedisClient redis{process.loop(), launch.redis, RedisAccess::unconfirmed_write};
+    redis.show_state_in(process.gauges().redis_state);
     RedisClient inbox{process.loop(), launch.redis, RedisAccess::unconfirmed_write};
     Envoy envoy{process,
                 launch.config,

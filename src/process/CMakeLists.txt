@@ -1,3 +1,3 @@
 ringside_library(process
-    SOURCES process.cpp
+    SOURCES disk_watch.cpp process.cpp
     LINKS ringside_io ringside_shm PkgConfig::systemd)

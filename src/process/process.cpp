@@ -42,6 +42,7 @@ Process::Process(const Launch& launch, Role role)
       signals_(catch_stop_signals()),
       loop_(role == Role::gate ? 1024 : 64),
       fabric_(launch.run, launch.config.processes.logics, self_) {
+    gauges().redis_state = RedisState::unused;
     log::configure(self_.name(), log::Level::info, config_.log.json);
     watch(signals_.get(), [this] {
         for (signalfd_siginfo caught{}; ::read(signals_.get(), &caught, sizeof caught) > 0;) {
@@ -93,7 +94,10 @@ void Process::show_life(const Service& service) {
     entry.is_overloaded.store(overload_.is_overloaded(), std::memory_order_relaxed);
     // Outside systemd these do nothing.
     if (watchdog_feed_.is_due(now())) ::sd_notify(0, "WATCHDOG=1");
-    if (entry.is_ready() || !service.is_ready()) return;
+    // A host must be able to start and reload while a replica of Redis is away. `/ready` still says no.
+    const bool awaits_replica =
+        entry.gauges.redis_state.load(std::memory_order_relaxed) == RedisState::unconfirmed;
+    if (entry.is_ready() || !(service.is_ready() || awaits_replica)) return;
     entry.ready_epoch = entry.epoch.load();
     ::sd_notify(0, "READY=1");
 }

@@ -7,9 +7,13 @@ namespace ringside::test {
 namespace {
 
 Arguments on_port(Arguments options, std::uint16_t port) {
-    options.insert(options.end(), {"--bind", "127.0.0.1", "--port", std::to_string(port),
-                                   "--repl-diskless-sync-delay", "0"});
+    options.insert(options.begin(), {"--bind", "127.0.0.1", "--port", std::to_string(port),
+                                     "--repl-diskless-sync-delay", "0"});
     return options;
+}
+
+Arguments in_cluster(const std::string& bus_port) {
+    return {"--cluster-enabled", "yes", "--cluster-port", bus_port};
 }
 
 void await(const std::function<bool()>& condition, const char* what) {
@@ -35,9 +39,17 @@ bool PortRedis::says(const Arguments& command, std::string_view text) const {
     return redis.run(command).find(text) != std::string::npos;
 }
 
+void PortRedis::await_replicas(unsigned count) const {
+    const auto are_online = [&] {
+        // ROLE lists three values for each replica that is online.
+        return redis.list({"ROLE"}).size() == 2 + (3 * count) &&
+               redis.run({"WAIT", "0", "0"}) == std::to_string(count);
+    };
+    await(are_online, "the replicas did not catch up");
+}
+
 SentinelGroup::SentinelGroup() {
-    await([&] { return primary.says({"INFO", "replication"}, "state=online"); },
-          "the replica did not catch up");
+    primary.await_replicas(1);
     const std::string settings = fmt::format(
         "bind 127.0.0.1\nport {}\ndir {}\nsentinel monitor main 127.0.0.1 {} 1\nsentinel "
         "down-after-milliseconds main 2000\n"
@@ -45,12 +57,13 @@ SentinelGroup::SentinelGroup() {
         sentinel_port, folder.path().string(), primary.port);
     sentinel.emplace(Arguments{"redis-server", folder.write("sentinel.conf", settings), "--sentinel",
                                "--logfile", "sentinel.log"});
-    const auto knows_replica = [&] {
-        const Outcome answer =
-            run_program({"redis-cli", "-p", std::to_string(sentinel_port), "SENTINEL", "REPLICAS", "main"});
-        return answer.output.find("master-link-status\nok") != std::string::npos;
-    };
-    await(knows_replica, "the Sentinel did not find the replica");
+    await([&] { return ask("REPLICAS").find("master-link-status\nok") != std::string::npos; },
+          "the Sentinel did not find the replica");
+}
+
+std::string SentinelGroup::ask(const std::string& question) const {
+    return run_program({"redis-cli", "-p", std::to_string(sentinel_port), "SENTINEL", question, "main"})
+        .output;
 }
 
 RedisEndpoint SentinelGroup::endpoint() const {
@@ -64,8 +77,7 @@ RedisEndpoint SentinelGroup::endpoint() const {
 SmallCluster::SmallCluster() {
     const std::array bus_ports{std::to_string(PortRedis::free_port()),
                                std::to_string(PortRedis::free_port())};
-    for (const std::string& bus_port : bus_ports)
-        shards.emplace_back(Arguments{"--cluster-enabled", "yes", "--cluster-port", bus_port});
+    for (const std::string& bus_port : bus_ports) shards.emplace_back(in_cluster(bus_port));
     shards[0].redis.run({"CLUSTER", "ADDSLOTSRANGE", "0", "8191"});
     shards[1].redis.run({"CLUSTER", "ADDSLOTSRANGE", "8192", "16383"});
     shards[0].redis.run({"CLUSTER", "MEET", "127.0.0.1", std::to_string(shards[1].port), bus_ports[1]});
@@ -79,6 +91,34 @@ RedisEndpoint SmallCluster::endpoint() const {
             .may_have_replicas = true,
             .kind = RedisEndpoint::Kind::cluster,
             .seeds = {{"127.0.0.1", shards[0].port}}};
+}
+
+PortRedis& SmallCluster::add_replica() {
+    const std::string bus_port = std::to_string(PortRedis::free_port());
+    PortRedis& added = replica.emplace(in_cluster(bus_port));
+    const std::string primary = shards[0].redis.run({"CLUSTER", "MYID"});
+    for (const PortRedis& shard : shards)
+        shard.redis.run({"CLUSTER", "MEET", "127.0.0.1", std::to_string(added.port), bus_port});
+    await([&] { return added.says({"CLUSTER", "NODES"}, primary); }, "the replica did not join");
+    await([&] { return added.says({"CLUSTER", "INFO"}, "cluster_state:ok"); }, "the replica knows no slots");
+    added.redis.run({"CLUSTER", "REPLICATE", primary});
+    shards[0].await_replicas(1);
+    for (const PortRedis& shard : shards)
+        await([&] { return shard.says({"CLUSTER", "NODES"}, "slave " + primary); }, "the replica is unknown");
+    return added;
+}
+
+void SmallCluster::fail(PortRedis& node, const std::string& flags) {
+    node.redis.kill();
+    const PortRedis& survivor = &node == &shards[0] ? *replica : shards[0];
+    // It is short only for as long as it must be, so that a busy machine fails no other node.
+    const auto set_node_timeout = [&](const std::string& millis) {
+        for (const PortRedis* each : {&survivor, &std::as_const(shards[1])})
+            each->redis.run({"CONFIG", "SET", "cluster-node-timeout", millis});
+    };
+    set_node_timeout("1000");
+    await([&] { return survivor.says({"CLUSTER", "NODES"}, flags + ' '); }, "the Cluster did not notice");
+    set_node_timeout("15000");
 }
 
 void SmallCluster::move_slot(const std::string& key, const std::function<void()>& meanwhile) {

@@ -255,9 +255,9 @@ private:
                             }));
         listener.server.Get("/ready", as_json([this](const Request&) {
                                 const HostReadings host = read_host(launch_.run, launch_.config);
-                                if (!host.fault.empty() || host.is_draining)
-                                    throw Failure{host.is_draining ? "the host is draining" : host.fault};
-                                const Players reaches_redis{launch_, desk_};
+                                if (host.is_draining) throw Failure{"the host is draining"};
+                                if (is_fault(host.redis)) throw Failure{std::string{describe(host.redis)}};
+                                if (!host.fault.empty()) throw Failure{host.fault};
                                 return Json{{"ready", true}};
                             }));
         listener.start(launch_.config.metrics.address, launch_.config.metrics.port);

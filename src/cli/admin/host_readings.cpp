@@ -108,6 +108,11 @@ HostReadings read_host(const RunDirectory& run, const Config& config) {
         host.processes[address] = read_process(run, board, address, live);
         if (!host.processes[address].is_up) host.fault = address.name() + " is not serving";
     }
+    for (const Address process : live) {
+        const Gauges& gauges = board.entry(process).gauges;
+        host.redis = std::max(host.redis,
+                              gauges.is_redis_disk_full ? RedisState::disk_full : gauges.redis_state.load());
+    }
     auto rooms = live | std::views::filter([](Address process) { return process.role == Role::room; });
     const auto drains = [&](Address room) { return board.entry(room).drain_deadline.load() != TimePoint{}; };
     if (!rooms.empty() && std::ranges::all_of(rooms, drains)) host.is_draining = true;

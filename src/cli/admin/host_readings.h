@@ -55,6 +55,8 @@ struct HostReadings {
     bool is_draining = false;
     /// Names a process that should be serving and is not. Empty when all are.
     std::string fault;
+    /// The worst that any running process sees of Redis.
+    RedisState redis = RedisState::unused;
     std::map<Address, ProcessReadings> processes;
     std::map<std::string, ModeReadings> modes;
     std::map<std::string, std::uint64_t> refusals;

@@ -49,6 +49,9 @@ std::string as_prometheus(const HostReadings& host) {
     };
     out.family("draining", "gauge", "1 while the host takes no tickets.");
     out.sample({}, host.is_draining ? 1 : 0);
+    out.family("redis_fault", "gauge", "1 for the reason why the services cannot write to Redis.");
+    for (const RedisFaultText& fault : redis_faults)
+        out.sample(label("reason", fault.name), host.redis == fault.state ? 1 : 0);
     out.family("process_up", "gauge", "1 for a process that is serving.");
     by_process({},
                [&](const auto& labels, const auto& process) { out.sample(labels, process.is_up ? 1 : 0); });

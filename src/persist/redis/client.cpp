@@ -19,6 +19,21 @@ std::unique_ptr<RedisTopology> topology_of(const RedisSetting& setting) {
 RedisClient::RedisClient(EventLoop& loop, const RedisEndpoint& endpoint, RedisAccess access)
     : setting_{loop, endpoint, access}, topology_(topology_of(setting_)) {}
 
+TimePoint RedisClient::poll(TimePoint now) {
+    const TimePoint due = topology_->poll(now);
+    if (setting_.shown_state != nullptr)
+        setting_.shown_state->store(topology_->state(), std::memory_order_relaxed);
+    return due;
+}
+
+RedisState RedisClient::await_state(Duration patience) {
+    const TimePoint give_up = Clock::now() + patience;
+    for (TimePoint next = poll(Clock::now());
+         topology_->state() == RedisState::connecting && Clock::now() < give_up; next = poll(Clock::now()))
+        setting_.loop.turn(std::min(next, give_up));
+    return topology_->state();
+}
+
 const RedisNode* RedisClient::run_start(Duration patience, bool tries_again) {
     const TimePoint give_up = Clock::now() + patience;
     setting_.is_starting = true;

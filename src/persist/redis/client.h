@@ -15,7 +15,6 @@ public:
     /// From here on `available` is false. At twice as many, commands fail without being sent.
     static constexpr std::size_t max_outstanding = 131'072;
 
-    /// Resolves the host's name, which blocks, and throws a Failure if it has no address.
     RedisClient(EventLoop& loop, const RedisEndpoint& endpoint, RedisAccess access = RedisAccess::read_write);
     RedisClient(const RedisClient&) = delete;
     RedisClient& operator=(const RedisClient&) = delete;
@@ -29,7 +28,13 @@ public:
     /// Call once per loop turn, just before sleeping. Writes that turn's commands in one go, fails those
     /// that cannot be answered, and reconnects. Returns when it next needs calling, which is `now` if it
     /// ran callbacks, so that their output does not wait for the sleep.
-    TimePoint poll(TimePoint now) { return topology_->poll(now); }
+    TimePoint poll(TimePoint now);
+
+    /// From now on, checks once a second that Redis takes writes, and keeps what it finds in `state`.
+    void show_state_in(std::atomic<RedisState>& state) { setting_.shown_state = &state; }
+
+    /// Runs the loop until the first check of every server has ended, and for `patience` at most.
+    RedisState await_state(Duration patience);
 
     /// Runs the loop until Redis is ready. Otherwise throws a Failure with the cause and the fix: after
     /// `patience`, or at once when waiting cannot help.

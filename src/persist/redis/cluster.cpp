@@ -1,9 +1,11 @@
 // Sends each command to the shard that has its key, and follows redirections and failovers.
 
+#include <boost/algorithm/string/split.hpp>
 #include <boost/crc.hpp>
 #include <map>
 #include <set>
 
+#include "base/timer_queue.h"
 #include "persist/layout.h"
 #include "persist/redis/node.h"
 #include "persist/redis/reply.h"
@@ -30,6 +32,34 @@ std::string_view first_key(const std::vector<std::string>& command) {
     return command.size() > 1 ? command[1] : command[0];
 }
 
+/// `range` is one element of CLUSTER SLOTS: the first and last slot, the primary, and the working replicas.
+/// `nodes` is the text of CLUSTER NODES, which also has the replicas that have failed.
+std::vector<KnownReplica> replicas_of(std::span<const redisReply* const> range, const std::string& nodes,
+                                      bool promotes_stale_nodes) {
+    const auto id_of = [](const redisReply* node) {
+        return node->elements > 2 ? text_of(*node->element[2]) : "no id";
+    };
+    std::vector<std::string> lines;
+    boost::algorithm::split(lines, nodes, [](char letter) { return letter == '\n'; });
+    std::vector<KnownReplica> replicas;
+    for (const std::string& line : lines) {
+        FieldReader fields{line};
+        const std::string_view id = fields.text();
+        fields.skip(1);
+        const std::string_view flags = fields.text();
+        const std::string_view primary = fields.text();
+        fields.skip(4);
+        // A primary that was replaced has no slots, and becomes a replica when it is back. Nothing says
+        // whose.
+        const bool is_old_primary = flags.starts_with("master,fail") && fields.rest().empty();
+        if (primary != id_of(range[2]) && !(is_old_primary && promotes_stale_nodes)) continue;
+        const bool is_promotable = flags.find("nofailover") == std::string_view::npos;
+        replicas.push_back({.is_working = std::ranges::count(range.subspan(3), id, id_of) != 0,
+                            .rank = is_promotable ? 0 : KnownReplica::never_promoted});
+    }
+    return replicas;
+}
+
 class Cluster final : public RedisTopology {
 public:
     explicit Cluster(const RedisSetting& setting)
@@ -54,6 +84,15 @@ public:
             if (!shard.servers().empty() && shard.obstacle() != nullptr) return &shard;
         }
         return nullptr;
+    }
+
+    [[nodiscard]] RedisState state() const override {
+        if (!has_checked_format_) return std::max(obstacle()->state(), RedisState::connecting);
+        RedisState worst = RedisState::ready;
+        for (const auto& [server, shard] : shards_) {
+            if (!shard.servers().empty()) worst = std::max(worst, shard.state());
+        }
+        return worst;
     }
 
     TimePoint poll(TimePoint now) override {
@@ -91,7 +130,7 @@ private:
     }
 
     /// Null unless `error` is "MOVED SLOT HOST:PORT", or the same with ASK.
-    RedisNode* redirect(std::string_view error, const RedisNode& told_by) try {
+    RedisNode* redirect(std::string_view error, const RedisNode& told_by) {
         FieldReader fields{error};
         const std::string_view kind = fields.text();
         const std::size_t slot = fields.number<std::size_t>() % slot_count;
@@ -101,19 +140,39 @@ private:
         RedisNode& shard = shard_at({std::string{fields.rest().substr(0, colon)}, *port}, told_by);
         kind == "MOVED" ? void(owners_[slot] = &shard) : shard.send({"ASKING"}, [](const redisReply*) {});
         return &shard;
-    } catch (const Failure&) {
-        return nullptr;
     }
 
     void ask() {
         is_asking_ = true;
         guide_.send({"CLUSTER", "INFO"}, [this](const redisReply* reply) {
             is_guide_sound_ = reply != nullptr && text_of(*reply).starts_with("cluster_state:ok");
+            if (reply != nullptr) reject_if_withheld(*reply);
+        });
+        guide_.send({"CLUSTER", "NODES"}, [this](const redisReply* reply) {
+            if (reply == nullptr) return;
+            nodes_ = text_of(*reply);
+            reject_if_withheld(*reply);
+        });
+        guide_.send({"CONFIG", "GET", "cluster-replica-validity-factor"}, [this](const redisReply* reply) {
+            if (reply != nullptr && reply->elements == 2)
+                promotes_stale_nodes_ = text_of(*reply->element[1]) == "0";
         });
         guide_.send({"CLUSTER", "SLOTS"}, [this](const redisReply* reply) {
             is_asking_ = false;
-            if (reply != nullptr) adopt(*reply);
+            if (reply != nullptr && !reject_if_withheld(*reply)) adopt(*reply);
         });
+    }
+
+    bool reject_if_withheld(const redisReply& reply) {
+        const bool is_withheld = text_of(reply).starts_with("NOPERM");
+        if (is_withheld) guide_.reject(*recognise(text_of(reply)));
+        return is_withheld;
+    }
+
+    /// Every slot has a key of this form.
+    void choose_probe_key(RedisNode& shard) const {
+        for (unsigned number = 0; owners_[slot_of_key(shard.probe_key())] != &shard; ++number)
+            shard.set_probe_key("rs:probe:{" + std::to_string(number) + '}');
     }
 
     void adopt(const redisReply& ranges) try {
@@ -123,14 +182,15 @@ private:
             throw Failure{"it says that the Cluster is down. Check that every slot has a primary."};
         std::set<const RedisNode*> serving;
         for (const redisReply* range : elements_of(ranges)) {
-            // The first and last slot, the primary, and then the replicas that have not failed.
             const auto parts = elements_of(*range);
             const auto primary = elements_of(*parts[2]);
             RedisNode& shard = shard_at(
                 {std::string{text_of(*primary[0])}, static_cast<std::uint16_t>(primary[1]->integer)}, guide_);
-            shard.expect_replicas(parts.size() - 3);
             std::fill(owners_.begin() + parts[0]->integer, owners_.begin() + parts[1]->integer + 1, &shard);
-            serving.insert(&shard);
+            // A shard has many ranges once slots have moved.
+            if (!serving.insert(&shard).second) continue;
+            shard.expect_replicas(replicas_to_await(replicas_of(parts, nodes_, promotes_stale_nodes_)));
+            choose_probe_key(shard);
         }
         // One that answers may be taking over its first slot.
         for (auto& [server, shard] : shards_) {
@@ -149,6 +209,10 @@ private:
     std::map<Server, RedisNode> shards_;
     std::vector<RedisNode*> owners_{slot_count, &nowhere_};
     std::size_t format_slot_ = slot_of_key(layout::format_key);
+    /// The latest answer to CLUSTER NODES.
+    std::string nodes_;
+    /// By default a Cluster promotes no node that has not followed the present primary.
+    bool promotes_stale_nodes_ = false;
     Every question_{500ms};
     bool is_asking_ = false;
     bool is_guide_sound_ = false;

@@ -1,12 +1,8 @@
 #include "persist/redis/connection.h"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <hiredis/async.h>
+#include <fmt/format.h>
 #include <poll.h>
-#include <sys/socket.h>
 
-#include <csignal>
 #include <utility>
 
 #include "base/error.h"
@@ -15,10 +11,17 @@
 namespace ringside {
 namespace {
 
-// hiredis reads 16 KiB at a time, which a busy turn outgrows.
+// A busy turn outgrows one read.
 constexpr unsigned max_reads_per_turn = 16;
+// The memory that a burst of commands took is given back.
+constexpr std::size_t max_idle_output_bytes = std::size_t{1} << 20;
 
-RedisConnection& owner(void* data) { return *static_cast<RedisConnection*>(data); }
+void append_header(std::string& output, char type, std::size_t count) {
+    const fmt::format_int digits{count};
+    output += type;
+    output.append(digits.data(), digits.size());
+    output += "\r\n";
+}
 
 }  // namespace
 
@@ -27,132 +30,132 @@ RedisConnection::RedisConnection(EventLoop& loop, Closed closed)
       handler_(loop.add_handler([weak = std::weak_ptr{self_}](std::uint64_t tag, const io_uring_cqe&) {
           if (const auto self = weak.lock()) (*self)->on_ready(tag);
       })),
-      closed_(std::move(closed)) {
-    // hiredis writes without MSG_NOSIGNAL.
-    ensure(std::signal(SIGPIPE, SIG_IGN) != SIG_ERR);
-}
+      closed_(std::move(closed)),
+      parser_(nullptr, ::redisReaderFree) {}
 
 RedisConnection::~RedisConnection() {
     closed_ = nullptr;
-    if (context_ != nullptr) redisAsyncFree(context_);
+    close({});
 }
 
-void RedisConnection::open(const RedisEndpoint& endpoint) {
-    ensure(context_ == nullptr);
-    context_ = endpoint.unix_socket.empty() ? redisAsyncConnect(endpoint.host.c_str(), endpoint.port)
-                                            : redisAsyncConnectUnix(endpoint.unix_socket.c_str());
-    ensure(context_ != nullptr);
-    attach();
-    if (context_->err != 0) return redisAsyncFree(context_);
-    ::fcntl(context_->c.fd, F_SETFD, FD_CLOEXEC);
-    // The socket turns writable when it has connected, or failed to.
-    interests_[writing].wanted = true;
-    arm(writing);
+void RedisConnection::open(const RedisEndpoint& endpoint, const ServerAddress& address) {
+    ensure(!stream_);
+    stream_.emplace(endpoint, address);
+    parser_.reset(::redisReaderCreate());
+    ensure(parser_ != nullptr);
 }
 
-void RedisConnection::attach() {
-    context_->data = this;
-    context_->ev.data = this;
-    context_->ev.addRead = [](void* data) { owner(data).interests_[reading].wanted = true; };
-    context_->ev.delRead = [](void* data) { owner(data).interests_[reading].wanted = false; };
-    context_->ev.addWrite = [](void* data) { owner(data).interests_[writing].wanted = true; };
-    context_->ev.delWrite = [](void* data) { owner(data).interests_[writing].wanted = false; };
-    context_->ev.cleanup = [](void* data) { owner(data).detach(); };
-}
-
-// hiredis is about to free the context, at our request or after an error.
-void RedisConnection::detach() {
-    if (context_ == nullptr) return;
-    // A pending poll keeps the socket alive past close().
-    if (context_->err == 0) ::shutdown(context_->c.fd, SHUT_RDWR);
-    for (const Direction direction : {reading, writing}) {
-        if (interests_.at(direction).armed) loop_.cancel(handler_, tag_for(direction));
-    }
-    std::string why = std::exchange(close_reason_, {});
-    if (why.empty()) {
-        why = fmt::format("it is unreachable ({}). Check that it is running at that address.",
-                          static_cast<const char*>(context_->c.errstr));
-    }
-    context_ = nullptr;
-    interests_ = {};
-    deadline_ = never;
-    ++generation_;
-    if (closed_) closed_(why, std::exchange(waiting_, {}));
-}
-
-void RedisConnection::close(std::string why) {
+void RedisConnection::close(RedisProblem why) {
     if (!available()) return;
     close_reason_ = std::move(why);
-    redisAsyncFree(context_);
+    if (!is_delivering_) finish_closing();
+}
+
+void RedisConnection::finish_closing() {
+    for (const Direction direction : {reading, writing}) {
+        if (is_armed_.at(direction)) loop_.cancel(handler_, tag_for(direction));
+    }
+    stream_.reset();
+    output_.clear();
+    is_armed_ = {};
+    deadline_ = never;
+    ++generation_;
+    RedisProblem why = *std::exchange(close_reason_, {});
+    if (closed_) closed_(std::move(why), std::exchange(waiting_, {}));
 }
 
 void RedisConnection::send(std::vector<std::string> command, Done done) {
     ensure(available() && !command.empty());
-    words_.clear();
-    lengths_.clear();
+    append_header(output_, '*', command.size());
     for (const std::string& word : command) {
-        words_.push_back(word.data());
-        lengths_.push_back(word.size());
+        append_header(output_, '$', word.size());
+        output_ += word;
+        output_ += "\r\n";
     }
-    // Null replies are left to `detach`, since hiredis takes no commands while it hands them out.
-    const auto replied = [](redisAsyncContext* context, void* reply, void*) {
-        if (reply != nullptr) owner(context->data).on_reply(*static_cast<const redisReply*>(reply));
-    };
-    ensure(redisAsyncCommandArgv(context_, replied, nullptr, static_cast<int>(words_.size()), words_.data(),
-                                 lengths_.data()) == REDIS_OK);
     waiting_.push_back(std::move(done));
 }
 
-void RedisConnection::on_reply(const redisReply& reply) {
-    const Done done = std::move(waiting_.front());
-    waiting_.pop_front();
-    ++replies_;
-    deadline_ = never;
-    if (reply.type == REDIS_REPLY_ERROR && text_of(reply).starts_with("ERR Function not found")) {
-        close("it has lost Ringside's functions. The next connection loads them again.");
-    }
-    done(&reply);
-}
-
 TimePoint RedisConnection::flush(TimePoint now, Duration patience) {
+    // This process may be the one that stalled, with the reply waiting in the socket.
+    if (now >= deadline_) read();
     if (now >= deadline_) {
-        // This process may be the one that stalled, with the reply waiting in the socket.
-        if ((context_->c.flags & REDIS_CONNECTED) != 0) read();
-        if (now >= deadline_) close("it does not answer. Check its load, its disk and the network.");
+        close({"it does not answer. Check its load, its disk and the network, and whether it uses TLS."});
     }
-    if (interests_[writing].wanted && !interests_[writing].armed) redisAsyncHandleWrite(context_);
+    if (!output_.empty() && !is_armed_[writing]) write();
+    if (!stream_) return never;
     arm(reading);
-    arm(writing);
+    if (!output_.empty() && !stream_->awaits_handshake()) arm(writing);
     if (deadline_ == never && !waiting_.empty()) deadline_ = now + patience;
     return deadline_;
 }
 
 void RedisConnection::arm(Direction direction) {
-    Interest& interest = interests_.at(direction);
-    if (!interest.wanted || interest.armed) return;
-    interest.armed = true;
+    if (std::exchange(is_armed_.at(direction), true)) return;
     loop_.prepare(handler_, tag_for(direction), [&](io_uring_sqe* entry) {
-        io_uring_prep_poll_add(entry, context_->c.fd, direction == reading ? POLLIN : POLLOUT);
+        io_uring_prep_poll_add(entry, stream_->fd(), direction == reading ? POLLIN : POLLOUT);
     });
 }
 
 void RedisConnection::on_ready(std::uint64_t tag) {
     if (tag == tag_for(writing)) {
-        interests_[writing].armed = false;
+        is_armed_[writing] = false;
     } else if (tag == tag_for(reading)) {
-        interests_[reading].armed = false;
+        is_armed_[reading] = false;
         read();
     }
 }
 
-void RedisConnection::read() {
-    for (unsigned reads = 0; reads < max_reads_per_turn; ++reads) {
-        const std::uint64_t before = replies_;
-        const std::size_t owed = waiting_.size();
-        redisAsyncHandleRead(context_);
-        const std::uint64_t answered = replies_ - before;
-        if (context_ == nullptr || answered == 0 || answered >= owed) return;
+void RedisConnection::write() {
+    std::size_t written = 0;
+    while (written < output_.size()) {
+        const RedisStream::Transfer more = stream_->write(std::string_view{output_}.substr(written));
+        if (!more) return close(more.error());
+        if (*more == 0) break;
+        written += *more;
     }
+    output_.erase(0, written);
+    if (output_.empty() && output_.capacity() > max_idle_output_bytes) output_.shrink_to_fit();
+}
+
+void RedisConnection::read() {
+    std::array<char, RedisStream::read_size> buffer;
+    std::size_t owed = waiting_.size();
+    for (unsigned reads = 0; reads < max_reads_per_turn; ++reads) {
+        const RedisStream::Transfer size = stream_->read(buffer);
+        if (!size) return close(size.error());
+        if (*size == 0) return;
+        ::redisReaderFeed(parser_.get(), buffer.data(), *size);
+        const std::size_t delivered = deliver_replies();
+        if (close_reason_) return finish_closing();
+        if (delivered >= owed) return;
+        owed -= delivered;
+    }
+}
+
+std::size_t RedisConnection::deliver_replies() {
+    std::size_t delivered = 0;
+    is_delivering_ = true;
+    for (; available(); ++delivered) {
+        void* parsed = nullptr;
+        if (::redisReaderGetReply(parser_.get(), &parsed) != REDIS_OK)
+            close(
+                {"it does not speak the protocol of Redis. Check the address and the scheme in redis.url."});
+        if (parsed == nullptr) break;
+        const std::unique_ptr<void, decltype(&::freeReplyObject)> owner{parsed, ::freeReplyObject};
+        on_reply(*static_cast<const redisReply*>(parsed));
+    }
+    is_delivering_ = false;
+    return delivered;
+}
+
+void RedisConnection::on_reply(const redisReply& reply) {
+    if (waiting_.empty()) return close({"it sent a reply to no command. Check the address in redis.url."});
+    const Done done = std::move(waiting_.front());
+    waiting_.pop_front();
+    deadline_ = never;
+    if (reply.type == REDIS_REPLY_ERROR && text_of(reply).starts_with("ERR Function not found"))
+        close({"it has lost Ringside's functions. The next connection loads them again."});
+    done(&reply);
 }
 
 }  // namespace ringside

@@ -4,34 +4,36 @@
 #include <deque>
 #include <memory>
 
-#include "base/config.h"
 #include "io/event_loop.h"
 #include "persist/redis/link.h"
+#include "persist/redis/problem.h"
+#include "persist/redis/stream.h"
 
-struct redisAsyncContext;  // NOLINT(readability-identifier-naming): hiredis names it.
+struct redisReader;  // NOLINT(readability-identifier-naming): hiredis names it.
 
 namespace ringside {
 
-/// hiredis on the io_uring loop: one socket at a time, and the commands that await replies on it.
+/// Redis's protocol on the io_uring loop: one stream at a time, and the commands that await replies on it.
+/// Only the parser is hiredis's, because its connections have no TLS in version 0.14.
 class RedisConnection : public RedisLink {
 public:
-    /// Told why the socket closed, and handed the commands that will get no reply. It must not call back.
-    using Closed = std::function<void(const std::string& why, std::deque<Done> unanswered)>;
+    /// Told why the stream closed, and handed the commands that will get no reply. It must not call back.
+    using Closed = std::function<void(RedisProblem why, std::deque<Done> unanswered)>;
 
     RedisConnection(EventLoop& loop, Closed closed);
     RedisConnection(const RedisConnection&) = delete;
     RedisConnection& operator=(const RedisConnection&) = delete;
     ~RedisConnection() override;
 
-    /// Starts to connect. The host must be numeric.
-    void open(const RedisEndpoint& endpoint);
+    /// Starts to connect. Throws a Failure if that fails at once.
+    void open(const RedisEndpoint& endpoint, const ServerAddress& address);
 
     /// From inside a reply's callback, it takes effect when that returns.
-    void close(std::string why);
+    void close(RedisProblem why);
 
     /// Only while `available`.
     void send(std::vector<std::string> command, Done done) override;
-    [[nodiscard]] bool available() const override { return context_ != nullptr && close_reason_.empty(); }
+    [[nodiscard]] bool available() const override { return stream_ && !close_reason_; }
 
     /// Writes what was sent, and closes if Redis has owed a reply for `patience`. Returns that deadline.
     TimePoint flush(TimePoint now, Duration patience);
@@ -41,17 +43,13 @@ public:
 private:
     enum Direction : std::uint8_t { reading, writing };
 
-    struct Interest {
-        bool wanted = false;
-        bool armed = false;
-    };
-
-    void attach();
-    void detach();
+    void finish_closing();
     void arm(Direction direction);
     void on_ready(std::uint64_t tag);
-    void on_reply(const redisReply& reply);
+    void write();
     void read();
+    std::size_t deliver_replies();
+    void on_reply(const redisReply& reply);
     [[nodiscard]] std::uint64_t tag_for(Direction direction) const { return generation_ << 1U | direction; }
 
     EventLoop& loop_;
@@ -59,17 +57,17 @@ private:
     std::shared_ptr<RedisConnection*> self_ = std::make_shared<RedisConnection*>(this);
     EventLoop::HandlerId handler_;
     Closed closed_;
-    redisAsyncContext* context_ = nullptr;
-    /// Rises with each socket, so that a late completion is not taken for the next one's.
+    std::optional<RedisStream> stream_;
+    std::unique_ptr<redisReader, void (*)(redisReader*)> parser_;
+    std::string output_;
+    /// Rises with each stream, so that a late completion is not taken for the next one's.
     std::uint64_t generation_ = 0;
-    std::array<Interest, 2> interests_;
+    std::array<bool, 2> is_armed_{};
     std::deque<Done> waiting_;
-    std::uint64_t replies_ = 0;
     /// `never` until the next flush starts the clock.
     TimePoint deadline_ = never;
-    std::string close_reason_;
-    std::vector<const char*> words_;
-    std::vector<std::size_t> lengths_;
+    bool is_delivering_ = false;
+    std::optional<RedisProblem> close_reason_;
 };
 
 }  // namespace ringside

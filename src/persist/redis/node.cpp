@@ -1,12 +1,11 @@
 #include "persist/redis/node.h"
 
-#include <netdb.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "base/log.h"
 #include "persist/redis/client.h"
+#include "persist/redis/credentials.h"
 #include "persist/redis/reply.h"
 
 namespace ringside {
@@ -18,64 +17,37 @@ constexpr Duration longest_back_off = 250ms;
 constexpr Duration pause_between_failures = 5ms;
 // There are others to ask.
 constexpr Duration discovery_deadline = 500ms;
-
-/// Adds `pattern` once for each address of the server. Returns getaddrinfo's error.
-int resolve(const RedisEndpoint::Server& server, RedisEndpoint pattern,
-            std::vector<RedisEndpoint>& resolved) {
-    const addrinfo hints{.ai_socktype = SOCK_STREAM};
-    addrinfo* found = nullptr;
-    if (const int error = ::getaddrinfo(server.host.c_str(), nullptr, &hints, &found); error != 0)
-        return error;
-    const std::unique_ptr<addrinfo, decltype(&::freeaddrinfo)> owner{found, ::freeaddrinfo};
-    pattern.port = server.port;
-    for (const addrinfo* address = found; address != nullptr; address = address->ai_next) {
-        std::array<char, NI_MAXHOST> numeric{};
-        ensure(::getnameinfo(address->ai_addr, address->ai_addrlen, numeric.data(), numeric.size(), nullptr,
-                             0, NI_NUMERICHOST) == 0);
-        resolved.emplace_back(pattern).host = numeric.data();
-    }
-    return 0;
-}
+constexpr Duration check_period = 1s;
+// A name may move while the old server still answers, so it is also looked up while all is well.
+constexpr Duration lookup_period = 3s;
+constexpr Duration lookup_period_in_trouble = 500ms;
 
 }  // namespace
 
 RedisNode::RedisNode(const RedisSetting& setting, RedisAccess access)
     : setting_(setting),
       access_(access),
+      name_(setting.endpoint.unix_socket),
       back_off_(first_back_off),
-      connection_(setting.loop, [this](const std::string& why, std::deque<Done> unanswered) {
-          on_closed(why, std::move(unanswered));
-      }) {
-    if (setting.endpoint.unix_socket.empty()) return;
-    name_ = setting.endpoint.unix_socket;
-    addresses_ = {setting.endpoint};
-}
+      connection_(setting.loop, [this](RedisProblem why, std::deque<Done> unanswered) {
+          on_closed(std::move(why), std::move(unanswered));
+      }) {}
 
 void RedisNode::aim_at(const std::vector<RedisEndpoint::Server>& servers) {
     if (servers == servers_) return;
-    std::vector<RedisEndpoint> addresses;
-    std::string name;
-    int error = 0;
-    for (const RedisEndpoint::Server& server : servers) {
-        error = resolve(server, setting_.endpoint, addresses);
-        name += fmt::format("{}{}:{}", name.empty() ? "" : ",", server.host, server.port);
-    }
-    if (addresses.empty() && !servers.empty()) {
-        throw Failure{fmt::format("cannot resolve the Redis host {}: {}. Correct it in redis.url.",
-                                  servers.back().host, ::gai_strerror(error))};
-    }
-    connection_.close("it is no longer the primary.");
+    connection_.close({"it is no longer the primary."});
     servers_ = servers;
-    addresses_ = std::move(addresses);
-    name_ = std::move(name);
-    address_ = failures_ = 0;
-    connect_at_ = {};
+    addresses_ = ServerAddresses{servers};
+    name_.clear();
+    for (const RedisEndpoint::Server& server : servers)
+        name_ += fmt::format("{}{}:{}", name_.empty() ? "" : ",", server.host, server.port);
+    failures_ = 0;
+    retry_at_ = {};
 }
 
 void RedisNode::reject(RedisProblem problem) {
-    problem_ = std::move(problem);
     phase_ = Phase::greeting;
-    connection_.close(problem_.text);
+    connection_.close(std::move(problem));
 }
 
 bool RedisNode::has_room_below(std::size_t limit) const {
@@ -85,16 +57,29 @@ bool RedisNode::has_room_below(std::size_t limit) const {
 
 bool RedisNode::available() const { return has_room_below(RedisClient::max_outstanding); }
 
-bool RedisNode::watches_replicas() const {
-    return setting_.endpoint.may_have_replicas && access_ != RedisAccess::discovery;
+bool RedisNode::is_on_first_round() const {
+    return addresses_.awaits_first_answer() || failures_ < std::max<std::size_t>(addresses_.all().size(), 1);
+}
+
+bool RedisNode::is_checked() const {
+    return access_ != RedisAccess::discovery &&
+           (setting_.endpoint.may_have_replicas || setting_.shown_state != nullptr);
+}
+
+std::size_t RedisNode::replicas() const {
+    return awaits_replicas(access_) ? std::max(expected_replicas_, seen_replicas_) : 0;
+}
+
+TimePoint RedisNode::connect_at() const {
+    const bool has_server = is_local() || !servers_.empty();
+    const bool awaits_address = addresses_.all().empty() && addresses_.awaits_first_answer();
+    return phase_ == Phase::resting && has_server && !awaits_address ? retry_at_ : never;
 }
 
 void RedisNode::send(std::vector<std::string> command, Done done) {
     // The margin lets work that was already accepted finish its later steps.
     if (!has_room_below(2 * RedisClient::max_outstanding)) return failed_.push_back(std::move(done));
-    const bool confirms = access_ == RedisAccess::read_write || access_ == RedisAccess::durable_write;
-    if (confirms && (replicas() != 0 || guard_.held() != 0))
-        return guard_.send(std::move(command), std::move(done));
+    if (replicas() != 0 || guard_.held() != 0) return guard_.send(std::move(command), std::move(done));
     connection_.send(std::move(command), std::move(done));
 }
 
@@ -104,12 +89,16 @@ TimePoint RedisNode::poll(TimePoint now) {
         fail_at_ = now + pause_between_failures;
         for (const Done& done : std::exchange(failed_, {})) done(nullptr);
     }
-    const auto connect_at = [this] {
-        return phase_ == Phase::resting && !addresses_.empty() ? connect_at_ : never;
-    };
-    if (now >= connect_at()) connect();
-    const bool checks_role = watches_replicas() && available();
-    if (checks_role && role_check_.is_due(now)) ask_role();
+    const TimePoint lookup_at = follow_name(now);
+    if (now >= connect_at()) {
+        check_at_ = now + check_period;
+        connect();
+    }
+    const bool checks = is_checked() && available();
+    if (checks && now >= check_at_) {
+        check_at_ = now + check_period;
+        check();
+    }
     guard_.ask_for_confirmation(replicas());
     // A flush at the deadline reads first, which may run callbacks too.
     const bool overdue = now >= deadline_;
@@ -117,11 +106,11 @@ TimePoint RedisNode::poll(TimePoint now) {
         now, access_ == RedisAccess::discovery ? discovery_deadline : RedisClient::reply_deadline);
     if (phase_ == Phase::closed) {
         phase_ = Phase::resting;
-        connect_at_ = now + back_off_;
+        retry_at_ = now + back_off_;
         back_off_ = std::min(2 * back_off_, longest_back_off);
     }
     if (fails || overdue) return now;
-    return std::min({deadline_, connect_at(), checks_role ? role_check_.next() : never,
+    return std::min({deadline_, lookup_at, connect_at(), checks ? check_at_ : never,
                      failed_.empty() ? never : std::max(fail_at_, now)});
 }
 
@@ -129,28 +118,70 @@ Failure RedisNode::failure() const {
     return Failure{fmt::format("cannot use Redis at {}: {}", name_, problem_.text)};
 }
 
-void RedisNode::connect() {
-    phase_ = Phase::greeting;
-    seen_replicas_ = 0;
-    const RedisEndpoint& endpoint = addresses_[address_];
-    connection_.open(endpoint);
-    if (!connection_.available()) return;
-    set_up_redis(connection_, endpoint, access_, [this](std::optional<RedisProblem> problem) {
-        if (problem) return reject(std::move(*problem));
-        watches_replicas() ? ask_role() : on_ready();
-    });
+TimePoint RedisNode::follow_name(TimePoint now) {
+    if (is_local()) return never;
+    const TimePoint due =
+        addresses_.refresh(now, is_fault(state_) ? lookup_period_in_trouble : lookup_period);
+    if (connection_.available() && std::ranges::count(addresses_.all(), address_) == 0)
+        connection_.close({"its name has moved to another address."});
+    return due;
 }
 
-void RedisNode::ask_role() {
-    connection_.send({"ROLE"}, [this](const redisReply* reply) {
+void RedisNode::connect() try {
+    phase_ = Phase::greeting;
+    seen_replicas_ = 0;
+    if (!is_local()) {
+        const std::vector<ServerAddress>& all = addresses_.all();
+        if (all.empty()) {
+            throw Failure{fmt::format("cannot resolve its name ({}). Check the name server, and redis.url.",
+                                      addresses_.error())};
+        }
+        address_ = all[failures_ % all.size()];
+    }
+    RedisEndpoint endpoint = setting_.endpoint;
+    // Reading the file for each connection lets the operator change the password without a restart.
+    if (!endpoint.password_file.empty()) endpoint.password = read_redis_password(endpoint.password_file);
+    connection_.open(endpoint, address_);
+    set_up_redis(connection_, endpoint, access_, [this](std::optional<RedisProblem> problem) {
+        if (problem) return reject(std::move(*problem));
+        if (is_checked()) return check();
+        on_ready();
+        report(std::nullopt);
+    });
+} catch (const Failure& failure) {
+    on_closed({failure.what()}, {});
+}
+
+void RedisNode::check() {
+    if (!setting_.endpoint.may_have_replicas) return on_survey({});
+    survey_server(connection_, setting_.endpoint.kind, access_,
+                  [this](const Survey& survey) { on_survey(survey); });
+}
+
+void RedisNode::on_survey(const Survey& survey) {
+    // A running host goes on with the commands that it has, but a new one does not start.
+    if (survey.withheld && access_ == RedisAccess::durable_write) return reject(*survey.withheld);
+    // An operator may point the audit at a replica, to spare the primary.
+    const bool any_role_will_do =
+        access_ == RedisAccess::read_only && setting_.endpoint.kind == RedisEndpoint::Kind::single;
+    // Connecting again also finds the new primary behind a proxy, whose address never changes.
+    if (survey.wrong_role && !any_role_will_do) return reject(*survey.wrong_role);
+    seen_replicas_ = std::max(seen_replicas_, survey.replicas);
+    on_ready();
+    if (access_ == RedisAccess::read_only) return report(std::nullopt);
+    probe_writes(survey.withheld);
+}
+
+void RedisNode::probe_writes(std::optional<RedisProblem> withheld) {
+    // With XX this writes nothing, but Redis refuses it whenever it would refuse a write. Replicas need a
+    // real write to confirm. That write also makes WAIT cover what an earlier connection left unconfirmed:
+    // from Redis 7.2 on, WAIT covers only the writes up to this connection's own last one.
+    std::vector<std::string> probe{"SET", probe_key_, "1", "PX", "1"};
+    if (replicas() == 0) probe.emplace_back("XX");
+    send(std::move(probe), [this, withheld = std::move(withheld)](const redisReply* reply) {
         if (reply == nullptr) return;
-        // An access list may withhold it.
-        const auto role = elements_of(*reply);
-        const bool is_primary = role.empty() || text_of(*role[0]) == "master";
-        if (!is_primary && setting_.endpoint.kind != RedisEndpoint::Kind::single)
-            return reject({"it is not a primary."});
-        if (is_primary && role.size() > 2) seen_replicas_ = std::max(seen_replicas_, role[2]->elements);
-        if (phase_ == Phase::greeting) on_ready();
+        const auto refusal = reply->type == REDIS_REPLY_ERROR ? recognise(text_of(*reply)) : std::nullopt;
+        report(refusal ? refusal : withheld);
     });
 }
 
@@ -158,22 +189,26 @@ void RedisNode::on_ready() {
     phase_ = Phase::ready;
     back_off_ = first_back_off;
     problem_.permanent = false;
-    if (!std::exchange(logged_, {}).empty()) log::info("Redis at {} is back", name_);
 }
 
-void RedisNode::on_closed(const std::string& why, std::deque<Done> unanswered) {
-    if (phase_ != Phase::ready || access_ == RedisAccess::discovery) {
-        address_ = (address_ + 1) % std::max<std::size_t>(addresses_.size(), 1);
-        ++failures_;
-    }
+void RedisNode::on_closed(RedisProblem why, std::deque<Done> unanswered) {
+    if (phase_ != Phase::ready || access_ == RedisAccess::discovery) ++failures_;
     phase_ = Phase::closed;
-    if (why != problem_.text) problem_ = {why};
-    if (!setting_.is_starting && std::exchange(logged_, why) != why)
-        log::warning("cannot use Redis at {}: {}", name_, why);
+    problem_ = std::move(why);
+    report(problem_);
     // These were sent before any that have been refused since the link began to close.
     std::ranges::move(guard_.abandon(), std::back_inserter(unanswered));
     failed_.insert(failed_.begin(), std::make_move_iterator(unanswered.begin()),
                    std::make_move_iterator(unanswered.end()));
+}
+
+void RedisNode::report(const std::optional<RedisProblem>& problem) {
+    state_ = problem ? problem->state : RedisState::ready;
+    if (!problem) {
+        if (!std::exchange(logged_, {}).empty()) log::info("Redis at {} is back", name_);
+    } else if (!setting_.is_starting && std::exchange(logged_, problem->text) != problem->text) {
+        log::warning("cannot use Redis at {}: {}", name_, problem->text);
+    }
 }
 
 }  // namespace ringside

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/timer_queue.h"
 #include "persist/redis/node.h"
 #include "persist/redis/reply.h"
 
@@ -20,6 +21,14 @@ bool has_flag(const redisReply& server, std::string_view flag) {
     return field_of(server, "flags").find(flag) != std::string_view::npos;
 }
 
+constexpr unsigned usual_priority = 100;
+
+unsigned rank_of(const redisReply& replica) {
+    const unsigned priority =
+        parse_number<unsigned>(field_of(replica, "slave-priority")).value_or(usual_priority);
+    return priority == 0 ? KnownReplica::never_promoted : priority;
+}
+
 class Sentinels final : public RedisTopology {
 public:
     explicit Sentinels(const RedisSetting& setting)
@@ -36,34 +45,53 @@ public:
     [[nodiscard]] const RedisNode* obstacle() const override {
         return primary_.servers().empty() ? &sentinel_ : primary_.obstacle();
     }
+    [[nodiscard]] RedisState state() const override {
+        return primary_.servers().empty() ? std::max(sentinel_.state(), RedisState::connecting)
+                                          : primary_.state();
+    }
 
     TimePoint poll(TimePoint now) override {
-        if (sentinel_.available() && !is_asking_ && question_.is_due(now)) ask();
+        if (sentinel_.available() && unanswered_ == 0 && question_.is_due(now)) ask();
         const TimePoint due = sentinel_.poll(now);
         return std::min(
-            {due, primary_.poll(now), sentinel_.available() && !is_asking_ ? question_.next() : never});
+            {due, primary_.poll(now), sentinel_.available() && unanswered_ == 0 ? question_.next() : never});
     }
 
 private:
     void ask() {
-        is_asking_ = true;
-        sentinel_.send({"SENTINEL", "CKQUORUM", service_}, [this](const redisReply* reply) {
-            has_quorum_ = reply != nullptr && reply->type != REDIS_REPLY_ERROR;
+        ask_about_service("CKQUORUM",
+                          [this](const redisReply& reply) { has_quorum_ = reply.type != REDIS_REPLY_ERROR; });
+        ask_about_service("MASTER", [this](const redisReply& primary) {
+            is_in_doubt_ =
+                !has_quorum_ || has_flag(primary, "s_down") || has_flag(primary, "failover_in_progress");
+            replica_count_ = parse_number<std::size_t>(field_of(primary, "num-slaves")).value_or(0);
         });
-        sentinel_.send({"SENTINEL", "MASTER", service_}, [this](const redisReply* reply) {
-            is_in_doubt_ = reply == nullptr || !has_quorum_ || has_flag(*reply, "s_down") ||
-                           has_flag(*reply, "failover_in_progress");
-        });
-        sentinel_.send({"SENTINEL", "REPLICAS", service_}, [this](const redisReply* reply) {
-            if (reply != nullptr)
-                primary_.expect_replicas(std::ranges::count_if(
-                    elements_of(*reply),
-                    [this](const redisReply* replica) { return may_take_over(*replica); }));
-        });
-        sentinel_.send({"SENTINEL", "GET-MASTER-ADDR-BY-NAME", service_}, [this](const redisReply* reply) {
-            is_asking_ = false;
-            if (reply != nullptr) follow(*reply);
-        });
+        ask_about_service("REPLICAS", [this](const redisReply& replicas) { count(replicas); });
+        ask_about_service("GET-MASTER-ADDR-BY-NAME", [this](const redisReply& address) { follow(address); });
+    }
+
+    void ask_about_service(const char* question, std::function<void(const redisReply&)> take) {
+        ++unanswered_;
+        sentinel_.send({"SENTINEL", question, service_},
+                       [this, take = std::move(take)](const redisReply* reply) {
+                           --unanswered_;
+                           if (reply == nullptr) return;
+                           if (!text_of(*reply).starts_with("NOPERM")) return take(*reply);
+                           sentinel_.reject(
+                               {"that Sentinel withholds a command. Allow this user +sentinel|ckquorum "
+                                "+sentinel|master +sentinel|replicas +sentinel|get-master-addr-by-name.",
+                                true});
+                       });
+    }
+
+    void count(const redisReply& listed) {
+        if (listed.type == REDIS_REPLY_ERROR) return;
+        std::vector<KnownReplica> replicas;
+        for (const redisReply* replica : elements_of(listed))
+            replicas.push_back({may_take_over(*replica), rank_of(*replica)});
+        // A replica with `replica-announced no` is counted but not listed, and can still be promoted.
+        if (replicas.size() < replica_count_) replicas.push_back({.rank = usual_priority});
+        primary_.expect_replicas(replicas_to_await(replicas));
     }
 
     [[nodiscard]] bool may_take_over(const redisReply& replica) const {
@@ -102,7 +130,8 @@ private:
     RedisNode sentinel_;
     RedisNode primary_;
     Every question_{250ms};
-    bool is_asking_ = false;
+    unsigned unanswered_ = 0;
+    std::size_t replica_count_ = 0;
     bool has_quorum_ = false;
     /// The primary may be about to be replaced.
     bool is_in_doubt_ = false;

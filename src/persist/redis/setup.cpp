@@ -1,7 +1,6 @@
 #include "persist/redis/setup.h"
 
 #include <algorithm>
-#include <array>
 #include <memory>
 
 #include "base/log.h"
@@ -15,36 +14,6 @@ namespace {
 using Command = std::vector<std::string>;
 
 constexpr unsigned oldest_redis = 7;
-
-struct KnownError {
-    std::string_view prefix;
-    std::string_view fix;
-    bool permanent = false;
-};
-
-constexpr std::array known_errors{
-    KnownError{"LOADING", "Wait until it has loaded its data."},
-    KnownError{"BUSY", "Wait for the script that it is running, or end that script."},
-    KnownError{"OOM", "Raise its maxmemory."},
-    KnownError{"READONLY", "Name the primary in redis.url."},
-    KnownError{"MASTERDOWN", "Name the primary in redis.url."},
-    KnownError{"NOREPLICAS", "Start its replicas, or lower min-replicas-to-write."},
-    KnownError{"MISCONF", "Check its disk and its log."},
-    KnownError{"CLUSTERDOWN", "Wait until every slot has a primary."},
-    KnownError{"ERR max number of clients", "Raise its maxclients."},
-    KnownError{"NOAUTH", "Put the password in redis.url, as in redis://:PASSWORD@HOST.", true},
-    KnownError{"NOPERM", "Allow this user the command, and the keys rs:*.", true},
-    KnownError{"DENIED", "Give Redis a password, and put it in redis.url.", true},
-};
-
-std::optional<RedisProblem> recognise(std::string_view error) {
-    for (const KnownError& known : known_errors) {
-        if (error.starts_with(known.prefix)) {
-            return RedisProblem{fmt::format("it answered \"{}\". {}", error, known.fix), known.permanent};
-        }
-    }
-    return std::nullopt;
-}
 
 Command stamp_command() {
     return {"SET", layout::format_key, std::to_string(layout::format_version), "NX", "GET"};
@@ -70,9 +39,11 @@ public:
             if (reply->type != REDIS_REPLY_ERROR || self->access_ == RedisAccess::discovery)
                 return self->select_database();
             // An error that is not recognised may quote the password.
-            self->done_(recognise(text_of(*reply))
-                            .value_or(RedisProblem{
-                                "it refused the user name or password. Correct them in redis.url.", true}));
+            self->done_(
+                recognise(text_of(*reply))
+                    .value_or(RedisProblem{
+                        "it refused the user name or password. Correct redis.url or redis.password_file.",
+                        true}));
         });
     }
 

@@ -6,6 +6,7 @@
 
 #include "base/config.h"
 #include "persist/redis/link.h"
+#include "persist/redis/problem.h"
 
 namespace ringside {
 
@@ -22,13 +23,9 @@ enum class RedisAccess : std::uint8_t {
     discovery,
 };
 
-/// Why Redis cannot be used.
-struct RedisProblem {
-    /// The cause and the fix. Never holds the password.
-    std::string text;
-    /// Waiting cannot help.
-    bool permanent = false;
-};
+constexpr bool awaits_replicas(RedisAccess access) {
+    return access == RedisAccess::read_write || access == RedisAccess::durable_write;
+}
 
 /// All that an empty Redis needs before the stores can use it, for a link that has no handshake.
 std::vector<std::vector<std::string>> setup_commands();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 
 #include "base/config.h"
@@ -18,6 +19,8 @@ struct RedisSetting {
     RedisAccess access;
     /// Problems are then thrown, not logged.
     bool is_starting = false;
+    /// Where the process shows the state to its operator. Null: nowhere.
+    std::atomic<RedisState>* shown_state = nullptr;
 };
 
 /// Finds the server for each command: the only one, the primary that Sentinels name, or a shard of a Cluster.
@@ -27,6 +30,8 @@ public:
     virtual TimePoint poll(TimePoint now) = 0;
     /// The connection that is still awaited. Null once every command has a server.
     [[nodiscard]] virtual const RedisNode* obstacle() const = 0;
+    /// The worst state of any server that has data.
+    [[nodiscard]] virtual RedisState state() const = 0;
 };
 
 std::unique_ptr<RedisTopology> follow_sentinels(const RedisSetting& setting);

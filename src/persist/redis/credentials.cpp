@@ -1,0 +1,59 @@
+#include "persist/redis/credentials.h"
+
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+
+#include <fstream>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "base/error.h"
+
+namespace ringside {
+
+std::string read_redis_password(const std::string& file) {
+    constexpr std::size_t max_bytes = 4096;
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    std::ifstream stream{file, std::ios::binary};
+    std::string password(max_bytes + 1, '\0');
+    stream.read(password.data(), std::ssize(password));
+    if (!stream && !stream.eof()) fail_with_errno("redis.password_file: cannot read " + file);
+    password.resize(stream.gcount());
+    if (password.starts_with(byte_order_mark)) password.erase(0, byte_order_mark.size());
+    password.erase(password.find_last_not_of("\r\n") + 1);
+    const bool is_one_line = password.find_first_of(std::string_view{"\r\n\0", 3}) == std::string::npos;
+    if (password.empty() || !stream.eof() || !is_one_line) {
+        throw Failure{"redis.password_file: " + file +
+                      " must hold only the password, as one line of up to 4,096 bytes in UTF-8"};
+    }
+    return password;
+}
+
+SSL_CTX& redis_tls_context(const std::string& ca_file) {
+    using Context = std::unique_ptr<SSL_CTX, decltype(&::SSL_CTX_free)>;
+    // OpenSSL starts first, so that it is cleaned up after the contexts at exit.
+    ::OPENSSL_init_ssl(0, nullptr);
+    static std::mutex mutex;
+    static std::map<std::string, Context> contexts;
+    const std::scoped_lock lock{mutex};
+    if (const auto known = contexts.find(ca_file); known != contexts.end()) return *known->second;
+
+    Context context{::SSL_CTX_new(::TLS_client_method()), ::SSL_CTX_free};
+    ensure(context != nullptr);
+    SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
+    SSL_CTX_set_mode(context.get(), SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
+    // A reply that is cut short is never taken for a whole one, so an end without notice is harmless.
+    ::SSL_CTX_set_options(context.get(), SSL_OP_NO_RENEGOTIATION | SSL_OP_IGNORE_UNEXPECTED_EOF);
+    ::SSL_CTX_set_verify(context.get(), SSL_VERIFY_PEER, nullptr);
+    // The file may hold an intermediate certificate, or the server's own.
+    ::X509_VERIFY_PARAM_set_flags(::SSL_CTX_get0_param(context.get()), X509_V_FLAG_PARTIAL_CHAIN);
+    const int loaded = ca_file.empty() ? ::SSL_CTX_set_default_verify_paths(context.get())
+                                       : ::SSL_CTX_load_verify_file(context.get(), ca_file.c_str());
+    ::ERR_clear_error();
+    if (loaded != 1)
+        throw Failure{"redis.ca_file: " + ca_file + " must be a readable file of PEM certificates"};
+    return *contexts.emplace(ca_file, std::move(context)).first->second;
+}
+
+}  // namespace ringside
