@@ -36,7 +36,7 @@ Place join_up(Address process, const HostFlags& flags, const Catalog& catalog) {
 
 /// With no `up`, a process that is given no file takes the configuration of those that came before it.
 Place join_peers(Address process, HostFlags flags, const Catalog& catalog) {
-    const Config given = flags.configuration(catalog);
+    Config given = flags.configuration(catalog);
     create_data_directory(flags.directory);
     RunDirectory run = prepare_run_directory(flags.directory, flags.run_directory);
     if (!flags.config_file.empty() || !has_settings(run)) {

@@ -141,13 +141,13 @@ private:
         std::error_code missing;
         const std::filesystem::path binary = std::filesystem::read_symlink(binary_link(run), missing);
         if (missing || !std::filesystem::exists(Board::path_in(run)) || !has_settings(run)) return false;
-        blueprint_.binary = binary;
         try {
-            blueprint_.settings = current_settings(run);
+            blueprint_ = Blueprint{current_settings(run), binary};
+            return true;
         } catch (const Failure&) {
-            // They were replaced or deleted just now. The next look will tell which.
+            // The settings were replaced or deleted just now.
+            return has_settings(run);
         }
-        return true;
     }
 
     void stop_cleanly(Supervisor& supervisor, const RunDirectory& run) const {
