@@ -165,6 +165,17 @@ TEST_F(RedisTls, CarriesAValueLargerThanTheSocketsBuffers) {
     EXPECT_TRUE(redis.ask({"GET", "rs:large"}, text) == value);
 }
 
+TEST_F(RedisTls, TrustsTheNewAuthorityOnceItsFileIsReplaced) {
+    const Certificate authority;
+    RedisEndpoint rotating = endpoint();
+    rotating.ca_file = authority.file();
+    EXPECT_THAT(why_unusable(rotating), HasSubstr("cannot be trusted"));
+    const auto later = std::filesystem::last_write_time(authority.file()) + 1s;
+    authority.replace_with(certificate.file(), certificate.key_file());
+    std::filesystem::last_write_time(authority.file(), later);
+    EXPECT_NO_THROW(Stores{rotating});
+}
+
 TEST_F(RedisTls, RefusesACertificateOfAnotherNameOrAuthority) {
     EXPECT_THAT(why_unusable(endpoint("127.0.0.1")),
                 HasSubstr("certificate cannot be trusted (IP address mismatch"));

@@ -3,14 +3,35 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 
+#include <filesystem>
 #include <fstream>
 #include <map>
-#include <memory>
 #include <mutex>
 
 #include "base/error.h"
 
 namespace ringside {
+namespace {
+
+std::shared_ptr<SSL_CTX> make_tls_context(const std::string& ca_file) {
+    std::shared_ptr<SSL_CTX> context{::SSL_CTX_new(::TLS_client_method()), ::SSL_CTX_free};
+    ensure(context != nullptr);
+    SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
+    SSL_CTX_set_mode(context.get(), SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
+    // A reply that is cut short is never taken for a whole one, so an end without notice is harmless.
+    ::SSL_CTX_set_options(context.get(), SSL_OP_NO_RENEGOTIATION | SSL_OP_IGNORE_UNEXPECTED_EOF);
+    ::SSL_CTX_set_verify(context.get(), SSL_VERIFY_PEER, nullptr);
+    // The file may hold an intermediate certificate, or the server's own.
+    ::X509_VERIFY_PARAM_set_flags(::SSL_CTX_get0_param(context.get()), X509_V_FLAG_PARTIAL_CHAIN);
+    const int loaded = ca_file.empty() ? ::SSL_CTX_set_default_verify_paths(context.get())
+                                       : ::SSL_CTX_load_verify_file(context.get(), ca_file.c_str());
+    ::ERR_clear_error();
+    if (loaded != 1)
+        throw Failure{"redis.ca_file: " + ca_file + " must be a readable file of PEM certificates"};
+    return context;
+}
+
+}  // namespace
 
 std::string read_redis_password(const std::string& file) {
     constexpr std::size_t max_bytes = 4096;
@@ -30,30 +51,21 @@ std::string read_redis_password(const std::string& file) {
     return password;
 }
 
-SSL_CTX& redis_tls_context(const std::string& ca_file) {
-    using Context = std::unique_ptr<SSL_CTX, decltype(&::SSL_CTX_free)>;
+std::shared_ptr<SSL_CTX> redis_tls_context(const std::string& ca_file) {
+    struct Kept {
+        std::filesystem::file_time_type written_at;
+        std::shared_ptr<SSL_CTX> context;
+    };
     // OpenSSL starts first, so that it is cleaned up after the contexts at exit.
     ::OPENSSL_init_ssl(0, nullptr);
     static std::mutex mutex;
-    static std::map<std::string, Context> contexts;
+    static std::map<std::string, Kept> contexts;
+    std::error_code no_file;
+    const std::filesystem::file_time_type written_at = std::filesystem::last_write_time(ca_file, no_file);
     const std::scoped_lock lock{mutex};
-    if (const auto known = contexts.find(ca_file); known != contexts.end()) return *known->second;
-
-    Context context{::SSL_CTX_new(::TLS_client_method()), ::SSL_CTX_free};
-    ensure(context != nullptr);
-    SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
-    SSL_CTX_set_mode(context.get(), SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
-    // A reply that is cut short is never taken for a whole one, so an end without notice is harmless.
-    ::SSL_CTX_set_options(context.get(), SSL_OP_NO_RENEGOTIATION | SSL_OP_IGNORE_UNEXPECTED_EOF);
-    ::SSL_CTX_set_verify(context.get(), SSL_VERIFY_PEER, nullptr);
-    // The file may hold an intermediate certificate, or the server's own.
-    ::X509_VERIFY_PARAM_set_flags(::SSL_CTX_get0_param(context.get()), X509_V_FLAG_PARTIAL_CHAIN);
-    const int loaded = ca_file.empty() ? ::SSL_CTX_set_default_verify_paths(context.get())
-                                       : ::SSL_CTX_load_verify_file(context.get(), ca_file.c_str());
-    ::ERR_clear_error();
-    if (loaded != 1)
-        throw Failure{"redis.ca_file: " + ca_file + " must be a readable file of PEM certificates"};
-    return *contexts.emplace(ca_file, std::move(context)).first->second;
+    Kept& kept = contexts[ca_file];
+    if (!kept.context || kept.written_at != written_at) kept = {written_at, make_tls_context(ca_file)};
+    return kept.context;
 }
 
 }  // namespace ringside

@@ -65,7 +65,7 @@ void RedisStream::connect(int family, const void* address, std::size_t size) {
 }
 
 void RedisStream::start_tls(const std::string& ca_file, const ServerAddress& address) {
-    tls_.reset(::SSL_new(&redis_tls_context(ca_file)));
+    tls_.reset(::SSL_new(redis_tls_context(ca_file).get()));
     ensure(tls_ != nullptr && ::SSL_set_fd(tls_.get(), fd()) == 1);
     ::SSL_set_connect_state(tls_.get());
     const std::string& host = address.server.host;
