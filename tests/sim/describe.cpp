@@ -39,7 +39,11 @@ std::string describe(Record record) {
     }
     static const auto schema = read_control_schema();
     std::string text;
+#if FLATBUFFERS_VERSION_MAJOR >= 23
+    flatbuffers::GenText(*schema, record.bytes.data(), &text);
+#else
     flatbuffers::GenerateText(*schema, record.bytes.data(), &text);
+#endif
     return text;
 }
 

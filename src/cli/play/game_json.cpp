@@ -30,6 +30,19 @@ struct GameJson::Schema {
                                    payload.size());
     }
 
+    /// The result is not valid JSON if `payload` is not such a table, or cannot be printed.
+    [[nodiscard]] std::string to_json(const std::string& table, Bytes payload) const {
+        std::string json;
+        if (!fits(table, payload)) return json;
+        const flatbuffers::Table* root = flatbuffers::GetAnyRoot(payload.data());
+#if FLATBUFFERS_VERSION_MAJOR >= 23
+        flatbuffers::GenTextFromTable(parser, root, table, &json);
+#else
+        flatbuffers::GenerateTextFromTable(parser, root, table, &json);
+#endif
+        return json;
+    }
+
     std::string text;
     flatbuffers::Parser parser;
     const flatbuffers::EnumDef* messages = nullptr;
@@ -53,11 +66,9 @@ void GameJson::describe(std::string_view game, Message message, nlohmann::ordere
     if (const auto found = schemas_.find(game); found != schemas_.end() && message.type != 0) {
         const Schema& schema = *found->second;
         const flatbuffers::EnumVal* known = schema.messages->ReverseLookup(message.type);
-        std::string text;
-        if (known != nullptr && schema.fits(Schema::table_of(*known), message.payload) &&
-            flatbuffers::GenerateTextFromTable(schema.parser, flatbuffers::GetAnyRoot(message.payload.data()),
-                                               Schema::table_of(*known), &text) &&
-            nlohmann::json::accept(text)) {
+        const std::string text =
+            known != nullptr ? schema.to_json(Schema::table_of(*known), message.payload) : "";
+        if (nlohmann::json::accept(text)) {
             line["name"] = known->name;
             line["fields"] = nlohmann::ordered_json::parse(text);
             return;
