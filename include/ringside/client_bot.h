@@ -28,6 +28,9 @@ public:
     virtual void on_message(Message /*message*/) {}
     /// Called `--rate` times a second.
     virtual Action play(const BotTurn& turn) = 0;
+    /// How many of the inputs that `play` returned have not shown their effect in a message yet. Those that
+    /// never do are reported as `lost`. Do not count cells, since `bots` checks walks by itself.
+    [[nodiscard]] virtual std::size_t unanswered_inputs() const { return 0; }
 };
 
 }  // namespace ringside

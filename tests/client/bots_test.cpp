@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "cli/play/bot.h"
+#include "cli/play/pending_moves.h"
 
 namespace ringside::play {
 namespace {
@@ -151,6 +152,120 @@ TEST_F(RelayRoom, AMessageUnderAnotherPlayersIdIsNoDelivery) {
     message.front() = 3;
     deliver(message, {1});
     EXPECT_EQ(lost_after(End::left), 1U);
+}
+
+/// One bot's moves, with the test as the room.
+class OwnMoves : public testing::Test {
+protected:
+    void send(std::uint16_t target, Millis after = 300ms) {
+        clock += after;
+        pending.add({target, 0}, TimePoint{clock});
+    }
+
+    /// The room starts the bot's walk to `target`. Returns the moves that this shows to be lost.
+    std::size_t walk(std::uint16_t target, Millis lasting = 1s) {
+        const SeenPlayer self{.serial = ++serial,
+                              .asked = {target, 0},
+                              .stop = {target, 0},
+                              .speed = 20,
+                              .arrives_at = clock + lasting};
+        return pending.answer(self, clock, TimePoint{clock});
+    }
+
+    RecentDelay delay;
+    PendingMoves pending{delay};
+    Millis clock{};
+    std::uint8_t serial = 0;
+};
+
+TEST_F(OwnMoves, MovesThatTheRoomSkippedAreLostAndTheLastIsStillOwed) {
+    for (std::uint16_t target = 1; target <= 3; ++target) send(target);
+    EXPECT_EQ(walk(3), 2U);
+    send(4);
+    EXPECT_EQ(pending.owed_before(never), 1U);
+    EXPECT_EQ(pending.owed_before(TimePoint{clock}), 0U);
+}
+
+TEST_F(OwnMoves, AMoveThatWasReplacedWithinATickOrAfterALongSearchIsNotLost) {
+    send(1);
+    walk(1);
+    send(2, 50ms);
+    send(3, 50ms);
+    EXPECT_EQ(walk(3, 60s), 0U);
+    send(4, 200ms);
+    send(5, 200ms);
+    EXPECT_EQ(walk(5), 0U);
+    send(6, 200ms);
+    send(7, 200ms);
+    EXPECT_EQ(walk(7), 1U);
+}
+
+TEST_F(OwnMoves, AMoveThatABusyRoomMayHaveReplacedIsNotLost) {
+    send(1);
+    clock += 280ms;
+    walk(1);
+    send(2, 20ms);
+    send(3);
+    EXPECT_EQ(walk(3), 0U);
+}
+
+TEST_F(OwnMoves, ARefusedMoveIsNotLostEvenIfItsTargetIsTriedAgain) {
+    send(1);
+    pending.excuse_all();
+    send(1);
+    EXPECT_EQ(walk(1), 0U);
+    EXPECT_EQ(pending.owed_before(never), 0U);
+}
+
+TEST_F(OwnMoves, AChangeOfSpeedAnswersNoMove) {
+    send(1);
+    walk(1);
+    send(2);
+    EXPECT_EQ(walk(1), 0U);
+    EXPECT_EQ(pending.owed_before(never), 1U);
+}
+
+/// A bot that waits for one message for each input.
+class Asker final : public ClientBot {
+public:
+    void on_message(Message /*message*/) override { --unanswered_; }
+    Action play(const BotTurn& /*turn*/) override {
+        ++unanswered_;
+        return Message{};
+    }
+    [[nodiscard]] std::size_t unanswered_inputs() const override { return unanswered_; }
+
+private:
+    std::size_t unanswered_ = 0;
+};
+
+TEST(GameWithNoWorld, UnansweredInputsAreLostUnlessALostConnectionTookTheAnswers) {
+    Catalog catalog;
+    catalog.games["quiz"].create_bot = [] { return std::unique_ptr<ClientBot>{std::make_unique<Asker>()}; };
+    Tally tally;
+    Scoreboard scoreboard{.tally = tally};
+    const auto bot = make_strategy({.game = "quiz"}, PlayerId{1}, nullptr, catalog, scoreboard);
+    bot->on_enter({});
+    bot->next_input({});
+    bot->on_exit(End::dropped, {});
+    bot->on_enter({});
+    for (int turn = 0; turn < 3; ++turn) bot->next_input({});
+    bot->on_message({}, {});
+    EXPECT_TRUE(bot->awaits_effects());
+    bot->on_exit(End::left, {});
+    bot->finish();
+    EXPECT_EQ(tally.lost.get(), 2U);
+}
+
+TEST(MoveBoard, TellsApartPlayersWhoseIdsDifferOnlyInTheirHighBits) {
+    constexpr std::uint32_t players = 100;
+    std::vector<MoveBoard::Row> rows(MoveBoard::rows_for(players));
+    const MoveBoard board{rows};
+    const auto id = [](std::uint64_t index) { return PlayerId{index << 44 | 7}; };
+    for (std::uint32_t index = 0; index < players; ++index) board.claim(id(index)).post({1, 1}, index);
+    for (std::uint32_t index = 0; index < players; ++index)
+        EXPECT_EQ(board.find(id(index))->due_us({1, 1}), index);
+    EXPECT_EQ(board.find(id(players)), nullptr);
 }
 
 class BotSums : public testing::Test {

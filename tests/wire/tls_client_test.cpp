@@ -2,6 +2,7 @@
 
 #include "support/test_client.h"
 #include "wire/certificate.h"
+#include "wire/running_bots.h"
 #include "wire/wire_client.h"
 
 namespace ringside::test {
@@ -96,15 +97,19 @@ TEST(TlsClient, WithoutTlsIsToldToTurnItOn) {
 TEST(TlsClient, ACrowdOfBotsShakesHandsAtOnceOnBothPortsAndLosesNothing) {
     const Certificate certificate;
     const TestHost host{host_with(certificate)};
-    Arguments flags{"--tls",     "--ca", certificate.file(), "--players", "100",
-                    "--seconds", "4",    "--rate",           "5",         "--json"};
-    Arguments command{host.binary(), "bots", "--websocket", "--connect",
-                      "localhost:" + std::to_string(websocket_port(host))};
-    command.insert(command.end(), flags.begin(), flags.end());
-    Subprocess over_websocket{command};
-    flags.pop_back();
+    const auto crowd_with = [&](Arguments flags) {
+        flags.insert(flags.end(), {"--tls", "--ca", certificate.file(), "--players", "100", "--rate", "5"});
+        return RunningBots{flags};
+    };
+    RunningBots over_websocket =
+        crowd_with({"--websocket", "--connect", "localhost:" + std::to_string(websocket_port(host))});
+    RunningBots over_tcp = crowd_with({"--connect", host.endpoint()});
+    for (const RunningBots* bots : {&over_websocket, &over_tcp}) {
+        bots->await("entered", 100);
+        bots->await("sent", 1000);
+    }
 
-    for (const Json& report : {host.bots(flags), Json::parse(over_websocket.finish().output)}) {
+    for (const Json& report : {over_tcp.finish(), over_websocket.finish()}) {
         EXPECT_EQ(report["logged_in"], 100);
         EXPECT_GT(report["received"], 0);
         EXPECT_EQ(report["lost"], 0);

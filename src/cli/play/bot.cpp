@@ -93,6 +93,10 @@ void Bot::on(const event::Moved& seen, TimePoint now) {
     strategy_->on_moved(seen, now);
 }
 
+void Bot::on(const event::Gap& /*gap*/, TimePoint /*now*/) {
+    if (strategy_) strategy_->on_gap();
+}
+
 void Bot::on(const event::LoggedIn& status, TimePoint /*now*/) {
     player_ = status.player;
     asked_ = RequestId::none;

@@ -50,6 +50,7 @@ private:
     void on(const event::RoomMessage& message, TimePoint now);
     void on(const event::Appeared& seen, TimePoint now);
     void on(const event::Moved& seen, TimePoint now);
+    void on(const event::Gap& gap, TimePoint now);
     void on(const event::LoggedIn& status, TimePoint now);
     void on(const event::Resumed& status, TimePoint now);
     void on(const event::Profile& profile, TimePoint now);
@@ -64,7 +65,7 @@ private:
     void on(const event::Announcement& /*news*/, TimePoint /*now*/) {
         scoreboard_->tally.announcements.add();
     }
-    /// What a Gap drops shows as lost, Disconnected follows Kicked, and bots ask for none of the rest.
+    /// Disconnected follows Kicked, and bots ask for none of the rest.
     void on(const auto& /*other*/, TimePoint /*now*/) {}
     void on_refusal(const event::Error& error, TimePoint now);
     void end_ticket(std::uint32_t ticket, TimePoint now);

@@ -3,9 +3,9 @@
 
 #include <boost/interprocess/anonymous_shared_memory.hpp>
 #include <boost/interprocess/mapped_region.hpp>
+#include <csignal>
 #include <list>
 #include <random>
-#include <thread>
 
 #include "base/error.h"
 #include "base/log.h"
@@ -107,13 +107,25 @@ std::string list_figures(const play::Plan& plan, fmt::format_string<const char*&
 }
 
 play::DeliveryLog play_with_progress(const play::Plan& plan) {
+    // Ctrl-C goes to the children too. They inherit this mask, so only this process hears it.
+    sigset_t interrupt{};
+    ::sigemptyset(&interrupt);
+    ::sigaddset(&interrupt, SIGINT);
+    ::sigprocmask(SIG_BLOCK, &interrupt, nullptr);
+    constexpr timespec poll_interval{.tv_nsec = 20ms / 1ns};
+
     std::list<play::SwarmProcess> processes;
     for (std::uint32_t process = 0; process < plan.tallies.size(); ++process)
         processes.emplace_back(plan, process);
 
     for (auto shown = 0s;
          std::ranges::count_if(processes, &play::SwarmProcess::has_ended) < std::ssize(processes);) {
-        std::this_thread::sleep_for(20ms);
+        if (::sigtimedwait(&interrupt, nullptr, &poll_interval) == SIGINT) {
+            for (Tally& tally : plan.tallies) tally.interrupted = true;
+            // A second Ctrl-C ends the command at once.
+            ::sigprocmask(SIG_UNBLOCK, &interrupt, nullptr);
+            ::sigemptyset(&interrupt);
+        }
         const auto elapsed = std::chrono::floor<std::chrono::seconds>(Clock::now() - plan.start);
         if (std::exchange(shown, elapsed) == elapsed) continue;
         fmt::print(stderr, "{:4} s{}\n", elapsed.count(), list_figures(plan, "  {} {}"));
@@ -162,7 +174,7 @@ int run_bots(const BotsOptions& options, const Catalog& catalog) {
     plan.orders.catalog = &catalog;
     plan.moves = play::MoveBoard{{static_cast<play::MoveBoard::Row*>(board.get_address()), rows}};
     std::uint64_t lost = play_with_progress(plan).count_lost(plan.period);
-    lost += total(plan, &Tally::lost_moves);
+    lost += total(plan, &Tally::lost);
     print_result(plan, lost, options.json);
 
     const std::uint64_t logged_in = total(plan, &Tally::logged_in);
@@ -170,7 +182,7 @@ int run_bots(const BotsOptions& options, const Catalog& catalog) {
         throw Failure{fmt::format("no bot could log in to {} in time; see the server's log", plan.server)};
     }
     if (logged_in < plan.players) log::warning("only {} of {} bots logged in", logged_in, plan.players);
-    if (lost > 0) log::error("{} deliveries were owed and never made", lost);
+    if (lost > 0) log::error("{} inputs had no effect or messages never came; see the server's log", lost);
     return lost == 0 && total(plan, &Tally::errors) == 0 ? 0 : 1;
 }
 

@@ -11,9 +11,6 @@ namespace {
 
 using Log = DeliveryLog;
 
-/// A message that others got is owed to a member who was removed alone only if it was this old by then.
-constexpr Duration delivery_allowance = 5s;
-
 template <class T>
 void save_all(Buffer& out, const std::vector<T>& records) {
     append(out, object_bytes(records.size()));

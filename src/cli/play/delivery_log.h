@@ -9,6 +9,9 @@
 
 namespace ringside::play {
 
+/// When the server ends a seat, what was sent during this time before may still have been on its way.
+inline constexpr Duration delivery_allowance = 5s;
+
 /// What relay bots sent and heard. A room's members may be in different processes, so what each was owed
 /// is worked out only at the end, from all of their logs.
 struct DeliveryLog {

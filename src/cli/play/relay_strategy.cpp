@@ -82,7 +82,7 @@ private:
     static constexpr std::uint32_t window = 32;
 
     [[nodiscard]] std::uint32_t seal_of(PlayerId player) const {
-        return scoreboard_.run ^ static_cast<std::uint32_t>(raw(player));
+        return scoreboard_.run ^ static_cast<std::uint32_t>(raw(player) ^ raw(player) >> 32);
     }
 
     Peer& peer(std::uint32_t seat) {

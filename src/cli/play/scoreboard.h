@@ -11,6 +11,7 @@
 #include "cli/play/delivery_log.h"
 #include "cli/play/histogram.h"
 #include "cli/play/move_board.h"
+#include "cli/play/recent_delay.h"
 
 namespace ringside::play {
 
@@ -36,10 +37,12 @@ struct alignas(64) Tally {
     Count aborted;
     /// Inputs that the game turned down.
     Count refused;
-    /// Moves of players in sight that never arrived.
-    Count lost_moves;
+    /// Inputs that had no effect and messages that never came. The relay game's are in the DeliveryLog.
+    Count lost;
     /// The sum, over all inputs sent, of the other players that the sender saw.
     Count others_in_sight;
+    /// Set by the parent, to end the run before its time.
+    std::atomic<bool> interrupted{false};
     /// Its bots have stopped sending, and have seen the effect of all that they sent.
     std::atomic<bool> drained{false};
     /// In microseconds. This and `failure` are read once the process has ended.
@@ -56,6 +59,8 @@ struct Scoreboard {
     std::uint32_t next_seat = 0;
     std::uint32_t seat_step = 1;
     MoveBoard moves;
+    /// From a move until the bot that sent it saw its effect.
+    RecentDelay move_delay;
     std::mt19937_64 random{run + next_seat};
     std::optional<Coins> fee;
     DeliveryLog deliveries;

@@ -19,6 +19,8 @@ public:
     virtual void on_message(Message /*message*/, TimePoint /*now*/) {}
     virtual void on_appeared(const SeenPlayer& /*seen*/) {}
     virtual void on_moved(const SeenPlayer& /*seen*/, TimePoint /*now*/) {}
+    /// The server has dropped messages for this connection.
+    virtual void on_gap() {}
     /// The first time, and after each lost connection.
     virtual void on_enter(TimePoint /*now*/) {}
     /// Messages may still follow, unless the connection was lost.

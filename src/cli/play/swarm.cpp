@@ -11,6 +11,8 @@
 namespace ringside::play {
 namespace {
 
+/// A host that was started together with the bots needs a moment to open its port.
+constexpr Duration start_allowance = 3s;
 constexpr Duration longest_drain = 10s;
 /// After the last echo, for members on a gate or in a process that is a little behind.
 constexpr Duration drain_margin = 200ms;
@@ -77,6 +79,9 @@ public:
     }
 
 private:
+    /// How far the best of the bots' connections has come.
+    enum class Contact : std::uint8_t { none, answered, connected };
+
     /// A bot's place in each period.
     struct Turn {
         Duration offset;
@@ -143,6 +148,7 @@ private:
             const bool ending = (ready.events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR)) != 0;
             for (bool more = true; more;) {
                 const std::size_t bytes = links_[index].read(buffer_, now);
+                if (bytes > 0) contact_ = std::max(contact_, Contact::answered);
                 // Read after the bytes, so that nothing seems to have come earlier than it did.
                 now = Clock::now();
                 serve(index, now);
@@ -160,18 +166,28 @@ private:
         deadlines_[index] = bots_[index].deadline();
     }
 
+    /// Whether a bot's failure to connect means that no bot will ever reach the server.
+    [[nodiscard]] bool is_hopeless(std::uint32_t index, TimePoint now) const {
+        const bool may_be_starting =
+            now < plan_.start + std::min(start_allowance, (plan_.stop - plan_.start) / 2);
+        // A busy server may need longer for a crowd's handshakes than one try lasts.
+        const bool is_slow = contact_ == Contact::answered && deadlines_[index] <= now;
+        return contact_ != Contact::connected && !may_be_starting && !is_slow;
+    }
+
     /// True when there were any.
     bool take_events(std::uint32_t index, TimePoint now) {
         bool any = false;
         while (const std::optional<Event> event = links_[index].next_event(now)) {
-            if (const auto* lost = std::get_if<event::Unreachable>(&*event); lost != nullptr && !reached_) {
+            if (const auto* lost = std::get_if<event::Unreachable>(&*event);
+                lost != nullptr && is_hopeless(index, now)) {
                 throw Failure{fmt::format("cannot reach {}: {}; check --connect, and that a host runs there",
                                           plan_.server, lost->reason)};
             }
             bots_[index].handle(*event, now);
             any = true;
         }
-        reached_ = reached_ || bots_[index].session().connected();
+        if (bots_[index].session().connected()) contact_ = Contact::connected;
         if (any) deadlines_[index] = bots_[index].deadline();
         return any;
     }
@@ -189,7 +205,7 @@ private:
     void advance_phase(TimePoint now) {
         if (orders_.phase == Phase::playing) {
             // A process that cannot keep up stops on time all the same, and `sent` shows it.
-            if (now >= plan_.stop) orders_.phase = Phase::draining;
+            if (now >= plan_.stop || scoreboard_.tally.interrupted) orders_.phase = Phase::draining;
             phase_ends_ = now + longest_drain;
         } else if (orders_.phase == Phase::draining) {
             scoreboard_.tally.drained =
@@ -222,7 +238,7 @@ private:
     std::size_t next_turn_ = 0;
     TimePoint round_start_;
     TimePoint phase_ends_;
-    bool reached_ = false;
+    Contact contact_ = Contact::none;
     bool finished_ = false;
 
     std::array<epoll_event, 256> ready_{};
