@@ -29,8 +29,8 @@ void time_command(const std::string& name, const std::function<Json()>& command,
     }
 }
 
-/// As a gate makes them, without the connections.
-void make_accounts(const RingsideHost& host, unsigned count) {
+/// As a gate makes them, without the connections. Returns the id of one.
+PlayerId make_accounts(const RingsideHost& host, unsigned count) {
     constexpr unsigned most_under_way = 4096;
     EventLoop loop;
     RedisClient redis{loop, {.unix_socket = host.run().redis_socket()}};
@@ -39,24 +39,28 @@ void make_accounts(const RingsideHost& host, unsigned count) {
     unsigned asked = 0;
     unsigned answered = 0;
     unsigned failed = 0;
+    PlayerId player = PlayerId::none;
     while (answered < count) {
         for (; asked < std::min(count, answered + most_under_way); ++asked) {
             accounts.log_in_or_sign_up(layout::device_credential(fmt::format("commands-bench-{}", asked)),
                                        wall_now(), [&](const auto& account) {
                                            ++answered;
                                            failed += account ? 0 : 1;
+                                           if (account) player = account->player;
                                        });
         }
         loop.turn(redis.poll(Clock::now()));
     }
     if (failed != 0) throw Failure{"Redis did not make every account"};
+    return player;
 }
 
 void time_full_host(unsigned accounts, unsigned players) {
     std::optional<RingsideHost> host;
     report_time("up, with no accounts",
                 [&] { host.emplace(HostSetup{.gates = 4, .rooms = 2, .shares_cores = true}); });
-    make_accounts(*host, accounts - std::min(accounts, players));
+    const std::string id =
+        std::to_string(raw(make_accounts(*host, std::max(accounts, players + 1) - players)));
     {
         // They are killed when the commands are done.
         const Command bots = host->start({.mode = "free", .players = players, .rate = 0.1, .seconds = 600});
@@ -64,7 +68,7 @@ void time_full_host(unsigned accounts, unsigned players) {
         time_command("status", [&] { return host->ask({"status"}); });
         time_command("top, which waits 50 ms",
                      [&] { return host->ask({"top", "--count", "1", "--interval", "0.05"}); });
-        time_command("player show", [&] { return host->ask({"player", "show", "--id", "1"}); });
+        time_command("player show", [&] { return host->ask({"player", "show", "--id", id}); });
         time_command("rooms list", [&] { return host->ask({"rooms", "list"}); });
         time_command("audit", [&] { return host->ask({"audit"}); }, 1);
     }

@@ -52,7 +52,7 @@ public:
     [[nodiscard]] Command start(const Bots& bots) const;
     /// Throws a Failure unless so many are soon in rooms.
     void await_seats(unsigned players) const;
-    /// Runs a command that takes `--dir`, such as {"player", "show", "--id", "1"}.
+    /// Runs a command that takes `--dir`, such as {"rooms", "list"}.
     [[nodiscard]] Json ask(std::vector<std::string> words) const;
 
     void stop() { up_.reset(); }
