@@ -1,4 +1,8 @@
 function(ringside_warnings target)
+    # The code is kept free of warnings for Debian 12's GCC. A new warning of a later GCC must not stop a build.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+        set(RINGSIDE_WERROR OFF)
+    endif()
     # Designated initialisers leave out the fields whose defaults are right.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
         -Wno-missing-field-initializers $<$<BOOL:${RINGSIDE_WERROR}>:-Werror>)

@@ -8,7 +8,7 @@ if [[ ${1-} == --help ]]; then
 fi
 
 build_packages=(
-    ccache cmake g++ mold ninja-build pkgconf
+    ccache cmake g++ make mold ninja-build pkgconf
     flatbuffers-compiler libflatbuffers-dev
     libbenchmark-dev libgmock-dev libgtest-dev
     libboost-dev libcli11-dev libexpected-dev libfmt-dev libhiredis-dev libsodium-dev libspdlog-dev
@@ -49,6 +49,17 @@ install_packages() {
         as_root /usr/sbin/update-rc.d "$package" disable >&2 || true
         as_root /usr/sbin/service "$package" stop >&2 || true
     done
+}
+
+# port_is_taken PORT: something listens on that port of this machine.
+port_is_taken() { (: <"/dev/tcp/127.0.0.1/$1") 2>/dev/null; }
+
+# The address of the Debian mirror in this machine's apt sources.
+debian_mirror() {
+    # shellcheck disable=SC2016 # apt expands it.
+    apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u | grep -m 1 . && return
+    echo "apt knows no Debian mirror here. Run apt-get update, or name a mirror with --mirror." >&2
+    return 1
 }
 
 # The first whole number that the JSON on standard input gives for a field.
