@@ -23,6 +23,10 @@ include(GNUInstallDirs)
 set(parts admin base c cli client config games gate io logic maps match matchers paths persist play process room schema shm
     testing transport world public_client public_server public_testing)
 list(TRANSFORM parts PREPEND ringside_)
+# All that `cmake --install` copies.
+add_custom_target(installable)
+add_dependencies(installable ringside ${parts})
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ringside)
 write_basic_package_version_file(ringside-config-version.cmake COMPATIBILITY SameMinorVersion)
 
