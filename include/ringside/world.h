@@ -56,6 +56,8 @@ public:
     [[nodiscard]] virtual SeatSet viewers(Seat seat) const = 0;
 
     /// By a shortest route, to `target` or else to the nearest cell that can be reached.
+    /// After several long searches in one tick or input, the walk starts a moment later. The player counts as
+    /// `walking` meanwhile.
     virtual void walk(Seat seat, Cell target) = 0;
     virtual void stop(Seat seat) = 0;
     /// Puts the player on a cell where one fits, standing.

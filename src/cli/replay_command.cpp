@@ -6,14 +6,15 @@
 
 #include "base/error.h"
 #include "cli/commands.h"
+#include "room/game_guard.h"
 #include "room/replay.h"
-#include "room/suspect.h"
 
 namespace ringside {
 namespace {
 
 // Generous, since the author may run it under a sanitizer.
 constexpr Duration replay_cpu_budget = 5s;
+constexpr Duration replay_watchdog = 1min;
 
 ReplayReport replay_file(const std::string& file, const Catalog& catalog, ReplayDepth depth) try {
     namespace ipc = boost::interprocess;
@@ -60,7 +61,7 @@ void print_replay_text(const ReplayReport& report) {
 }  // namespace
 
 int run_replay_command(const std::string& file, bool check, bool json, const Catalog& catalog) {
-    watch_games(replay_cpu_budget);
+    const GameWatch watch{replay_cpu_budget, replay_watchdog};
     const ReplayReport report = replay_file(file, catalog, check ? ReplayDepth::check : ReplayDepth::compare);
     json ? print_replay_json(report) : print_replay_text(report);
     if (report.fault.empty()) return 0;

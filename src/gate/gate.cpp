@@ -32,6 +32,7 @@ Gate::Gate(Runtime& runtime, const Config& config, RedisLink& redis, Transport& 
       input_rate_(config.limits.inputs_per_second, burst),
       input_byte_rate_(config.limits.input_bytes_per_second, burst),
       request_rate_(config.limits.requests_per_second, burst),
+      paused_rooms_(burst),
       kept_key_(kept_key),
       signing_key_(kept_key != nullptr ? kept_key->load() : std::nullopt) {
     append(refusal_, frames_.build(fatal_error(wire::ErrorCode::server_full)));
@@ -78,8 +79,8 @@ void Gate::on_peer_started(Address peer) {
 void Gate::on_record(Address from, Record record) {
     using namespace control;
     if (record.kind == RecordKind::delivery) return deliver(record.bytes);
-    dispatch_control<SessionAccepted, SessionRefused, Kick, Redirect, RouteOpened, EnterRefused, RouteClosed>(
-        record.bytes, [&](const auto& message) { on(from, message); });
+    dispatch_control<SessionAccepted, SessionRefused, Kick, Redirect, RouteOpened, EnterRefused, RouteClosed,
+                     PauseInputs>(record.bytes, [&](const auto& message) { on(from, message); });
 }
 
 void Gate::on_turn() {
@@ -165,6 +166,7 @@ void Gate::check_deadlines() {
     const bool was_frozen = now - deadline_check_.next() > 1s;
     deadline_check_.is_due(now);
     std::erase_if(flooders_, [now](const auto& entry) { return entry.second.repaid_at <= now; });
+    paused_rooms_.release(now, blocked_);
     std::bitset<max_room_servers> gone;
     for (std::size_t server = 0; server < gone.size(); ++server) {
         gone[server] =

@@ -7,6 +7,7 @@
 #include "gate/authenticator.h"
 #include "gate/connection_table.h"
 #include "gate/kept_key.h"
+#include "gate/paused_rooms.h"
 #include "gate/transport.h"
 #include "persist/account_store.h"
 
@@ -82,10 +83,12 @@ private:
     void forward_input(Connection& connection, const wire::Input& input);
     void leave(Connection& connection);
     void block(Connection& connection);
+    void wait_for_room(Connection& connection);
     void set_route(Connection& connection, RoomRoute route);
     void on(Address from, const control::RouteOpenedT& opened);
     void on(Address from, const control::EnterRefusedT& refused);
     void on(Address from, const control::RouteClosedT& closed);
+    void on(Address from, const control::PauseInputsT& pause);
 
     [[nodiscard]] TimePoint heartbeat_deadline() const {
         return runtime_.now() + 3 * config_.timeouts.heartbeat;
@@ -108,6 +111,7 @@ private:
     Rate input_rate_;
     Rate input_byte_rate_;
     Rate request_rate_;
+    PausedRooms paused_rooms_;
     /// What players who were cut off for a flood had spent, so that logging in again buys no new burst.
     struct Spent {
         Allowance inputs;

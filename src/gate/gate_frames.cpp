@@ -74,7 +74,8 @@ void Gate::retry_blocked() {
         }
         connection->blocked = false;
         take_unread(*connection);
-        if (route) is_full = connection->blocked;
+        // A connection that now waits for its own room says nothing about the ring.
+        if (route) is_full = !blocked_.empty() && blocked_.back() == id;
     }
     retrying_.clear();
 }

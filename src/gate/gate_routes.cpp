@@ -35,11 +35,15 @@ void Gate::forward_input(Connection& connection, const wire::Input& input) {
     }
     const Bytes payload = bytes_of(input.payload());
     if (payload.size() > max_input_bytes) return refuse(connection, 0, ErrorCode::input_too_large);
+    if (paused_rooms_.is_paused(route.room, runtime_.now())) return wait_for_room(connection);
 
     Allowance inputs = connection.inputs;
     Allowance bytes = connection.input_bytes;
     if (!inputs.take(input_rate_, runtime_.now()) ||
         !bytes.take(input_byte_rate_, runtime_.now(), payload.size())) {
+        // What piled up during a pause arrives at once. That is not the client's fault, so nothing is
+        // dropped.
+        if (paused_rooms_.remembers(route.room)) return wait_for_room(connection);
         return refuse(connection, 0, ErrorCode::rate_limited);
     }
     const InputHeader header{route.room,   connection.id, input.number(),
@@ -51,6 +55,16 @@ void Gate::forward_input(Connection& connection, const wire::Input& input) {
     runtime_.gauges().add(Gauge::inputs);
     connection.inputs = inputs;
     connection.input_bytes = bytes;
+}
+
+void Gate::wait_for_room(Connection& connection) {
+    connection.blocked = true;
+    paused_rooms_.add_waiting(connection.route.room, connection.id);
+}
+
+void Gate::on(Address /*from*/, const control::PauseInputsT& pause) {
+    paused_rooms_.pause(pause.room, runtime_.now() + Millis{pause.ms});
+    paused_rooms_.release(runtime_.now(), blocked_);
 }
 
 void Gate::leave(Connection& connection) {

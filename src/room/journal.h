@@ -5,6 +5,7 @@
 
 #include "base/record.h"
 #include "base/time.h"
+#include "room/game_guard.h"
 #include "room/room_event.h"
 #include "room/room_memory.h"
 
@@ -23,20 +24,12 @@ public:
         std::uint32_t hash = 0;
     };
 
-    /// What a fault handler writes, and a recovery reads.
-    struct Blame {
-        /// One more than the offset of the event that crashed the process.
-        std::atomic<std::uint32_t> event;
-        /// Recoveries that began with this room and did not finish it.
-        std::atomic<std::uint32_t> attempts;
-        /// Like `event`, for the last that a recovery began to run.
-        std::atomic<std::uint32_t> reached;
-    };
+    static constexpr std::size_t least_region_bytes = 1024;
 
     /// For a new room. Its first `checkpoint` takes the memory.
     Journal(RoomMemory& memory, RoomId room, TimePoint opened_at)
         : memory_(&memory), room_(room), opened_at_(opened_at) {}
-    /// For a room that survived.
+    /// For a room that survived. `region` must have `least_region_bytes`.
     Journal(RoomMemory& memory, RoomId room, RoomMemory::Region region);
 
     [[nodiscard]] RoomId room() const { return room_; }
@@ -62,12 +55,23 @@ public:
         return event;
     }
 
+    /// Keeps a record until the room has time for it. Waiting records outlast checkpoints, in their order.
+    void add_waiting(std::uint32_t hash, Bytes head, Bytes tail);
+    /// Empty when none waits. Valid until the next change.
+    [[nodiscard]] Bytes oldest_waiting() const;
+    void drop_oldest_waiting();
+    [[nodiscard]] std::size_t waiting_bytes() const { return waiting_bytes_; }
+
     void mark_published(std::uint32_t hash) {
         active().published.store({static_cast<std::uint32_t>(used_), hash}, std::memory_order_release);
     }
     [[nodiscard]] bool is_filling() const { return used_ > capacity_ - (capacity_ - checkpoint_bytes_) / 4; }
+    /// The size of the checkpoint, with the routes and the waiting records that were written with it.
+    [[nodiscard]] std::size_t checkpoint_bytes() const { return checkpoint_bytes_; }
     /// `is_published`: all output so far has reached the rings.
-    void checkpoint(Bytes saved, std::uint32_t hash, bool is_published);
+    void checkpoint(Bytes saved, std::uint32_t hash, bool is_published, Bytes routes = {});
+    /// Appends `events`, without those that only a recovery needs.
+    void copy_for_replay(Buffer& out) const;
     /// Stops the room's clock for that long.
     void postpone(Duration pause) { header_->opened_at = opened_at_ += pause; }
     void release() { memory_->release(room_); }
@@ -75,6 +79,8 @@ public:
 private:
     struct Slot {
         std::atomic<std::uint32_t> used;
+        /// The waiting records before this offset have been run.
+        std::atomic<std::uint32_t> waiting_from;
         alignas(8) std::atomic<Mark> published;
     };
 
@@ -88,13 +94,15 @@ private:
 
     static RoomEvent write(std::uint8_t* out, EventKind kind, std::uint32_t hash, Bytes head, Bytes tail) {
         const std::size_t size = head.size() + tail.size();
-        const EventHeader header{static_cast<std::uint32_t>(size << 8 | raw(kind)), hash};
+        const EventHeader header = EventHeader::of(kind, size, hash);
         std::memcpy(out, &header, sizeof header);
         std::ranges::copy(tail, std::ranges::copy(head, out + sizeof header).out);
         return {kind, hash, {out + sizeof header, size}};
     }
 
     [[nodiscard]] Slot& active() const { return header_->slots[sequence() % 2]; }
+    /// The events from the oldest waiting record on.
+    [[nodiscard]] Bytes from_waiting() const;
     void attach(RoomMemory::Region region);
     /// Copies the journal to a region with slots of at least `capacity`, or lets `start` begin it anew there.
     void move_to(std::size_t capacity, const std::function<void()>& start);
@@ -108,6 +116,7 @@ private:
     std::size_t capacity_ = 0;
     std::size_t used_ = 0;
     std::size_t checkpoint_bytes_ = 0;
+    std::size_t waiting_bytes_ = 0;
 };
 
 }  // namespace ringside

@@ -4,6 +4,11 @@
 #include "room/room_event.h"
 
 namespace ringside {
+namespace {
+
+constexpr std::size_t max_game_bytes = std::size_t{4} << 20;
+
+}  // namespace
 
 LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, RoomState state, const GameType& type)
     : context_(context), handle_(handle), state_(std::move(state)), type_(type) {
@@ -13,24 +18,37 @@ LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, RoomState state, 
     }
 }
 
-LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, SavedRoom saved, const GameType& type)
+LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, SavedRoom saved, const GameType& type,
+                   Bytes routes)
     : LiveRoom(context, handle, std::move(saved.state), type) {
+    if (world_) world_->restore(std::move(saved.queued_walks), routes);
     if (!saved.game) return;
+    const RunningCode running{CodeOwner::game};
     game_ = type_.create();
     game_->load(*saved.game);
 }
 
 void LiveRoom::save(Buffer& out) const {
     std::optional<Buffer> game;
-    if (game_) game_->save(game.emplace());
-    if (game && game->size() > max_checkpoint_bytes / 2)
-        throw std::length_error{"a game may save 4 MiB at most"};
-    append_bytes(std::tie(state_, game), out);
+    if (game_) {
+        const RunningCode running{CodeOwner::game};
+        game_->save(game.emplace());
+    }
+    if (game && game->size() > max_game_bytes) throw std::length_error{"a game may save 4 MiB at most"};
+    const WalkQueue queued_walks = world_ ? world_->queued_walks() : WalkQueue{};
+    append_bytes(std::tie(state_, game, queued_walks), out);
+}
+
+void LiveRoom::save_routes(Buffer& out) const {
+    if (world_) world_->save_routes(out);
 }
 
 void LiveRoom::start_game() {
-    game_ = type_.create();
-    game_->on_start(*this);
+    {
+        const RunningCode running{CodeOwner::game};
+        game_ = type_.create();
+    }
+    call(&Game::on_start);
     plan_fill(state_.mode.rules.starts_full ? 0ms : state_.mode.bot_fill);
     if (state_.fill_at <= state_.now) fill_with_bots();
 }
@@ -42,7 +60,7 @@ void LiveRoom::on_input(Seat seat, std::uint32_t number, Message input) {
     apply([&] {
         unless_refused(seat, [&] {
             if (input.type >= first_reserved_type) return on_engine_input(seat, input);
-            game_->on_input(*this, seat, input);
+            call(&Game::on_input, seat, input);
         });
     });
 }
@@ -56,7 +74,7 @@ void LiveRoom::tick(bool is_after_stall) {
     if (state_.closed) return;
     apply([&] {
         tick_world();
-        if (game_) game_->on_tick(*this);
+        if (game_) call(&Game::on_tick);
         if (state_.next_deadline <= state_.now) expire_seats();
         if (game_ && state_.fill_at <= state_.now) fill_with_bots();
         const Mode& mode = state_.mode;
@@ -83,7 +101,7 @@ void LiveRoom::expire_seats() {
 }
 
 void LiveRoom::finish_game() {
-    if (game_) game_->on_finish(*this);
+    if (game_) call(&Game::on_finish);
     for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
         if (state_.joined.contains(seat)) {
             leave(seat, LeaveReason::finished);
@@ -128,6 +146,7 @@ void LiveRoom::abort_for_exception() {
 void LiveRoom::close_if_deserted() {
     if (std::ranges::any_of(state_.seats, &SeatState::is_human)) return;
     state_.closed = true;
+    const RunningCode running{CodeOwner::game};
     game_.reset();
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "base/running_code.h"
 #include "room/room_output.h"
 
 namespace ringside {
@@ -13,8 +14,10 @@ namespace ringside {
 class LiveRoom final : private Room, private SightSink {
 public:
     LiveRoom(RoomContext& context, std::uint32_t handle, RoomState state, const GameType& type);
-    /// A room that `save` wrote. Throws if its game cannot load.
-    LiveRoom(RoomContext& context, std::uint32_t handle, SavedRoom saved, const GameType& type);
+    /// A room that `save` wrote. Throws if its game cannot load. `routes`, from `save_routes`, only saves
+    /// time.
+    LiveRoom(RoomContext& context, std::uint32_t handle, SavedRoom saved, const GameType& type,
+             Bytes routes = {});
     LiveRoom(const LiveRoom&) = delete;
     LiveRoom& operator=(const LiveRoom&) = delete;
     ~LiveRoom() = default;
@@ -32,6 +35,8 @@ public:
     void on_input(Seat seat, std::uint32_t number, Message input);
     /// Nobody could enter or return during a stall, so its ticks do not count against them.
     void tick(bool is_after_stall = false);
+    /// Starts some of the walks and moves that earlier events had no budget for.
+    void run_searches();
     void drop_gate(unsigned gate);
     /// Tells a player whose messages were dropped, and has the game send a snapshot.
     void resync(Seat seat);
@@ -44,6 +49,10 @@ public:
     // These change nothing in the room.
     /// Appends the bytes of a SavedRoom.
     void save(Buffer& out) const;
+    void save_routes(Buffer& out) const;
+    [[nodiscard]] bool has_searches_due() const {
+        return world_ && !state_.closed && world_->has_searches_due();
+    }
     void report_status(std::uint64_t serial = 0, bool accepted = false);
     void repeat_endings();
     /// After a recovery, tells logic and the gates of every seat. `with_entry` also repeats Entered.
@@ -57,6 +66,13 @@ public:
 
 private:
     using Stage = SeatState::Stage;
+
+    /// Calls a hook of the game. Its time counts against the game, apart from what the engine does for it.
+    template <class Hook, class... Arguments>
+    auto call(Hook hook, const Arguments&... arguments) {
+        const RunningCode running{CodeOwner::game};
+        return (*game_.*hook)(as_room(), arguments...);
+    }
 
     // live_room_game.cpp: what the game sees.
     [[nodiscard]] RoomId id() const override { return state_.key.id(); }
@@ -81,6 +97,7 @@ private:
     void on_engine_input(Seat seat, Message input);
     void enter_world(Seat seat);
     void tick_world();
+    void start_move(Seat seat);
     void send_map(Seat seat);
     template <class Hook>
     void unless_refused(Seat seat, Hook hook) {
@@ -95,6 +112,7 @@ private:
     /// A game that throws ends its room.
     template <class Event>
     void guard(Event event) {
+        if (world_) world_->begin_event(context_.search_budget);
         try {
             event();
             if (state_.finishing && !state_.closed) finish_game();

@@ -46,6 +46,7 @@ const Player& LiveRoom::player(Seat seat) const {
 }
 
 void LiveRoom::send(const SeatSet& seats, Message message) {
+    const RunningCode running{CodeOwner::engine};
     if (message.payload.size() > max_message_bytes)
         throw std::length_error{"a message may have 128 KiB at most"};
     if (message.type >= first_reserved_type) throw std::out_of_range{"that type of message is reserved"};
@@ -53,11 +54,13 @@ void LiveRoom::send(const SeatSet& seats, Message message) {
 }
 
 void LiveRoom::reject(Seat seat, std::string_view why) {
+    const RunningCode running{CodeOwner::engine};
     if (state_.connected.contains(seat))
         tell(seat, client_error(wire::ErrorCode::bad_input, why.substr(0, 256)));
 }
 
 void LiveRoom::settle(Seat seat, Result result) {
+    const RunningCode running{CodeOwner::engine};
     require_player(seat);
     if (result.reward < 0 || result.reward > max_coins) {
         throw std::out_of_range{"a reward of " + std::to_string(result.reward) + " is out of range"};

@@ -28,7 +28,7 @@ void LiveRoom::on_engine_input(Seat seat, Message input) {
     if (input.payload.size() != sizeof(std::uint32_t)) throw BadInput{"a move has 4 bytes"};
     const Cell target = unpack_cell(read_object<std::uint32_t>(input.payload));
     if (!world_->map().contains(target)) throw BadInput{"the target is off the map"};
-    if (world_->admit_move(seat, target)) game_->on_move(*this, seat, target);
+    if (world_->admit_move(seat, target)) call(&Game::on_move, seat, target);
 }
 
 void LiveRoom::send_map(Seat seat) {
@@ -41,15 +41,33 @@ void LiveRoom::send_map(Seat seat) {
 
 void LiveRoom::enter_world(Seat seat) {
     const Player& player = state_.seats[seat].player;
-    if (world_) world_->enter(seat, player, game_->choose_spawn(*this, player));
+    if (world_) world_->enter(seat, player, call(&Game::choose_spawn, player));
 }
 
 void LiveRoom::tick_world() {
     if (!world_) return;
     world_->tick(state_.now);
-    while (const auto move = world_->take_due_move()) {
-        unless_refused(move->first, [&] { game_->on_move(*this, move->first, move->second); });
+    while (world_->has_budget()) {
+        const std::optional<Seat> seat = world_->first_due_move();
+        if (!seat) return;
+        start_move(*seat);
     }
+}
+
+void LiveRoom::start_move(Seat seat) {
+    const Cell target = world_->take_move(seat);
+    unless_refused(seat, [&] { call(&Game::on_move, seat, target); });
+}
+
+void LiveRoom::run_searches() {
+    apply([&] {
+        // The two take turns, so that neither the game's walks nor the clients' moves keep the others
+        // waiting.
+        while (has_searches_due() && world_->has_budget()) {
+            world_->start_queued_walk();
+            if (const std::optional<Seat> seat = world_->oldest_due_move()) start_move(*seat);
+        }
+    });
 }
 
 }  // namespace ringside

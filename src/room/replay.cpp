@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "room/game_guard.h"
 #include "room/live_room.h"
 #include "room/replay_file.h"
 #include "room/room_event.h"
 #include "room/still_runtime.h"
-#include "room/suspect.h"
 #include "world/paths/tile_map.h"
 
 namespace ringside {
@@ -57,7 +57,7 @@ private:
                                     result.reward, result.rating_change});
     }
 
-    std::unique_ptr<LiveRoom> load(Bytes checkpoint, RoomContext& context) {
+    std::unique_ptr<LiveRoom> load(Bytes checkpoint, RoomContext& context, Bytes routes = {}) {
         auto saved = from_bytes<SavedRoom>(checkpoint);
         const RoomState& state = saved.state;
         const auto type = catalog_.games.find(state.mode.game);
@@ -72,7 +72,7 @@ private:
         report_.room = state.key.id();
         report_.game = state.mode.game;
         report_.mode = state.mode.name;
-        return std::make_unique<LiveRoom>(context, 0, std::move(saved), type->second);
+        return std::make_unique<LiveRoom>(context, 0, std::move(saved), type->second, routes);
     }
 
     static Buffer saved(const LiveRoom& room) {
@@ -88,12 +88,16 @@ private:
         if (chunk.sequence <= sequence_) return;
         const bool follows = chunk.sequence == std::exchange(sequence_, chunk.sequence) + 1;
         has_gap_ = has_gap_ || !follows;
+        Buffer checkpoint{first->bytes.begin(), first->bytes.end()};
+        if (chunk.format == 1) append_bytes(WalkQueue{}, checkpoint);
+        context_.search_budget = chunk.format == 1 ? RoomWorld::no_search_budget : RoomWorld::search_budget;
+        silent_.search_budget = context_.search_budget;
         if (room_ && follows) {
-            if (!std::ranges::equal(saved(*room_), first->bytes)) differ();
+            if (saved(*room_) != checkpoint) differ();
         } else {
-            room_ = load(first->bytes, context_);
-            if (depth_ == ReplayDepth::check) twin_ = load(first->bytes, silent_);
-            if (depth_ == ReplayDepth::check) reloaded_ = load(first->bytes, silent_);
+            room_ = load(checkpoint, context_);
+            if (depth_ == ReplayDepth::check) twin_ = load(checkpoint, silent_);
+            if (depth_ == ReplayDepth::check) reloaded_ = load(checkpoint, silent_);
         }
         while (report_.fault.empty() && !chunk.bytes.empty()) {
             const std::optional<RoomEvent> event = take_event(chunk.bytes);
@@ -112,8 +116,8 @@ private:
     }
 
     void play(const RoomEvent& event) {
-        std::atomic<std::uint32_t> verdict;
-        const Suspect suspect{verdict, 0, report_.room, room_->state().now};
+        Blame blame{};
+        const GameGuard guard{blame, 0, report_.room, room_->state().now};
         if (!play_event(*room_, event)) throw Failure{"an event in it is damaged"};
         room_->output().flush();
         report_.inputs += event.kind == EventKind::input ? 1 : 0;
@@ -129,7 +133,9 @@ private:
             report_.fault =
                 fmt::format("the game's save misses something: a loaded copy differs at tick {}", tick());
         }
-        reloaded_ = load(expected, silent_);
+        Buffer routes;
+        room_->save_routes(routes);
+        reloaded_ = load(expected, silent_, routes);
     }
 
     const Catalog& catalog_;

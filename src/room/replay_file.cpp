@@ -22,7 +22,7 @@ struct ChunkHeader {
 
 void append_chunk(Buffer& file, ReplayChunk chunk) {
     append(file,
-           object_bytes(ChunkHeader{chunk_magic, replay_format, chunk.sequence,
+           object_bytes(ChunkHeader{chunk_magic, chunk.format, chunk.sequence,
                                     static_cast<std::uint32_t>(chunk.bytes.size()), digest(chunk.bytes)}));
     append(file, chunk.bytes);
     file.resize(round_up_to_8(file.size()));
@@ -41,7 +41,7 @@ std::optional<ReplayChunk> take_chunk(Bytes& rest) {
     if (round_up_to_8(header.size) > body.size() || digest(body.first(header.size)) != header.digest)
         return std::nullopt;
     rest = body.subspan(round_up_to_8(header.size));
-    return ReplayChunk{header.sequence, body.first(header.size)};
+    return ReplayChunk{header.sequence, body.first(header.size), header.format};
 }
 
 bool skip_torn_chunk(Bytes& rest) {
@@ -52,7 +52,7 @@ bool skip_torn_chunk(Bytes& rest) {
          at += step) {
         Bytes candidate = rest.subspan(at);
         const auto header = read_object<ChunkHeader>(candidate);
-        if (header.magic != chunk_magic || header.format != replay_format) continue;
+        if (header.magic != chunk_magic || header.format > replay_format) continue;
         ++candidates;
         if (!take_chunk(candidate)) continue;
         rest = rest.subspan(at);

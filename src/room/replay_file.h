@@ -7,13 +7,15 @@
 /// A replay file is a run of chunks: the map, if the room has one, and then each slot of its journal.
 namespace ringside {
 
-/// Rises with any change to the chunks, to the events, or to RoomState.
-inline constexpr std::uint32_t replay_format = 1;
+/// Rises with any change to the chunks, to the events, or to SavedRoom.
+/// In format 1, a world had no budget for searches, and SavedRoom had no `queued_walks`.
+inline constexpr std::uint32_t replay_format = 2;
 
 struct ReplayChunk {
     /// The journal's. 0: the bytes are a packed map.
     std::uint32_t sequence = 0;
     Bytes bytes;
+    std::uint32_t format = replay_format;
 };
 
 void append_chunk(Buffer& file, ReplayChunk chunk);

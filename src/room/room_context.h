@@ -4,7 +4,7 @@
 #include "base/frame.h"
 #include "room/map_shelf.h"
 #include "shm/fan_out.h"
-#include "world/paths/pathfinder.h"
+#include "world/room_world.h"
 
 namespace ringside {
 
@@ -37,6 +37,8 @@ struct RoomContext {
     FanOut fan_out;
     FrameBuilder frames;
     Pathfinder pathfinder;
+    /// Only the replay of an older format changes it.
+    std::uint64_t search_budget = RoomWorld::search_budget;
     /// Until a recovery has shown that its run is the same as the first.
     bool withholds_results = false;
 };

@@ -7,10 +7,9 @@ namespace ringside {
 std::optional<RoomEvent> take_event(Bytes& rest) {
     if (rest.size() < sizeof(EventHeader)) return std::nullopt;
     const auto header = read_object<EventHeader>(rest);
-    const std::size_t size = header.size_and_kind >> 8;
+    const std::size_t size = header.size();
     if (event_footprint(size) > rest.size()) return std::nullopt;
-    const RoomEvent event{static_cast<EventKind>(header.size_and_kind & 0xFF), header.hash,
-                          rest.subspan(sizeof header, size)};
+    const RoomEvent event{header.kind(), header.hash, rest.subspan(sizeof header, size)};
     rest = rest.subspan(event_footprint(size));
     return event;
 }
@@ -41,6 +40,9 @@ bool play_event(LiveRoom& room, const RoomEvent& event) {
         case EventKind::abort:
             if (bytes.size() == 1) room.abort(read_object<wire::RefundReason>(bytes));
             return bytes.size() == 1;
+        case EventKind::searches: room.run_searches(); return true;
+        case EventKind::waiting:
+        case EventKind::routes: return true;
         case EventKind::checkpoint: break;
     }
     return false;

@@ -24,6 +24,14 @@ enum class EventKind : std::uint8_t {
     resync,
     /// A wire::RefundReason.
     abort,
+    /// The world runs some of the route searches that earlier events had no budget for.
+    searches,
+
+    // The journal keeps these two for a recovery. They change nothing, and replay files leave them out.
+    /// A record from a gate that waits for the room's turn.
+    waiting,
+    /// The routes of those who walk at the checkpoint, which would take long to search again.
+    routes,
 };
 
 struct InputStub {
@@ -33,13 +41,23 @@ struct InputStub {
 };
 
 struct EventHeader {
-    /// The size, shifted above the kind's 8 bits.
+    static constexpr std::size_t max_size = (std::size_t{1} << 28) - 1;
+
+    static constexpr EventHeader of(EventKind kind, std::size_t size, std::uint32_t hash) {
+        return {static_cast<std::uint32_t>(size << 8 | size >> 24 << 4 | static_cast<std::size_t>(kind)),
+                hash};
+    }
+    [[nodiscard]] constexpr EventKind kind() const { return static_cast<EventKind>(size_and_kind & 0x0F); }
+    [[nodiscard]] constexpr std::size_t size() const {
+        return size_and_kind >> 8 | (size_and_kind & 0xF0) << 20;
+    }
+
+    /// From the lowest bit: 4 bits of kind, the size's top 4 bits, and its other 24. Format 1 had only
+    /// the 24.
     std::uint32_t size_and_kind;
     /// The room's `output_hash` before the event.
     std::uint32_t hash;
 };
-
-inline constexpr std::size_t max_checkpoint_bytes = std::size_t{8} << 20;
 
 constexpr std::size_t event_footprint(std::size_t size) { return sizeof(EventHeader) + round_up_to_8(size); }
 

@@ -14,7 +14,12 @@ SharedRoomMemory::SharedRoomMemory(std::filesystem::path folder) : folder_(std::
         const std::string name = entry.path().filename();
         std::uint64_t id = 0;
         std::from_chars(name.data(), name.data() + name.size(), id, 16);
-        segments_.emplace(RoomId{id}, Segment::open(entry.path()));
+        try {
+            segments_.emplace(RoomId{id}, Segment::open(entry.path()));
+        } catch (const Failure& failure) {
+            log::error({.room = RoomId{id}}, "the room is lost, and its file is deleted: {}", failure.what());
+            std::filesystem::remove(entry.path());
+        }
     }
 }
 

@@ -5,12 +5,18 @@ namespace {
 
 // With one more message of the largest size, and its headers, a frame still fits max_server_frame_bytes.
 constexpr std::size_t flush_early_bytes = std::size_t{64} * 1024;
+// About what a frame of messages holds beside them.
+constexpr std::size_t frame_overhead_bytes = 64;
 
 }  // namespace
 
 void RoomOutput::add(const SeatSet& audience, std::uint64_t number, Message message) {
-    if (runs_.empty() || runs_.back().audience != audience) runs_.push_back({audience, number});
+    if (runs_.empty() || runs_.back().audience != audience) {
+        runs_.push_back({audience, number, audience.size()});
+        cost_ += frame_overhead_bytes * runs_.back().recipients;
+    }
     const std::size_t padded = round_up_to_8(message.payload.size());
+    cost_ += (sizeof(wire::MessageHeader) + padded) * runs_.back().recipients;
     ++runs_.back().messages;
     runs_.back().bytes += static_cast<std::uint32_t>(padded);
     headers_.emplace_back(static_cast<std::uint32_t>(message.payload.size()), message.type);

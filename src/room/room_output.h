@@ -17,6 +17,9 @@ public:
 
     [[nodiscard]] bool empty() const { return runs_.empty(); }
 
+    /// What the messages added since the last call will cost the gates, in bytes.
+    std::uint64_t take_cost() { return std::exchange(cost_, 0); }
+
     /// Seats whose gate had too much waiting. They get nothing more until `end_gap`.
     [[nodiscard]] const SeatSet& gaps() const { return gaps_; }
     void end_gap(Seat seat) { gaps_.erase(seat); }
@@ -25,6 +28,7 @@ private:
     struct Run {
         SeatSet audience;
         std::uint64_t first_number = 0;
+        std::size_t recipients = 0;
         std::uint32_t messages = 0;
         std::uint32_t bytes = 0;
     };
@@ -37,6 +41,7 @@ private:
     std::vector<wire::MessageHeader> headers_;
     Buffer data_;
     SeatSet gaps_;
+    std::uint64_t cost_ = 0;
 };
 
 }  // namespace ringside

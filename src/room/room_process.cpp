@@ -1,7 +1,7 @@
 #include "process/process.h"
+#include "room/game_guard.h"
 #include "room/replay_writer.h"
 #include "room/room_server.h"
-#include "room/suspect.h"
 
 namespace ringside {
 
@@ -11,7 +11,7 @@ void run_room(const Launch& launch) {
     Process process{launch, Role::room};
     SharedRoomMemory memory{launch.run.path() / (process.self().name() + ".rooms")};
     ReplayWriter replays{launch.data / "replays", launch.config.replays};
-    watch_games(launch.config.timeouts.game_cpu);
+    const GameWatch watch{launch.config.timeouts.game_cpu, launch.config.timeouts.watchdog};
     RoomServer server{process, launch.config, launch.catalog, maps, memory, &replays};
     process.run(server);
 }

@@ -74,30 +74,42 @@ template <class Control>
 void RoomServer::on(Address from, const Control& message, Bytes bytes) {
     Hosted* hosted = find(message.room);
     if (hosted == nullptr) return on_missing_room(from, message);
+    // A player's going must not overtake that player's last inputs.
+    if (std::is_same_v<Control, control::LeaveRoomT> || std::is_same_v<Control, control::DroppedT>)
+        return take_in_order(*hosted, {RecordKind::control, bytes});
     run(*hosted, EventKind::control, bytes);
 }
 
 void RoomServer::on_record(Address from, Record record) {
     using namespace control;
-    if (record.kind == RecordKind::input) return on_input(record.bytes);
+    if (record.kind == RecordKind::input) return on_input(record);
     dispatch_control<Reserve, Release, Announce, CheckRoom, CloseRoom, SeatRequest, SeatRevoke, SeatAbandon,
                      ResultStored, EnterRoom, LeaveRoom, Dropped>(
         record.bytes, [&](const auto& message) { on(from, message, record.bytes); });
 }
 
-void RoomServer::on_input(Bytes record) {
-    if (record.size() < sizeof(InputHeader)) return log::error("dropped a malformed input");
-    const auto header = read_object<InputHeader>(record);
+void RoomServer::on_input(Record record) {
+    if (record.bytes.size() < sizeof(InputHeader)) return log::error("dropped a malformed input");
+    const auto header = read_object<InputHeader>(record.bytes);
     Hosted* hosted = rooms_.find(Handle{header.handle()});
     // Inputs that waited through a restart have the handles of the last process.
     if (hosted == nullptr || hosted->room->state().key.id() != header.room()) hosted = find(header.room());
-    const RoomState* state = hosted != nullptr ? &hosted->room->state() : nullptr;
-    if (state == nullptr || !state->connected.contains(header.seat()) ||
-        state->seats[header.seat()].connection != header.connection()) {
-        return context_.close_route(header.connection(), header.room());
+    if (hosted == nullptr) return context_.close_route(header.connection(), header.room());
+    take_in_order(*hosted, record);
+}
+
+void RoomServer::run_record(Hosted& hosted, Record record) {
+    if (record.kind == RecordKind::control) {
+        run(hosted, EventKind::control, record.bytes);
+        return;
     }
-    run(*hosted, EventKind::input, object_bytes(InputStub{header.number(), header.seat(), header.type()}),
-        record.subspan(sizeof header));
+    const auto header = read_object<InputHeader>(record.bytes);
+    const RoomState& state = hosted.room->state();
+    if (!state.connected.contains(header.seat()) ||
+        state.seats[header.seat()].connection != header.connection())
+        return context_.close_route(header.connection(), header.room());
+    run(hosted, EventKind::input, object_bytes(InputStub{header.number(), header.seat(), header.type()}),
+        record.bytes.subspan(sizeof header));
 }
 
 void RoomServer::on(Address from, const control::ReserveT& reserve, Bytes bytes) {
@@ -200,7 +212,10 @@ void RoomServer::flush_soon(Hosted& hosted) {
 
 void RoomServer::on_turn() {
     if (announced_full_ != takes_no_players()) announce();
-    while (const auto timer = timers_.pop_due(context_.runtime.now())) on_timer(rooms_[timer->key]);
+    const TimePoint now = context_.runtime.now();
+    if (now - std::exchange(last_turn_, now) > stall - tick_length) resumed_at_ = now;
+    while (const auto timer = timers_.pop_due(now)) on_timer(rooms_[timer->key]);
+    serve_busy_rooms();
     for (Hosted* hosted : flushing_) hosted->room->output().flush();
 
     Gauges& gauges = context_.runtime.gauges();
@@ -211,7 +226,7 @@ void RoomServer::on_turn() {
 void RoomServer::on_timer(Hosted& hosted) {
     const RoomState& state = hosted.room->state();
     const TimePoint now = context_.runtime.now();
-    if (state.closed && state.endings.empty() && !hosted.is_flushing) {
+    if (state.closed && state.endings.empty() && !hosted.is_flushing && !hosted.is_busy) {
         // The last checkpoint lets a replay confirm how the match ended.
         if (hosted.keeps_replay) checkpoint(hosted, true);
         archive(hosted);
@@ -223,14 +238,11 @@ void RoomServer::on_timer(Hosted& hosted) {
     }
     const TimePoint opened_at = hosted.journal.opened_at();
     const Duration age = now - opened_at;
-    const bool is_tick_due = state.closed || state.now + tick_length <= age;
-    while (!state.closed && state.now + tick_length <= age) {
-        const bool is_after_stall = age - state.now > stall;
-        const TimePoint began = context_.runtime.stopwatch();
-        run(hosted, EventKind::tick, is_after_stall ? object_bytes(is_after_stall) : Bytes{});
-        context_.runtime.gauges().tick_time.observe(context_.runtime.stopwatch() - began);
+    const bool is_new_tick = state.closed || is_tick_due(hosted);
+    while (may_run(hosted) && run_tick(hosted)) {
     }
-    if (is_tick_due) tend(hosted);
+    if (is_tick_due(hosted)) mark_busy(hosted);
+    if (is_new_tick) tend(hosted);
     if (state.closed) return timers_.push(now + tick_length, hosted.handle);
 
     const Millis flush = state.mode.flush > 0ms ? state.mode.flush : tick_length;
@@ -238,7 +250,24 @@ void RoomServer::on_timer(Hosted& hosted) {
         flush_soon(hosted);
         hosted.flush_at = age - age % flush + flush;
     }
-    timers_.push(opened_at + std::min<Duration>(state.now + tick_length, hosted.flush_at), hosted.handle);
+    const Duration next_tick = age - age % tick_length + tick_length;
+    timers_.push(opened_at + std::min(next_tick, hosted.flush_at), hosted.handle);
+}
+
+bool RoomServer::is_tick_due(const Hosted& hosted) const {
+    const RoomState& state = hosted.room->state();
+    return !state.closed && hosted.journal.opened_at() + state.now + tick_length <= context_.runtime.now();
+}
+
+bool RoomServer::run_tick(Hosted& hosted) {
+    if (!is_tick_due(hosted)) return false;
+    // Players can enter a room that is merely busy, so only a stall of the whole process gives them more
+    // time.
+    const bool is_after_stall = hosted.journal.opened_at() + hosted.room->state().now + stall < resumed_at_;
+    const Duration time =
+        run(hosted, EventKind::tick, is_after_stall ? object_bytes(is_after_stall) : Bytes{});
+    context_.runtime.gauges().tick_time.observe(time);
+    return true;
 }
 
 void RoomServer::tend(Hosted& hosted) {
@@ -246,12 +275,9 @@ void RoomServer::tend(Hosted& hosted) {
     const RoomState& state = room.state();
     Runtime& runtime = context_.runtime;
 
-    if (runtime.is_draining() && !state.closed) {
-        const bool is_deserted = state.connected.empty() && state.now > 1s;
-        if (is_deserted || runtime.drain_deadline() <= runtime.now())
-            abort(hosted, wire::RefundReason::shutting_down);
-    }
-    if (leave_by() <= runtime.now() && !state.closed) abort(hosted, wire::RefundReason::shutting_down);
+    if (std::min(runtime.drain_deadline(), leave_by()) <= runtime.now() && !state.closed)
+        abort(hosted, wire::RefundReason::shutting_down);
+    if (hosted.journal.waiting_bytes() != 0) pause_inputs(hosted);
     for (const Seat seat : SeatSet{room.output().gaps()}) {
         if (runtime.backlog(Address::gate(agent_of(state.seats[seat].connection))) == 0)
             run(hosted, EventKind::resync, object_bytes(seat));

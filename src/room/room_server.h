@@ -3,9 +3,12 @@
 #include <ringside/server.h>
 #include <tsl/robin_map.h>
 
+#include <deque>
+
 #include "base/config.h"
 #include "base/slab.h"
 #include "base/timer_queue.h"
+#include "room/fair_share.h"
 #include "room/journal.h"
 #include "room/live_room.h"
 #include "room/replay_file.h"
@@ -23,7 +26,7 @@ public:
     void on_record(Address from, Record record) override;
     void on_turn() override;
     void on_published() override;
-    [[nodiscard]] TimePoint next_deadline() const override { return timers_.next(); }
+    [[nodiscard]] TimePoint next_deadline() const override;
     /// A process that was added to a running host leaves for good, so it plays its matches out first.
     bool wind_down(bool hurry) override;
     void hand_over() override;
@@ -45,6 +48,13 @@ private:
         Duration flush_at{};
         TimePoint checkpoint_at;
         TimePoint repeat_endings_at;
+        FairShare::Account share;
+        /// The time that its events have taken since the checkpoint, which a recovery would spend again.
+        Duration unsaved_work{};
+        /// Until when the gates were asked to hold its inputs back. Zero: they were not.
+        TimePoint paused_until;
+        /// It is in `busy_`.
+        bool is_busy = false;
         /// It is in `flushing_`.
         bool is_flushing = false;
         bool keeps_replay = false;
@@ -61,7 +71,9 @@ private:
     Hosted* open(const control::ReserveT& reserve);
     TimePoint next_opening_time();
 
-    void on_input(Bytes record);
+    void on_input(Record record);
+    /// An input, a LeaveRoom or a Dropped.
+    void run_record(Hosted& hosted, Record record);
     void on(Address from, const control::ReserveT& reserve, Bytes bytes);
     void on(Address from, const control::AnnounceT& announce, Bytes bytes);
     void on(Address from, const control::CheckRoomT& check, Bytes bytes);
@@ -78,6 +90,9 @@ private:
     void count(Hosted& hosted);
     void flush_soon(Hosted& hosted);
     void on_timer(Hosted& hosted);
+    [[nodiscard]] bool is_tick_due(const Hosted& hosted) const;
+    /// Like the other steps of `serve`, it returns false when there is nothing to run.
+    bool run_tick(Hosted& hosted);
     void tend(Hosted& hosted);
     void announce();
     [[nodiscard]] TimePoint leave_by() const {
@@ -87,12 +102,25 @@ private:
         return leave_by() != never || context_.runtime.is_draining();
     }
 
+    // room_server_share.cpp: what keeps one room from slowing the others.
+    [[nodiscard]] bool may_run(const Hosted& hosted) const;
+    void mark_busy(Hosted& hosted);
+    /// Runs a gate's record now, or once those before it have run.
+    void take_in_order(Hosted& hosted, Record record);
+    bool run_waiting(Hosted& hosted);
+    bool run_searches(Hosted& hosted);
+    void serve_busy_rooms();
+    void serve(Hosted& hosted);
+    void pause_inputs(Hosted& hosted);
+    void tell_gates_to_pause(const Hosted& hosted, Millis length);
+
     // room_server_journal.cpp: what lets a room outlive the process.
-    /// Journals the event, and then applies it.
-    void run(Hosted& hosted, EventKind kind, Bytes head = {}, Bytes tail = {});
+    /// Journals the event, and then applies it. Returns the time that it took.
+    Duration run(Hosted& hosted, EventKind kind, Bytes head = {}, Bytes tail = {});
     void abort(Hosted& hosted, wire::RefundReason reason) {
         run(hosted, EventKind::abort, object_bytes(reason));
     }
+    [[nodiscard]] bool is_checkpoint_due(const Hosted& hosted) const;
     void checkpoint(Hosted& hosted, bool is_published);
     void archive(const Hosted& hosted);
     void recover(RoomId id, RoomMemory::Region region);
@@ -111,7 +139,16 @@ private:
     TimerQueue<Handle> timers_;
     /// Rooms whose output leaves in this turn.
     std::vector<Hosted*> flushing_;
+    FairShare shares_{context_.runtime, config_.processes.gates};
+    /// Rooms whose work waits for their turn, in the order of their turns.
+    std::deque<Hosted*> busy_;
+    /// Scratch space.
     Buffer saved_;
+    Buffer routes_;
+    Buffer waiting_;
+    TimePoint last_turn_;
+    /// When the process started, or last ran again after a stall.
+    TimePoint resumed_at_;
     std::size_t open_rooms_ = 0;
     std::size_t endings_ = 0;
     std::uint32_t rooms_opened_ = 0;

@@ -1,20 +1,30 @@
 // Journals each room's events, takes its checkpoints, and brings it back after a restart.
 
 #include "base/log.h"
+#include "room/game_guard.h"
 #include "room/room_server.h"
-#include "room/suspect.h"
 
 namespace ringside {
 namespace {
 
-// Bounds what a recovery runs again. Rooms open at different times, which staggers their checkpoints.
+// These two bound what a recovery runs again. Rooms open at different times, which staggers their
+// checkpoints.
 constexpr Duration checkpoint_interval = 5s;
+constexpr Duration max_unsaved_work = 50ms;
+// A checkpoint of several times this size costs more, so it is taken that many times less often.
+constexpr std::size_t large_checkpoint_bytes = std::size_t{2} << 20;
 // A room that gathers for long flushes early past this, so that it can be saved.
 constexpr std::size_t urgent_journal_bytes = std::size_t{1} << 20;
-// A game that blocks or exhausts memory is killed from outside, and shows only by failing here each time.
-constexpr std::uint32_t max_recovery_attempts = 2;
 
 const GameType missing_game;
+
+Duration::rep checkpoint_weight(const Journal& journal) {
+    return static_cast<Duration::rep>(1 + journal.checkpoint_bytes() / large_checkpoint_bytes);
+}
+
+bool has_much_unsaved(const Journal& journal, Duration work) {
+    return work > max_unsaved_work * checkpoint_weight(journal);
+}
 
 /// Whether players need a gap and a snapshot in place of what follows the mark. It would have a hole before
 /// it, or repeat a Gap whose snapshot the client then drops as seen.
@@ -29,22 +39,29 @@ bool lacks_output(const Journal& journal) {
 
 }  // namespace
 
-void RoomServer::run(Hosted& hosted, EventKind kind, Bytes head, Bytes tail) {
+Duration RoomServer::run(Hosted& hosted, EventKind kind, Bytes head, Bytes tail) {
     Journal& journal = hosted.journal;
     const RoomState& state = hosted.room->state();
     const std::size_t offset = journal.events().size();
     const RoomEvent event = journal.append(kind, state.output_hash, head, tail);
     {
-        const Suspect suspect{journal.blame().event, offset, journal.room(), state.now};
+        const GameGuard guard{journal.blame(), offset, journal.room(), state.now};
         play_event(*hosted.room, event);
     }
     count(hosted);
+    const Duration time = shares_.charge(hosted.share, hosted.room->output().take_cost());
+    hosted.unsaved_work += time;
+    if (!hosted.is_busy && hosted.room->has_searches_due()) mark_busy(hosted);
     if (kind == EventKind::resync) context_.runtime.gauges().add(Gauge::gaps);
     // What other events send is not gathered, so it is marked as sent at once.
-    const bool may_wait = (kind == EventKind::input || kind == EventKind::tick) && !state.closed;
-    if (!may_wait || state.mode.flush == 0ms || offset > urgent_journal_bytes) flush_soon(hosted);
+    const bool may_wait =
+        (kind == EventKind::input || kind == EventKind::tick || kind == EventKind::searches) && !state.closed;
+    const bool must_be_saved = offset > journal.checkpoint_bytes() + urgent_journal_bytes ||
+                               has_much_unsaved(journal, hosted.unsaved_work);
+    if (!may_wait || state.mode.flush == 0ms || must_be_saved) flush_soon(hosted);
     if (state.failed && !std::exchange(hosted.keeps_replay, true))
         log::info("keeping {:016x}.replay", raw(journal.room()));
+    return time;
 }
 
 void RoomServer::on_published() {
@@ -57,7 +74,7 @@ void RoomServer::on_published() {
     }
     for (Hosted* hosted : flushing_) {
         const bool is_published = !has_backlog && hosted->room->output().gaps().empty();
-        if (hosted->checkpoint_at <= runtime.now() || hosted->journal.is_filling()) {
+        if (is_checkpoint_due(*hosted)) {
             checkpoint(*hosted, is_published);
         } else if (is_published) {
             hosted->journal.mark_published(hosted->room->state().output_hash);
@@ -67,16 +84,20 @@ void RoomServer::on_published() {
     flushing_.clear();
 }
 
+bool RoomServer::is_checkpoint_due(const Hosted& hosted) const {
+    return hosted.checkpoint_at <= context_.runtime.now() || hosted.journal.is_filling() ||
+           has_much_unsaved(hosted.journal, hosted.unsaved_work);
+}
+
 void RoomServer::checkpoint(Hosted& hosted, bool is_published) {
     Journal& journal = hosted.journal;
-    hosted.checkpoint_at = context_.runtime.now() + checkpoint_interval;
     saved_.clear();
     try {
-        std::optional<Suspect> suspect;
+        std::optional<GameGuard> guard;
         if (hosted.room->game() != nullptr)
-            suspect.emplace(journal.blame().event, journal.events().size(), journal.room(),
-                            hosted.room->state().now);
+            guard.emplace(journal.blame(), GameGuard::saving, journal.room(), hosted.room->state().now);
         hosted.room->save(saved_);
+        if (saved_.size() > EventHeader::max_size) throw std::length_error{"the room takes over 256 MiB"};
     } catch (const std::exception& error) {
         log::error({.room = journal.room()}, "the room is aborted, since its game cannot be saved: {}",
                    error.what());
@@ -84,21 +105,29 @@ void RoomServer::checkpoint(Hosted& hosted, bool is_published) {
         return abort(hosted, wire::RefundReason::room_aborted);
     }
     archive(hosted);
-    journal.checkpoint(saved_, hosted.room->state().output_hash, is_published);
+    routes_.clear();
+    hosted.room->save_routes(routes_);
+    journal.checkpoint(saved_, hosted.room->state().output_hash, is_published, routes_);
+    hosted.checkpoint_at = context_.runtime.now() + checkpoint_interval * checkpoint_weight(journal);
+    hosted.unsaved_work = {};
 }
 
 void RoomServer::archive(const Hosted& hosted) {
     if (!hosted.keeps_replay || replays_ == nullptr) return;
     const std::optional<Map> map = hosted.room ? context_.maps.find(hosted.room->state().map) : std::nullopt;
+    Buffer events;
+    hosted.journal.copy_for_replay(events);
     replays_->store(hosted.journal.room(), map ? map->packed() : Bytes{},
-                    {hosted.journal.sequence(), hosted.journal.events()});
+                    {hosted.journal.sequence(), events});
 }
 
 void RoomServer::recover(RoomId id, RoomMemory::Region region) {
+    if (region.size() < Journal::least_region_bytes) {
+        log::error({.room = id}, "the room is lost, since its journal is cut short");
+        return memory_.release(id);
+    }
     Hosted& hosted = add(id, {memory_, id, region});
-    Journal::Blame& blame = hosted.journal.blame();
-    if (blame.attempts++ >= max_recovery_attempts) blame.event = blame.reached.load();
-    blame.reached = 1;
+    hosted.journal.blame().count_death();
     context_.withholds_results = true;
     const std::string fault = rebuild(hosted);
     context_.withholds_results = false;
@@ -108,6 +137,8 @@ void RoomServer::recover(RoomId id, RoomMemory::Region region) {
         return remove(hosted);
     }
     const RoomState& state = hosted.room->state();
+    // The last process has charged the room for that output.
+    hosted.room->output().take_cost();
     hosted.keeps_replay = config_.replays.enabled || state.failed || !fault.empty();
     if (fault.empty()) {
         const bool has_gap = lacks_output(hosted.journal);
@@ -118,18 +149,22 @@ void RoomServer::recover(RoomId id, RoomMemory::Region region) {
         log::error({.room = id}, "the room is aborted, since {}; keeping its replay", fault);
         context_.runtime.gauges().add(Gauge::rooms_failed);
         archive(hosted);
-        blame.reached = 1;
         hosted.keeps_replay = false;
         {
             // Should the game's destructor crash too, the next recovery does without the game.
-            const Suspect suspect{blame.event, 0, id, state.now};
+            const GameGuard guard{hosted.journal.blame(), 0, id, state.now};
             hosted.room->repeat_endings();
             hosted.room->abort(wire::RefundReason::room_aborted);
         }
         checkpoint(hosted, true);
     }
-    hosted.journal.blame().event = 0;
-    hosted.journal.blame().attempts = 0;
+    hosted.journal.blame().failed_event = 0;
+    // The watchdog may cut a long recovery short. The next one then need not run this room's events again.
+    if (context_.runtime.stopwatch() - context_.runtime.now() > config_.timeouts.watchdog / 2) {
+        hosted.room->output().flush();
+        checkpoint(hosted, false);
+    }
+    if (hosted.journal.waiting_bytes() != 0 || hosted.room->has_searches_due()) mark_busy(hosted);
     count(hosted);
     flush_soon(hosted);
     timers_.push(context_.runtime.now(), hosted.handle);
@@ -139,31 +174,36 @@ std::string RoomServer::rebuild(Hosted& hosted) {
     Journal& journal = hosted.journal;
     Bytes events = journal.events();
     const std::optional<RoomEvent> first = take_event(events);
+    const std::optional<RoomEvent> routes = take_event(events);
+    if (!first || !routes) return "its journal is damaged";
     SavedRoom saved;
+    const auto load = [&](SavedRoom room, const GameType& type) {
+        hosted.room =
+            std::make_unique<LiveRoom>(context_, raw(hosted.handle), std::move(room), type, routes->bytes);
+    };
     try {
-        saved = from_bytes<SavedRoom>(first ? first->bytes : Bytes{});
+        saved = from_bytes<SavedRoom>(first->bytes);
+        // Without its game, a room can still refund its players.
+        load({saved.state}, missing_game);
     } catch (const std::exception&) {
         return "its checkpoint cannot be read";
     }
-    // Without its game, a room can still refund its players.
-    hosted.room =
-        std::make_unique<LiveRoom>(context_, raw(hosted.handle), SavedRoom{saved.state}, missing_game);
 
-    const std::uint32_t blamed = journal.blame().event;
+    const std::uint32_t blamed = journal.blame().failed_event;
     const auto type = catalog_.games.find(saved.state.mode.game);
     if (blamed == 1) return "its game failed while it was being recovered";
     if (type == catalog_.games.end() || type->second.version != saved.state.game_version)
         return "this binary has another version of its game, or none";
     if (saved.state.map != MapId::none && !context_.maps.find(saved.state.map)) return "its map is gone";
     try {
-        const Suspect suspect{journal.blame().event, 0, journal.room(), saved.state.now};
-        hosted.room =
-            std::make_unique<LiveRoom>(context_, raw(hosted.handle), std::move(saved), type->second);
+        const GameGuard guard{journal.blame(), 0, journal.room(), saved.state.now};
+        load(std::move(saved), type->second);
     } catch (const std::exception& error) {
         return fmt::format("its game cannot be loaded: {}", error.what());
     }
+    const std::size_t end = journal.events().size();
     const std::string fault =
-        replay_events(hosted, events, blamed != 0 ? blamed - 1 : journal.events().size());
+        replay_events(hosted, events, blamed != 0 ? std::min<std::size_t>(blamed - 1, end) : end);
     return fault.empty() && blamed != 0 ? "its game crashed, looped or blocked" : fault;
 }
 
@@ -201,8 +241,7 @@ std::string RoomServer::replay_events(Hosted& hosted, Bytes events, std::size_t 
             room.output().flush();
             return differs();
         }
-        journal.blame().reached.store(static_cast<std::uint32_t>(offset + 1), std::memory_order_relaxed);
-        const Suspect suspect{journal.blame().event, offset, journal.room(), room.state().now};
+        const GameGuard guard{journal.blame(), offset, journal.room(), room.state().now};
         if (!event || !play_event(room, *event)) return "its journal is damaged";
     }
 }

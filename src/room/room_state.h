@@ -95,6 +95,7 @@ struct SavedRoom {
     RoomState state;
     /// Empty while there is no game.
     std::optional<Buffer> game;
+    WalkQueue queued_walks;
 };
 
 }  // namespace ringside

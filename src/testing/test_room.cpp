@@ -26,8 +26,9 @@ public:
         room = std::make_unique<LiveRoom>(context, 0, std::move(state), catalog.games.at(mode.game));
     }
 
-    /// With all that was sent so far delivered.
+    /// With every search done, as on a host that has time to spare, and all that was sent so far delivered.
     LiveRoom& flushed() {
+        while (room->has_searches_due()) room->run_searches();
         room->output().flush();
         return *room;
     }
@@ -143,7 +144,7 @@ void TestRoom::leave(Seat seat) {
 }
 
 void TestRoom::pass(Millis time) {
-    for (; time >= tick_length; time -= tick_length) parts_->room->tick();
+    for (; time >= tick_length; time -= tick_length) parts_->flushed().tick();
     parts_->flushed();
 }
 

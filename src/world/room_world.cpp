@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "base/running_code.h"
+
 namespace ringside {
 namespace {
 
@@ -27,8 +29,24 @@ RoomWorld::RoomWorld(WorldState& state, Map map, const Mode& mode, Pathfinder& p
       reach_{squared(mode.world.sight), squared(mode.world.sight + (mode.world.sight + 7) / 8)},
       walks_(mode.room_size) {
     state_.bodies.resize(mode.room_size);
-    for (const Seat seat : state_.walking)
-        walks_[seat].plan(pathfinder_, map_, body(seat).from, body(seat).asked);
+}
+
+void RoomWorld::restore(WalkQueue queued_walks, Bytes routes) {
+    queued_walks_ = std::move(queued_walks);
+    detail::StateReader reader{routes};
+    for (const Seat seat : state_.walking) {
+        if (routes.empty()) {
+            walks_[seat].plan(pathfinder_, map_, body(seat).from, body(seat).asked);
+        } else {
+            walks_[seat] = Walk{reader.read<Route>()};
+        }
+    }
+}
+
+void RoomWorld::save_routes(Buffer& out) const {
+    detail::StateWriter writer{out};
+    for (const Seat seat : state_.walking) detail::transfer(writer, walks_[seat].route());
+    out.resize(writer.written);
 }
 
 RoomWorld::Body& RoomWorld::body(Seat seat) const {
@@ -58,33 +76,73 @@ void RoomWorld::tick(Millis now) {
         walker.cell = walks_[seat].locate(left).cell;
         if (left != 0) continue;
         state_.walking.erase(seat);
-        if (walks_[seat].route().is_partial) set_off(seat, walker.asked, 0);
+        // A queued walk has a newer target than the one that this leg led to.
+        if (!walks_[seat].route().is_partial || walking().contains(seat)) continue;
+        has_budget() ? set_off(seat, walker.asked, 0) : queue_walk(seat, walker.asked);
     }
     if (!state_.moved.empty()) refresh_sight(state_.moved);
 }
 
 bool RoomWorld::admit_move(Seat seat, Cell target) {
     Body& mover = body(seat);
-    if (mover.may_move_at > state_.now) {
+    if (mover.may_move_at > state_.now || has_searches_due()) {
         mover.wanted = target;
         state_.wanting.insert(seat);
         return false;
     }
-    state_.wanting.erase(seat);
-    mover.may_move_at = state_.now + tick_length;
+    take_move(seat);
     return true;
 }
 
-std::optional<std::pair<Seat, Cell>> RoomWorld::take_due_move() {
+std::optional<Seat> RoomWorld::first_due_move() const {
     for (const Seat seat : state_.wanting) {
-        if (const Cell target = body(seat).wanted; admit_move(seat, target)) return {{seat, target}};
+        if (body(seat).may_move_at <= state_.now) return seat;
     }
     return std::nullopt;
 }
 
+std::optional<Seat> RoomWorld::oldest_due_move() const {
+    std::optional<Seat> oldest = first_due_move();
+    for (const Seat seat : oldest ? state_.wanting : SeatSet{}) {
+        if (body(seat).may_move_at < body(*oldest).may_move_at) oldest = seat;
+    }
+    return oldest;
+}
+
+Cell RoomWorld::take_move(Seat seat) {
+    state_.wanting.erase(seat);
+    body(seat).may_move_at = state_.now + tick_length;
+    return body(seat).wanted;
+}
+
+bool RoomWorld::has_searches_due() const { return !queued_walks_.empty() || first_due_move(); }
+
+void RoomWorld::queue_walk(Seat seat, Cell target) {
+    const auto queued = std::ranges::find(queued_walks_, seat, &QueuedWalk::seat);
+    if (queued == queued_walks_.end()) return queued_walks_.push_back({seat, target});
+    queued->target = target;
+}
+
+void RoomWorld::cancel_queued_walk(Seat seat) {
+    std::erase_if(queued_walks_, [seat](const QueuedWalk& queued) { return queued.seat == seat; });
+}
+
+void RoomWorld::start_queued_walk() {
+    if (!queued_walks_.empty()) walk(queued_walks_.front().seat, queued_walks_.front().target);
+}
+
+SeatSet RoomWorld::walking() const {
+    SeatSet walkers = state_.walking;
+    for (const QueuedWalk& queued : queued_walks_) walkers.insert(queued.seat);
+    return walkers;
+}
+
 void RoomWorld::walk(Seat seat, Cell target) {
+    const RunningCode running{CodeOwner::engine};
     require(map_.contains(target), "the target is off the map");
     const Body& walker = body(seat);
+    if (!has_budget()) return queue_walk(seat, target);
+    cancel_queued_walk(seat);
     if (!state_.walking.contains(seat)) return set_off(seat, target, 0);
     if (walker.asked == target) return show({seat}, sighting(seat, wire::Change::moved));
     // One who steers all the time must not lose the part of a step that is done.
@@ -96,6 +154,7 @@ void RoomWorld::set_off(Seat seat, Cell target, std::uint32_t head_start) {
     Walk& walk = walks_[seat];
     walk.plan(pathfinder_, map_, walker.cell, target);
     const Route& route = walk.route();
+    budget_left_ -= std::min<std::uint64_t>(budget_left_, route.work);
     walker.may_move_at = std::max(walker.may_move_at, state_.now + route.work / work_per_tick * tick_length);
     if (route.cost == 0) {
         stand(seat, walker.cell);
@@ -126,17 +185,21 @@ void RoomWorld::announce(Seat seat) {
 }
 
 void RoomWorld::stop(Seat seat) {
+    const RunningCode running{CodeOwner::engine};
     const Cell cell = cell_of(seat);
     state_.wanting.erase(seat);
+    cancel_queued_walk(seat);
     if (!state_.walking.contains(seat)) return;
     stand(seat, cell);
     announce(seat);
 }
 
 void RoomWorld::place(Seat seat, Cell cell) {
+    const RunningCode running{CodeOwner::engine};
     require(map_.fits(cell), "a player does not fit on that cell");
     const SeatSet earlier = viewers(seat);
     state_.wanting.erase(seat);
+    cancel_queued_walk(seat);
     state_.moved.insert(seat);
     stand(seat, cell);
     ++body(seat).serial;
@@ -146,6 +209,7 @@ void RoomWorld::place(Seat seat, Cell cell) {
 }
 
 void RoomWorld::set_speed(Seat seat, unsigned speed) {
+    const RunningCode running{CodeOwner::engine};
     require(speed >= 1 && speed <= max_speed, "a speed must be from 1 to 10,000 cells a second");
     Body& walker = body(seat);
     const std::uint64_t old_speed = std::exchange(walker.speed, static_cast<std::uint16_t>(speed));
@@ -158,6 +222,7 @@ void RoomWorld::set_speed(Seat seat, unsigned speed) {
 }
 
 ThingId RoomWorld::add_thing(std::uint16_t kind, Cell cell) {
+    const RunningCode running{CodeOwner::engine};
     require(map_.contains(cell), "a thing must lie on the map");
     require(state_.things.size() < max_things, "a room holds 2,048 things at most");
     const Thing& thing = state_.things.emplace_back(Thing{ThingId{++state_.things_made}, kind, cell});
@@ -170,6 +235,7 @@ ThingId RoomWorld::add_thing(std::uint16_t kind, Cell cell) {
 }
 
 void RoomWorld::remove_thing(ThingId thing) {
+    const RunningCode running{CodeOwner::engine};
     const auto found = std::ranges::find(state_.things, thing, &Thing::id);
     if (found == state_.things.end()) return;
     SeatSet& viewers = state_.thing_viewers[found - state_.things.begin()];

@@ -3,6 +3,7 @@
 #include <ringside/game.h>
 #include <schema/client_generated.h>
 
+#include "base/bytes.h"
 #include "base/time.h"
 #include "world/walk.h"
 
@@ -40,6 +41,14 @@ struct WorldState {
     std::uint32_t spawned = 0;
 };
 
+/// A walk whose search did not fit the budget of the event that asked for it.
+struct QueuedWalk {
+    Seat seat = no_seat;
+    Cell target;
+};
+/// Oldest first, with each seat at most once.
+using WalkQueue = std::vector<QueuedWalk>;
+
 /// Takes a world's messages.
 class SightSink {
 public:
@@ -52,11 +61,29 @@ protected:
 /// The server's side of one room's world.
 class RoomWorld final : public World {
 public:
-    /// `state` is new, or as an earlier RoomWorld on this map left it. All but `map` must outlive this.
+    /// How much searching one event may do, so that no event holds its process for long: about 8 ms.
+    static constexpr std::uint64_t search_budget = std::uint64_t{4} * Pathfinder::move_budget;
+    static constexpr std::uint64_t no_search_budget = UINT64_MAX;
+
+    /// `state` is new, or as an earlier RoomWorld on this map left it, and then `restore` must follow. All
+    /// but `map` must outlive this.
     RoomWorld(WorldState& state, Map map, const Mode& mode, Pathfinder& pathfinder, SightSink& sink);
     RoomWorld(const RoomWorld&) = delete;
     RoomWorld& operator=(const RoomWorld&) = delete;
     ~RoomWorld() = default;
+
+    /// `routes` is what `save_routes` wrote. If it is empty, every route is searched again.
+    void restore(WalkQueue queued_walks, Bytes routes);
+    void save_routes(Buffer& out) const;
+    [[nodiscard]] const WalkQueue& queued_walks() const { return queued_walks_; }
+
+    /// Once searches have used `budget`, further walks and moves wait for a later event.
+    void begin_event(std::uint64_t budget) { budget_left_ = budget; }
+    [[nodiscard]] bool has_budget() const { return budget_left_ != 0; }
+    /// Whether a walk or a move waits only for budget.
+    [[nodiscard]] bool has_searches_due() const;
+    /// Starts the oldest queued walk, if there is one.
+    void start_queued_walk();
 
     /// With no cell, on the next spawn point.
     void enter(Seat seat, const Player& player, std::optional<Cell> cell);
@@ -66,13 +93,17 @@ public:
     /// Sends all that the player sees.
     void send_view(Seat seat);
 
-    /// False when the client has moved too lately. `take_due_move` then gives the latest target.
+    /// False when the client has moved too lately, or others wait for a search. `take_move` then gives the
+    /// latest target.
     bool admit_move(Seat seat, Cell target);
-    std::optional<std::pair<Seat, Cell>> take_due_move();
+    /// Of the seats whose move is due, the lowest, and the one that has waited longest.
+    [[nodiscard]] std::optional<Seat> first_due_move() const;
+    [[nodiscard]] std::optional<Seat> oldest_due_move() const;
+    Cell take_move(Seat seat);
 
     [[nodiscard]] const Map& map() const override { return map_; }
     [[nodiscard]] Cell cell_of(Seat seat) const override { return body(seat).cell; }
-    [[nodiscard]] SeatSet walking() const override { return state_.walking; }
+    [[nodiscard]] SeatSet walking() const override;
     [[nodiscard]] SeatSet moved() const override { return state_.moved; }
     [[nodiscard]] SeatSet viewers(Seat seat) const override { return body(seat).viewers; }
     void walk(Seat seat, Cell target) override;
@@ -90,6 +121,8 @@ private:
     [[nodiscard]] Body& body(Seat seat) const;
     [[nodiscard]] std::uint64_t cost_left(const Body& walker) const;
     void set_off(Seat seat, Cell target, std::uint32_t head_start);
+    void queue_walk(Seat seat, Cell target);
+    void cancel_queued_walk(Seat seat);
     void stand(Seat seat, Cell cell);
     void announce(Seat seat);
 
@@ -108,6 +141,8 @@ private:
     std::array<std::int64_t, 2> reach_;
     /// By seat, and valid for those who are walking.
     std::vector<Walk> walks_;
+    WalkQueue queued_walks_;
+    std::uint64_t budget_left_ = search_budget;
 };
 
 }  // namespace ringside

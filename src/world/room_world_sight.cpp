@@ -72,6 +72,7 @@ void RoomWorld::exit(Seat seat) {
     for (const Seat other : others) body(other).viewers.erase(seat);
     for (SeatSet& viewers : state_.thing_viewers) viewers.erase(seat);
     for (SeatSet* set : {&state_.present, &state_.walking, &state_.moved, &state_.wanting}) set->erase(seat);
+    cancel_queued_walk(seat);
 }
 
 void RoomWorld::send_view(Seat seat) {

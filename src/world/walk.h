@@ -29,6 +29,9 @@ constexpr std::uint64_t cost_covered(std::int64_t millis, unsigned speed) {
 /// A route, and the leg that was last looked at.
 class Walk {
 public:
+    Walk() = default;
+    explicit Walk(Route route) : route_(std::move(route)) {}
+
     void plan(Pathfinder& pathfinder, const Map& map, Cell from, Cell asked);
 
     [[nodiscard]] const Route& route() const { return route_; }

@@ -34,7 +34,7 @@ public:
                 return add(EventKind::control, seat_message(step, 1 + choose.below(5)));
             }
             case 3: {
-                const EventKind kind{choose.below(8)};
+                const EventKind kind{choose.below(11)};
                 return add(kind, choose.bytes());
             }
             case 4: {
@@ -91,8 +91,7 @@ private:
     }
 
     void write(EventKind kind, Bytes bytes) {
-        append(chunk_, object_bytes(EventHeader{static_cast<std::uint32_t>(bytes.size() << 8 | raw(kind)),
-                                                room_.state().output_hash}));
+        append(chunk_, object_bytes(EventHeader::of(kind, bytes.size(), room_.state().output_hash)));
         append(chunk_, bytes);
         chunk_.resize(round_up_to_8(chunk_.size()));
     }

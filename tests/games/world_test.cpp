@@ -4,6 +4,8 @@
 
 #include <random>
 
+#include "paths/noise_map.h"
+
 namespace ringside {
 namespace {
 
@@ -12,18 +14,6 @@ using Millis = std::chrono::milliseconds;
 
 struct Nothing {};
 struct Idle final : GameOf<Nothing> {};
-
-/// A square map with about one wall in `sparseness` tiles, or with none.
-std::string square_map(int side, unsigned sparseness = 0) {
-    std::mt19937 random{sparseness};
-    std::string text =
-        "type octile\nheight " + std::to_string(side) + "\nwidth " + std::to_string(side) + "\nmap\n";
-    for (int cell = 1; cell <= side * side; ++cell) {
-        text += sparseness != 0 && random() % sparseness == 0 ? '@' : '.';
-        if (cell % side == 0) text += '\n';
-    }
-    return text;
-}
 
 GameType idle_on(std::string_view map, std::uint32_t cells_per_tile = 1) {
     return Catalog{}.add_game<Idle>("idle").with_map(map, cells_per_tile);
@@ -46,7 +36,7 @@ struct Field : testing::Test {
         for (const Seat seat : {ann, bob}) match.client(seat).sightings.clear();
     }
 
-    std::string map = square_map(200);
+    std::string map = test::noise_map(200);
     TestRoom match{idle_on(map)};
     Seat ann = match.join();
     Seat bob = match.join();
@@ -144,8 +134,26 @@ TEST_F(Field, AClientIsToldNothingOfWhatItCannotSee) {
     EXPECT_EQ(match.client(ann).messages.size(), 1);
 }
 
+TEST(World, SearchesPastTheBudgetWaitAndThenStartUnlessTheyWereStopped) {
+    constexpr Seat last = 63;
+    const std::string map = test::noise_map(600, 4);
+    TestRoom match{idle_on(map, 2), {.room_size = last + 1}};
+    for (Seat seat = 0; seat <= last; ++seat) match.join();
+    World& world = match.room().world();
+    const SeatSet players = match.room().players();
+    const Cell start = world.cell_of(0);
+    for (const Seat seat : players) world.place(seat, start);
+
+    std::mt19937 random{1};
+    for (const Seat seat : players) world.walk(seat, random_cell_near({600, 600}, 590, 1200, 1200, random()));
+    EXPECT_EQ(world.walking(), players);
+    world.stop(last);
+    match.pass(500ms);
+    for (const Seat seat : players) EXPECT_EQ(world.cell_of(seat) == start, seat == last) << seat;
+}
+
 TEST(World, APlayerWalksAcrossAHugeMapLegByLeg) {
-    const std::string map = square_map(1024, 8);
+    const std::string map = test::noise_map(1024, 8);
     TestRoom match{idle_on(map, 64), {.duration = 1h, .world = {.speed = max_speed}}};
     const Seat ann = match.join();
     World& world = match.room().world();
@@ -201,7 +209,7 @@ class WorldProperty : public testing::TestWithParam<unsigned> {};
 
 TEST_P(WorldProperty, EveryClientPredictsTheServersCellAtEveryTickAcrossTheClocksWrap) {
     std::mt19937 random{GetParam()};
-    const std::string map = square_map(32, 5 + GetParam());
+    const std::string map = test::noise_map(32, 5 + GetParam());
     const Millis age = Millis{std::int64_t{1} << (31 + GetParam() % 2)} - 20s;
     TestRoom match{idle_on(map, 2), {.rules = {.endless = true}, .world = {.sight = 16}}, GetParam(), age};
     SeatSet connected;

@@ -90,11 +90,14 @@ TEST(Golden, ServerFramesKeepTheirMeaning) {
         AnswerT{.type = 1, .payload = {2}, .coins = 3}, LinkedT{}, AnnouncementT{.text = "t"});
 }
 
-TEST(Golden, AReplayOfFormatOneRunsToTheSameResult) {
-    const Outcome outcome =
-        run_program({standard_binary(), "replay", "--json", RINGSIDE_GOLDEN "/format-1.replay"});
-    ASSERT_EQ(outcome.status, 0) << outcome.errors;
-    EXPECT_EQ(Json::parse(outcome.output)["whole"], true);
+TEST(Golden, ReplaysOfEveryFormatRunToTheSameResult) {
+    // In the two with walks, one tick has more searches than the budget that came with format 2.
+    for (const std::string name : {"format-1", "format-1-walks", "format-2-walks"}) {
+        const Outcome outcome =
+            run_program({standard_binary(), "replay", "--json", RINGSIDE_GOLDEN "/" + name + ".replay"});
+        ASSERT_EQ(outcome.status, 0) << name << ": " << outcome.errors;
+        EXPECT_EQ(Json::parse(outcome.output)["whole"], true) << name;
+    }
 }
 
 }  // namespace

@@ -4,8 +4,8 @@ target_link_libraries(test_server PRIVATE ringside_cli ringside_games)
 ringside_warnings(test_server)
 
 ringside_test(play SOURCES account_test.cpp connection_test.cpp match_test.cpp matchmaking_test.cpp party_test.cpp
-        recovery_test.cpp replay_test.cpp world_test.cpp
-    LINKS ringside_test_support)
+        fair_share_test.cpp recovery_test.cpp replay_test.cpp world_test.cpp
+    LINKS ringside_shm ringside_test_support)
 target_compile_definitions(play_test PRIVATE RINGSIDE_TEST_SERVER="$<TARGET_FILE:test_server>")
 add_dependencies(play_test test_server)
 

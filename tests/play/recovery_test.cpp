@@ -1,7 +1,9 @@
 // Processes are killed and frozen mid-match.
 #include <csignal>
+#include <fstream>
 
 #include "play/play.h"
+#include "shm/board.h"
 
 namespace ringside::test {
 namespace {
@@ -95,6 +97,72 @@ TEST(RoomCrash, AGameThatComesOutDifferentlyIsRefundedRatherThanCarriedOn) {
     EXPECT_THAT(host.log(), testing::HasSubstr("came out differently"));
 }
 
+TEST(RoomCrash, KillsFromOutsideThatLandInOneRecoveryAreNotBlamedOnTheGame) {
+    TestHost host{scoring_host("modes.odd = {game = 'faulty', fee = 10}")};
+    TestPlayer ann{host, "ann"};
+    ann.play("odd");
+    const Board board = Board::open(RunDirectory::find(host.directory()));
+    constexpr int kills = 5;
+    host.allow_restarts(kills);
+    say(ann, "doze");
+    std::size_t read = 0;
+    for (int kill = 0; kill < kills; ++kill) {
+        ASSERT_TRUE(eventually([&] { return host.log().find("the game dozes", read) != std::string::npos; }));
+        read = host.log().size();
+        ::kill(board.entry(Address::room(0)).pid, SIGKILL);
+        // On a slow machine the game may have woken up before the kill, so it gets another reason to doze.
+        say(ann, "doze");
+    }
+    ann.expect("message", {{"type", 1}});
+    EXPECT_TRUE(ann.take("refunded").is_null());
+}
+
+TEST(RoomCrash, ARoomWhoseFileIsDamagedIsRefundedAndItsFileDeleted) {
+    TestHost host{scoring_host("modes.other.game = 'scoring'")};
+    TestPlayer ann{host, "ann"};
+    TestPlayer bob{host, "bob"};
+    const std::filesystem::path file =
+        host.directory() / "run/room-0.rooms" / ann.play("paid")["room"].get<std::string>();
+    bob.play("other");
+    const std::filesystem::path damaged = host.directory() / "run/damaged";
+    std::ofstream{damaged} << std::string(4096, '?');
+    host.freeze(Address::room(0));
+    std::filesystem::rename(damaged, file);
+    host.kill(Address::room(0));
+
+    ann.expect("refunded", {{"reason", "room_lost"}, {"coins", 1000}});
+    EXPECT_FALSE(std::filesystem::exists(file));
+    score(bob, 2, 2);
+}
+
+TEST(RoomDrain, AMatchWhoseOnlyPlayerHasDroppedIsPlayedToItsEnd) {
+    TestHost host{host_with_mode("duration_s = 4")};
+    {
+        TestPlayer ann{host, "ann"};
+        ann.play("game");
+        score(ann, 7, 7);
+        ASSERT_EQ(host.run("drain", {"--seconds", "3600"}).status, 0);
+    }
+    ASSERT_TRUE(eventually([&] { return host.status()["rooms"] == 0; }));
+    EXPECT_EQ(TestPlayer(host, "ann").expect("settled")["reward"], 7);
+}
+
+TEST(RoomDrain, EndlessAndDesertedRoomsEndLongBeforeAFarDeadline) {
+    TestHost host{host_with_mode("kind = 'survival', duration_s = 3, bot_fill_after_s = 0.1",
+                                 "timeouts.reconnect_s = 2")};
+    TestPlayer bob{host, "bob"};
+    {
+        TestPlayer ann{host, "ann"};
+        ann.play("paid");
+        score(ann, 7, 7);
+        bob.play("game");
+        ASSERT_EQ(host.run("drain", {"--seconds", "3600"}).status, 0);
+    }
+    bob.expect("settled");
+    EXPECT_TRUE(eventually([&] { return host.status()["rooms"] == 0; }));
+    expect_books(host, 1987);
+}
+
 TEST(RoomStall, DoesNotUseUpTheTimeToReturn) {
     TestHost host{scoring_host("timeouts.enter_s = 2\ntimeouts.reconnect_s = 2\ntimeouts.watchdog_s = 60")};
     TestPlayer ann{host, "ann"};
@@ -125,9 +193,9 @@ TEST(RedisStall, AQueueGetsTryAgainThroughTheClientLibraryAndCostsNothing) {
 class GameFault : public testing::TestWithParam<const char*> {};
 
 TEST_P(GameFault, AbortsItsOwnRoomAloneAndLeavesAReplay) {
-    TestHost host{scoring_host("timeouts.watchdog_s = 2\nmodes.odd = {game = 'faulty', fee = 10}")};
+    TestHost host{scoring_host("timeouts.watchdog_s = 60\nmodes.odd = {game = 'faulty', fee = 10}")};
     const std::string_view fault = GetParam();
-    host.allow_restarts(fault == "throw" ? 0 : fault == "block" ? 3 : 1);
+    host.allow_restarts(fault == "throw" ? 0 : fault == "kill" ? 10 : 1);
     TestPlayer ann{host, "ann"};
     TestPlayer bob{host, "bob"};
     const std::string room = ann.play("odd")["room"];
@@ -142,12 +210,24 @@ TEST_P(GameFault, AbortsItsOwnRoomAloneAndLeavesAReplay) {
     const std::filesystem::path file = host.directory() / "replays" / (room + ".replay");
     ASSERT_TRUE(
         eventually([&] { return std::filesystem::exists(file) && std::filesystem::file_size(file) > 0; }));
-    if (fault == "block" || fault == "loop") return;
+    if (fault != "crash" && fault != "abort" && fault != "throw") return;
     EXPECT_THAT(run_program({host.binary(), "replay", file}).errors,
                 testing::HasSubstr(fault == "throw" ? "asked to throw" : "crashed after tick"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, GameFault, testing::Values("crash", "abort", "throw", "loop", "block"));
+INSTANTIATE_TEST_SUITE_P(Each, GameFault,
+                         testing::Values("crash", "abort", "throw", "exit", "kill", "loop", "babble", "block",
+                                         "poll"));
+
+TEST(GameLoop, IsFoundBeforeTheWatchdogEvenWithALargerCpuBudget) {
+    TestHost host{
+        scoring_host("timeouts.watchdog_s = 6\ntimeouts.game_cpu_s = 600\nmodes.odd.game = 'faulty'")};
+    host.allow_restarts(1);
+    TestPlayer ann{host, "ann"};
+    ann.play("odd");
+    say(ann, "loop");
+    ann.expect("refunded", {{"reason", "room_aborted"}});
+}
 
 TEST(LobbyCrash, MatchesDoNotNoticeAndTicketsPartiesAndRoomsComeBack) {
     TestHost host{host_with_mode(R"(kind = "team", room_size = 2, teams = 1)")};

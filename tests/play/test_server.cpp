@@ -52,6 +52,15 @@ public:
     }
 };
 
+/// Any request fills the player's saved data to the limit.
+class Hoard final : public ringside::LobbyOf<std::string> {
+public:
+    void on_request(ringside::Account& /*account*/, std::string& hoard,
+                    ringside::Message /*request*/) override {
+        hoard.resize(ringside::max_saved_bytes - sizeof(std::uint32_t));
+    }
+};
+
 }  // namespace
 
 // Under AddressSanitizer its own operators stay, since they catch more.
@@ -71,6 +80,7 @@ int main(int argc, char** argv) {
     catalog.add_game<ringside::test::ScoringGame>("scoring");
     catalog.add_game<ringside::test::ScoringGame>("counter").with_lobby<Counter>();
     catalog.add_game<ringside::test::FaultyGame>("faulty");
+    catalog.add_game<ringside::test::FaultyGame>("hoard").with_lobby<Hoard>();
     catalog.add_kind<PairMatcher>("pairs", {.exclusive = true});
     return ringside::run(argc, argv, catalog);
 }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+namespace ringside {
+
+enum class CodeOwner : std::uint8_t { engine, game };
+
+/// Notes whose code the thread is running, for as long as it lives. The engine makes one around each hook of
+/// a game, and around the work that it does when a game calls it. Only the game's part counts against it.
+class RunningCode {
+public:
+    explicit RunningCode(CodeOwner owner) : outer_(note_->load(std::memory_order_relaxed)) { set(owner); }
+    RunningCode(const RunningCode&) = delete;
+    RunningCode& operator=(const RunningCode&) = delete;
+    ~RunningCode() { set(outer_); }
+
+    /// Chooses where the note is kept, such as in memory that outlives the process. Null: nobody reads it.
+    static void keep_note_in(std::atomic<CodeOwner>* note) { note_ = note != nullptr ? note : &unread_; }
+
+private:
+    static void set(CodeOwner owner) {
+        // A signal handler reads the note, so the compiler must not move work across it.
+        std::atomic_signal_fence(std::memory_order_seq_cst);
+        note_->store(owner, std::memory_order_relaxed);
+        std::atomic_signal_fence(std::memory_order_seq_cst);
+    }
+
+    static inline std::atomic<CodeOwner> unread_;
+    static inline std::atomic<CodeOwner>* note_ = &unread_;
+    CodeOwner outer_;
+};
+
+}  // namespace ringside
