@@ -151,9 +151,9 @@ void print_result(const play::Plan& plan, std::uint64_t lost, bool json) {
             list_figures(plan, R"("{}":{},)"), in_sight, lost, p50, p99, max);
     } else {
         fmt::print(
-            "{}in sight     {:.1f}\nlost         {}\nlatency      p50 {:.2f} ms, p99 {:.2f} ms, max {:.2f} "
-            "ms\n",
-            list_figures(plan, "{:13}{}\n"), in_sight, lost, p50, p99, max);
+            "{}in sight      {:.1f}\nlost          {}\n"
+            "latency       p50 {:.2f} ms, p99 {:.2f} ms, max {:.2f} ms\n",
+            list_figures(plan, "{:14}{}\n"), in_sight, lost, p50, p99, max);
     }
 }
 
