@@ -333,6 +333,12 @@ void ClientSession::State::on_logged_in(const wire::LoggedIn& answer, std::uint3
     asked_at_.reset();
     outage_since_.reset();
     heartbeat_ = std::max<Duration>(Millis{answer.heartbeat_ms()}, shortest_heartbeat);
+    if (status.player != account_.player) account_.last_ended_ticket = account_.last_queued_ticket = 0;
+    if (status.open_ticket != 0) {
+        forget_tickets_from(status.open_ticket);
+        // The outcomes of earlier tickets follow, and none of them has overtaken its Queued.
+        account_.last_queued_ticket = std::max(account_.last_queued_ticket, status.open_ticket - 1);
+    }
     account_.player = status.player;
     if (!token.empty()) account_.resume_token = status.session_token;
     if (new_login) account_.resumes = 0;

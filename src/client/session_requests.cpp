@@ -165,6 +165,7 @@ void ClientSession::State::on_refusal(const wire::Error& refusal, event::Error e
 
 void ClientSession::State::on_queued(const wire::Queued& queued, std::uint32_t request) {
     if (!take_pending(request)) return;
+    forget_tickets_from(queued.ticket());
     account_.last_queued_ticket = queued.ticket();
     if (early_outcome_ && early_outcome_->first < queued.ticket()) release_early_outcome();
     events_.emplace_back(
@@ -219,12 +220,19 @@ void ClientSession::State::on_outcome(std::uint32_t ticket, Event outcome, std::
     take_pending(request);
     // When Queued is lost, the outcome may come before the server has seen the repeated Queue.
     const bool early = is_queue_in_doubt() && ticket > account_.last_queued_ticket;
-    if (early_outcome_ && early_outcome_->first != ticket) release_early_outcome();
+    if (early_outcome_ && early_outcome_->first < ticket) release_early_outcome();
     if (early) {
         early_outcome_ = std::make_unique<std::pair<std::uint32_t, Event>>(ticket, std::move(outcome));
     } else {
         report_outcome(ticket, std::move(outcome));
     }
+}
+
+/// The server says that `ticket` is new or open. After a restore from a backup it uses numbers again, and
+/// what was heard under them before must not pass for a repeat.
+void ClientSession::State::forget_tickets_from(std::uint32_t ticket) {
+    account_.last_ended_ticket = std::min(account_.last_ended_ticket, ticket - 1);
+    account_.last_queued_ticket = std::min(account_.last_queued_ticket, ticket);
 }
 
 void ClientSession::State::release_early_outcome() {
@@ -233,10 +241,8 @@ void ClientSession::State::release_early_outcome() {
 
 void ClientSession::State::report_outcome(std::uint32_t ticket, Event outcome) {
     write(builder().build(wire::OutcomeSeenT{.ticket = ticket}));
-    auto& ended = account_.ended_tickets;
-    if (std::ranges::find(ended, ticket) != ended.end()) return;
-    std::shift_right(ended.begin(), ended.end(), 1);
-    ended.front() = ticket;
+    if (ticket <= account_.last_ended_ticket) return;
+    account_.last_ended_ticket = ticket;
 
     if (ticket >= std::max(seat_.match.ticket, account_.last_queued_ticket)) {
         // Repeated later, these would act on the player's next ticket.

@@ -76,7 +76,7 @@ void ClientSession::State::on_matched(const wire::Matched& matched) {
     const event::Matched match{matched.ticket(),
                                RoomId{matched.room()},
                                {matched.server(), matched.token()->high(), matched.token()->low()}};
-    const bool ended = std::ranges::count(account_.ended_tickets, match.ticket) > 0;
+    const bool ended = match.ticket <= account_.last_ended_ticket;
     const bool same_seat = match.ticket == seat_.match.ticket && match.room == seat_.match.room;
     if (ended || (same_seat && (seat_.inside || match.token == seat_.used_token))) return;
 

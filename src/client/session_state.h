@@ -52,8 +52,8 @@ private:
         std::uint32_t resumes = 0;
         std::uint32_t tenure = 0;
         std::uint32_t last_queued_ticket = 0;
-        /// The latest tickets whose outcome was reported, newest first.
-        std::array<std::uint32_t, 8> ended_tickets{};
+        /// Outcomes come in order, so one for this ticket or an earlier one is a repeat.
+        std::uint32_t last_ended_ticket = 0;
         event::Party party;
     };
 
@@ -129,6 +129,7 @@ private:
     void on_outcome(std::uint32_t ticket, Event outcome, std::uint32_t request);
     void report_outcome(std::uint32_t ticket, Event outcome);
     void release_early_outcome();
+    void forget_tickets_from(std::uint32_t ticket);
 
     // The seat.
     bool send(std::uint16_t type, Bytes payload);

@@ -51,17 +51,17 @@ std::optional<Authenticator::Refusal> Authenticator::log_in(const wire::Login& l
     if (login.token() != nullptr) {
         const std::optional<Identity> earlier = check_resume_token(key, bytes_of(login.token()), now);
         if (!earlier) return Refusal{};
-        store_.renew(*earlier, std::move(done));
+        store_.renew(*earlier, now, std::move(done));
     } else if (!GetStringView(login.jwt()).empty()) {
         const std::optional<layout::Credential> subject = jwt_.verify(GetStringView(login.jwt()), now);
         if (!subject) return Refusal{};
-        store_.log_in_or_sign_up(*subject, now, std::move(done));
+        store_.log_in_or_sign_up(*subject, seed(), std::move(done));
     } else if (GetStringView(login.name()).empty() && GetStringView(login.password()).empty()) {
         const std::string_view device = GetStringView(login.device());
         if (!config_.accounts.allow_devices) return Refusal{.detail = "this host takes no device logins"};
         if (device.size() < min_device_bytes || device.size() > max_secret_bytes)
             return Refusal{.detail = "a device id has 16 to 256 bytes"};
-        store_.log_in_or_sign_up(layout::device_credential(device), now, std::move(done));
+        store_.log_in_or_sign_up(layout::device_credential(device), seed(), std::move(done));
     } else {
         if (const auto refusal = check_form(GetStringView(login.name()), GetStringView(login.password())))
             return refusal;
@@ -82,13 +82,13 @@ std::optional<Authenticator::Refusal> Authenticator::log_in(const wire::Login& l
 
 void Authenticator::check_password(const std::shared_ptr<PasswordLogin>& login, const Owner& owner) {
     const auto admit = [this, login](PlayerId player) {
-        store_.log_in(player, login->name, runtime_.wall_time(), login->done);
+        store_.log_in(player, login->name, seed(), login->done);
     };
     const auto sign_up = [this, login, admit](const std::string& hashed) {
         // An unknown name costs the same hash as a wrong password, so the time tells nothing.
         if (!login->creates) return login->fail(ErrorCode::bad_credentials);
         if (hashed.empty()) return login->fail(ErrorCode::try_again);
-        store_.sign_up(login->name, hashed,
+        store_.sign_up(login->name, hashed, seed(),
                        [login, admit, hashed](const AccountStore::Result<Owner>& winner) {
                            if (!winner) return login->fail(winner.error());
                            winner->password_hash == hashed ? admit(winner->player)

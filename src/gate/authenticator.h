@@ -32,6 +32,7 @@ private:
     struct PasswordLogin;
 
     [[nodiscard]] std::optional<Refusal> check_form(std::string_view name, std::string_view password) const;
+    [[nodiscard]] LoginSeed seed() const { return {runtime_.wall_time(), runtime_.random()}; }
     void check_password(const std::shared_ptr<PasswordLogin>& login, const AccountStore::Owner& owner);
     /// False when the hasher is busy. `then` gets an empty hash if there was no memory for it.
     bool hash(std::string password, std::function<void(const std::string&)> then);

@@ -55,6 +55,8 @@ struct Connection {
 
     PlayerId player = PlayerId::none;
     SessionKey session;
+    /// Of the account that the login or token named.
+    std::uint32_t nonce = 0;
     /// The request that `authenticating`, `opening` or `entering` will answer, and by when.
     std::uint32_t request = 0;
     TimePoint answer_by;

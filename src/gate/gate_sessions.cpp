@@ -28,7 +28,7 @@ void Gate::unlist_as_anonymous(Connection& connection) {
 
 void Gate::fetch_signing_key() {
     fetch_key_at_ = never;
-    // Never the kept key: a Redis that has lost its data gives the old tokens' player ids to others.
+    // Never the kept key, since an operator deletes the stored one to end every token.
     const std::array candidate{runtime_.random(), runtime_.random(), runtime_.random(), runtime_.random()};
     accounts_.signing_key(std::bit_cast<SigningKey>(candidate), [this](const std::optional<SigningKey>& key) {
         if (!key) {
@@ -131,6 +131,7 @@ void Gate::open_session(Connection& connection, Identity account, std::uint32_t 
     }
     connection.player = account.player;
     connection.session = {account.session, resume_count};
+    connection.nonce = account.nonce;
     await_answer(connection, State::opening, connection.request);
     announce_session(connection, tenure);
 }
@@ -141,7 +142,8 @@ void Gate::announce_session(const Connection& connection, std::uint32_t tenure) 
                                           .session = connection.session,
                                           .connection = connection.id,
                                           .established = connection.is_logged_in(),
-                                          .tenure = tenure});
+                                          .tenure = tenure,
+                                          .nonce = connection.nonce});
 }
 
 void Gate::await_answer(Connection& connection, State state, std::uint32_t request) {
@@ -169,7 +171,7 @@ void Gate::on(Address /*from*/, const control::SessionAcceptedT& accepted) {
     connection->state = State::logged_in;
     connection->deadline = heartbeat_deadline();
     runtime_.gauges().add(Gauge::logins);
-    const Identity account{connection->player, connection->session.number()};
+    const Identity account{connection->player, connection->session.number(), connection->nonce};
     const wire::LoggedInT answer{
         .player = raw(account.player),
         .coins = accepted.coins,

@@ -7,7 +7,8 @@ namespace {
 
 struct Claims {
     PlayerId player;
-    std::uint64_t session;
+    std::uint32_t session;
+    std::uint32_t nonce;
     WallTime expires;
 };
 
@@ -23,7 +24,7 @@ Signature sign(const SigningKey& key, Bytes claims) {
 }  // namespace
 
 Buffer sign_resume_token(const SigningKey& key, Identity account, WallTime expires) {
-    const Claims claims{account.player, account.session, expires};
+    const Claims claims{account.player, account.session, account.nonce, expires};
     Buffer token(sizeof claims + sizeof(Signature));
     std::ranges::copy(sign(key, object_bytes(claims)),
                       std::ranges::copy(object_bytes(claims), token.begin()).out);
@@ -37,7 +38,7 @@ std::optional<Identity> check_resume_token(const SigningKey& key, Bytes token, W
         return std::nullopt;
     const auto claims = read_object<Claims>(token);
     if (claims.expires <= now) return std::nullopt;
-    return Identity{claims.player, static_cast<std::uint32_t>(claims.session)};
+    return Identity{claims.player, claims.session, claims.nonce};
 }
 
 }  // namespace ringside

@@ -1,6 +1,5 @@
 #include "logic/logic.h"
 
-#include "base/log.h"
 #include "persist/layout.h"
 #include "persist/redis/reply.h"
 
@@ -87,7 +86,7 @@ void Logic::on_request(Bytes record) {
     // After a restart the session is not announced yet; the client will ask again.
     PlayerAgent* agent = find(header.player());
     if (agent == nullptr) return;
-    agent->on_request(header.connection(), *frame);
+    agent->on_request(header.connection(), *frame, record.size());
     advance(*agent);
 }
 
@@ -137,6 +136,8 @@ void Logic::on_turn() {
     }
     if (host_check_.is_due(now) || knows_of_drain_ != runtime.is_draining()) check_host();
     world ? follow_world() : show_presence();
+    if (runtime.self().index == 0) migration_.advance(now);
+    players_.empty() ? loss_detector_.rest() : loss_detector_.advance(now);
     if (sweep_due() <= now) {
         owes_sweep_ = false;
         config.redis && !world ? sweep_unless_a_world_runs() : sweep(std::nullopt);
@@ -165,6 +166,15 @@ void Logic::show_presence() {
     redis.send(
         {"SET", layout::lone_host_key, fmt::format("{} {}", runtime.boot(), runtime.random()), "PX", "3000"},
         [](const redisReply*) {});
+}
+
+void Logic::on_data_lost() {
+    log::error("Redis has lost data, as after a restore. Reading {} players again", players_.size());
+    owes_sweep_ = true;
+    advance_all([](PlayerAgent& agent) {
+        agent.on_doubt();
+        agent.on_party_news_lost();
+    });
 }
 
 void Logic::follow_world() {

@@ -4,6 +4,8 @@
 
 #include "base/timer_queue.h"
 #include "logic/player_agent.h"
+#include "persist/loss_detector.h"
+#include "persist/migration.h"
 
 namespace ringside {
 
@@ -46,6 +48,7 @@ private:
     template <class News>
     void on(const News& news);
 
+    void on_data_lost();
     void check_host();
     void show_presence();
     void follow_world();
@@ -59,6 +62,9 @@ private:
     TimerQueue<PlayerId> timers_;
     PlayerAgent::Tally totals_;
     FrameVerifier verifier_;
+    /// These two are not part of `next_deadline`, so they may run up to 500 ms late.
+    LossDetector loss_detector_{runtime, redis, [this] { on_data_lost(); }};
+    Migration migration_{redis};
     Every host_check_{500ms};
     /// It wakes nothing, and waits for the next turn.
     Every presence_{900ms};

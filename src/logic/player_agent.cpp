@@ -47,8 +47,14 @@ bool PlayerAgent::take_step() {
     const bool is_settled = call_ ? call_->has_failed && knows_all_the_client_does() &&
                                         (escrow() != nullptr || session_.number() <= record_.session)
                                   : !must_take_;
-    if (loaded_ && !is_foreign_ && is_settled && connection_ != ConnectionId::none && !accepted_)
-        accept_session();
+    if (loaded_ && connection_ != ConnectionId::none && !accepted_) {
+        if (nonce_ != record_.nonce) {
+            // Either the token or this copy of the record is of an account that Redis has lost.
+            if (!call_ && !changed_) refuse_session(wire::ErrorCode::bad_resume_token);
+        } else if (!is_foreign_ && is_settled) {
+            accept_session();
+        }
+    }
     if (is_online() && has_come(retell_at_)) retell();
     if (call_) {
         if (has_come(call_->send_at)) send_call();
@@ -84,23 +90,68 @@ bool PlayerAgent::has_come(TimePoint at) {
 }
 
 void PlayerAgent::start_write(Write write) {
-    const auto on_step = [this, then = std::move(write.then),
-                          fenced_off = std::move(write.fenced_off)](Step step) {
-        if (step.verdict == Verdict::no_such_player) {
-            if (operator_reason_) {
-                kick(*operator_reason_);
-                return adopt({});
-            }
-            log::error({.player = id_}, "the player is not in the store");
-            refuse_session(wire::ErrorCode::bad_resume_token);
-            return adopt({});
-        }
-        adopt(std::move(step.record));
-        // A request gets no answer then, and its client repeats it to the new holder.
-        if (step.verdict == Verdict::elsewhere) return fenced_off ? fenced_off() : void();
-        if (then) then(step.verdict);
-    };
-    start_call<Step>(std::move(write.send), on_step, std::move(write.give_up), write.give_up_at);
+    start_call<Step>(
+        std::move(write.send),
+        [this, then = std::move(write.then), fenced_off = std::move(write.fenced_off)](Step step) {
+            on_step(std::move(step), then, fenced_off);
+        },
+        std::move(write.give_up), write.give_up_at);
+}
+
+void PlayerAgent::on_step(Step step, const std::function<void(Verdict)>& then,
+                          const std::function<void()>& fenced_off) {
+    if (step.verdict == Verdict::damaged) return set_aside(step.damage);
+    shard_.damaged.note_readable(id_);
+    const bool is_gone = step.verdict == Verdict::no_such_player;
+    if (is_gone && operator_reason_) {
+        kick(*operator_reason_);
+    } else if (is_gone) {
+        log::error({.player = id_}, "the player is not in the store");
+        refuse_session(wire::ErrorCode::bad_resume_token);
+    }
+    if (loaded_ && (step.record.revision < record_.revision || step.record.nonce != record_.nonce))
+        on_data_lost(step.record);
+    adopt(std::move(step.record));
+    if (is_gone || step.verdict == Verdict::rolled_back) return;
+    // A request gets no answer then, and its client repeats it to the new holder.
+    if (step.verdict == Verdict::elsewhere) return fenced_off ? fenced_off() : void();
+    if (then) then(step.verdict);
+}
+
+/// The escrow stays open and in the index, and a room keeps the player's result. So once the record is
+/// repaired, the next login, result or sweep goes on from there.
+void PlayerAgent::set_aside(std::string_view damage) {
+    shard_.damaged.add(id_, damage);
+    refuse_session(wire::ErrorCode::account_damaged);
+    withdraw_ticket();
+    drop_copies({});
+    record_ = {};
+    attempt_ = {};
+    news_.clear();
+    changed_.reset();
+    loaded_ = is_foreign_ = must_find_holder_ = has_party_news_ = false;
+}
+
+void PlayerAgent::on_data_lost(const PlayerRecord& restored) {
+    // What the client was told no longer holds. It resumes, and hears what Redis has now.
+    if (accepted_ || established_) refuse_session(wire::ErrorCode::try_again);
+    const bool keeps_seat =
+        restored.escrow && restored.escrow->binding &&
+        is_bound_to({id_, restored.escrow->id, restored.escrow->attempt}, restored.escrow->binding->room);
+    if (binding() != nullptr && !keeps_seat) revoke_seat();
+    // The player may have joined it after the pointer to it was lost.
+    if (!record_.party.empty() && record_.party != restored.party) leave_roster(record_.party);
+    drop_copies(restored);
+    seen_through_ = 0;
+}
+
+void PlayerAgent::drop_copies(const PlayerRecord& next) {
+    data_.clear();
+    last_call_ = {};
+    refused_before_load_ = next.refused;
+    owes_party_ = owes_party_ || is_in_party();
+    party_ = {};
+    party_is_stale_ = true;
 }
 
 void PlayerAgent::send_call() {
@@ -123,10 +174,6 @@ void PlayerAgent::send_call() {
 void PlayerAgent::adopt(PlayerRecord record) {
     const Claim before = claim();
     if (shard_.world) note_holder(record);
-    record.outcome_seen = record.outcome_seen || (record_.outcome_seen && record_.ticket == record.ticket);
-    // A charge whose reply was lost shows only here, perhaps already undone.
-    const bool is_own_doing = loaded_ && record.holder.tenure == record_.holder.tenure;
-    if (record.escrow || (is_own_doing && record.ticket != record_.ticket)) queued_by_ = record.last_request;
     if (!loaded_) refused_before_load_ = record.refused;
     record_ = std::move(record);
     loaded_ = true;

@@ -33,7 +33,7 @@ public:
 
     void on_session_opened(const control::SessionOpenedT& opened);
     void on_session_closed(ConnectionId connection);
-    void on_request(ConnectionId connection, const wire::ClientFrame& frame);
+    void on_request(ConnectionId connection, const wire::ClientFrame& frame, std::size_t bytes);
     void on_news(const News& news);
     void on_leaving();
     void on_changed(wire::KickReason reason) { changed_ = operator_reason_ = reason; }
@@ -60,6 +60,8 @@ private:
     struct Request {
         std::uint32_t id = 0;
         TimePoint deadline;
+        /// The size of its frame.
+        std::size_t bytes = 0;
         wire::ClientMessageUnion message;
     };
 
@@ -139,6 +141,13 @@ private:
             send, then, [this, asked] { refuse(asked, wire::ErrorCode::try_again); }, asked.deadline);
     }
     void start_write(Write write);
+    void on_step(Step step, const std::function<void(Verdict)>& then,
+                 const std::function<void()>& fenced_off);
+    void set_aside(std::string_view damage);
+    /// Redis has lost writes that this agent knew of, and `restored` is the record that it has now.
+    void on_data_lost(const PlayerRecord& restored);
+    /// For when the record has changed without this agent, and is now `next`.
+    void drop_copies(const PlayerRecord& next);
     void send_call();
     void adopt(PlayerRecord record);
     void load();
@@ -160,7 +169,6 @@ private:
     bool repeat_refusal(std::uint32_t request);
     [[nodiscard]] bool has_no_effect(std::uint32_t request) const;
     void tell_profile(std::uint32_t request);
-    void tell_outcome(std::uint32_t request = 0);
     void refuse(std::uint32_t request, wire::ErrorCode code, std::string_view detail = {});
     void refuse(Asked asked, wire::ErrorCode code, std::string_view detail = {}) {
         if (is_current(asked)) refuse(asked.key.id, code, detail);
@@ -199,7 +207,8 @@ private:
     /// False if the client may have been served by another host since the record was read.
     [[nodiscard]] bool knows_all_the_client_does() const;
     [[nodiscard]] PlayerStore store() const {
-        return PlayerStore{shard_.redis, shard_.world ? std::optional{record_.holder.tenure} : std::nullopt};
+        return PlayerStore{shard_.redis,
+                           {record_.revision, shard_.world ? std::optional{record_.holder} : std::nullopt}};
     }
 
     // player_requests.cpp
@@ -207,12 +216,19 @@ private:
     bool handle_next_request();
     void queue(Asked asked, const wire::QueueT& wanted);
     [[nodiscard]] const Mode* admit(Asked asked, const std::string& mode_name);
-    void repeat_queued(std::uint32_t request);
     void charge(Asked asked, const Mode& mode, const std::string& code);
     void open_escrow(Asked asked, const Escrow& opening);
     void show_leaderboard(Asked asked, const wire::GetLeaderboardT& wanted);
     void cancel(std::uint32_t request);
     void leave(std::uint32_t request);
+
+    // player_outcomes.cpp
+    void repeat_queued(std::uint32_t request);
+    void tell_ending(const EndedTicket& ticket, std::uint32_t request = 0);
+    /// Empty while the latest ticket is open.
+    [[nodiscard]] std::optional<EndedTicket> latest_ending() const;
+    void tell_outcome(std::uint32_t request = 0);
+    void tell_unseen_outcomes();
     void note_outcome_seen(std::uint32_t ticket);
 
     // player_data.cpp
@@ -256,6 +272,7 @@ private:
     void tend_ticket();
     void tend_seat();
     void withdraw_ticket();
+    void revoke_seat();
     void unbind(std::function<void()> then = {});
     void refund(wire::RefundReason reason, std::uint32_t request = 0);
     void end_escrow(const Outcome& outcome, std::uint32_t request, std::function<void()> then = {},
@@ -299,6 +316,8 @@ private:
     /// The highest that was announced, kept after its connection closes.
     SessionKey session_;
     ConnectionId connection_ = ConnectionId::none;
+    /// The account that the connection has logged in to. It must be the one in the record.
+    std::uint64_t nonce_ = 0;
     bool accepted_ = false;
     /// The connection was logged in before this process started, and may be playing.
     bool established_ = false;
@@ -326,8 +345,8 @@ private:
     TimePoint queued_at_;
     /// Counted from the ticket's first token, however many rooms close before it is used.
     TimePoint enter_by_ = never;
-    /// The Queue behind the latest ticket, if this agent saw it. In the record, a Cancel replaces it.
-    std::optional<RequestKey> queued_by_;
+    /// The client has confirmed the outcomes up to this ticket, though Redis may not know it yet.
+    std::uint32_t seen_through_ = 0;
     Attempt attempt_;
 
     /// Copies of what Redis has, for the games that have been needed.

@@ -10,11 +10,13 @@ using wire::ErrorCode;
 
 constexpr Duration request_timeout = 3s;
 constexpr std::size_t max_waiting_requests = 256;
+// Two of the largest frames, since a client sends a Call only when the one before it is answered.
+constexpr std::size_t max_waiting_bytes = std::size_t{36} * 1024;
 constexpr std::uint16_t max_standings = 100;
 
 }  // namespace
 
-void PlayerAgent::on_request(ConnectionId connection, const wire::ClientFrame& frame) {
+void PlayerAgent::on_request(ConnectionId connection, const wire::ClientFrame& frame, std::size_t bytes) {
     if (connection != connection_) return;
     if (const wire::OutcomeSeen* seen = frame.message_as_OutcomeSeen())
         return note_outcome_seen(seen->ticket());
@@ -24,11 +26,14 @@ void PlayerAgent::on_request(ConnectionId connection, const wire::ClientFrame& f
     if (id != 0 && std::ranges::any_of(requests_, [&](const Request& waiting) { return waiting.id == id; }))
         return;
     if (frame.message_as_Call() != nullptr) latest_call_ = id;
-    if (requests_.size() >= max_waiting_requests) return refuse(id, ErrorCode::try_again);
+    std::size_t waiting_bytes = bytes;
+    for (const Request& waiting : requests_) waiting_bytes += waiting.bytes;
+    if (requests_.size() >= max_waiting_requests || waiting_bytes > max_waiting_bytes)
+        return refuse(id, ErrorCode::try_again);
 
     wire::ClientFrameT unpacked;
     frame.UnPackTo(&unpacked);
-    requests_.push_back({id, now() + request_timeout, std::move(unpacked.message)});
+    requests_.push_back({id, now() + request_timeout, bytes, std::move(unpacked.message)});
 }
 
 void PlayerAgent::expire_requests() {
@@ -82,8 +87,8 @@ void PlayerAgent::queue(Asked asked, const wire::QueueT& wanted) {
     if (escrow() != nullptr && asked.key != record_.last_request)
         return decline(asked, ErrorCode::already_queued);
     if (asked.key <= record_.last_request) {
-        const bool was_overtaken = queued_by_ && asked.key != *queued_by_;
-        return was_overtaken ? refuse(asked, ErrorCode::already_queued) : repeat_queued(asked.key.id);
+        if (asked.key != record_.queued_by) return refuse(asked, ErrorCode::already_queued);
+        return repeat_queued(asked.key.id);
     }
     if (repeat_decline(asked)) return;
     if (shard_.runtime.is_draining()) return refuse(asked, ErrorCode::shutting_down);
@@ -124,16 +129,6 @@ const Mode* PlayerAgent::admit(Asked asked, const std::string& mode_name) {
     if (!refusal) return &found->second;
     *refusal == ErrorCode::unknown_mode ? refuse(asked, *refusal) : decline(asked, *refusal);
     return nullptr;
-}
-
-void PlayerAgent::repeat_queued(std::uint32_t request) {
-    // What the outcome paid may have been spent since.
-    tell(wire::QueuedT{.ticket = record_.ticket,
-                       .coins =
-                           std::max<Coins>(record_.coins - (record_.outcome ? record_.outcome->paid : 0), 0),
-                       .code = escrow() != nullptr ? escrow()->code : std::string{}},
-         request);
-    tell_outcome();
 }
 
 void PlayerAgent::charge(Asked asked, const Mode& mode, const std::string& code) {
@@ -219,13 +214,6 @@ void PlayerAgent::leave(std::uint32_t request) {
 
 void PlayerAgent::on_leaving() {
     if (binding() != nullptr) attempt_.outcome_due = now() + request_timeout;
-}
-
-void PlayerAgent::note_outcome_seen(std::uint32_t ticket) {
-    if (!loaded_ || !record_.outcome || record_.outcome_seen || ticket != record_.ticket) return;
-    record_.outcome_seen = true;
-    // If this is lost, the next login hears the outcome once more.
-    store().mark_outcome_seen(id_, ticket, [](const std::optional<Step>&) {});
 }
 
 }  // namespace ringside

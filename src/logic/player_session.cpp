@@ -25,6 +25,8 @@ void PlayerAgent::on_session_opened(const control::SessionOpenedT& opened) {
     operator_reason_.reset();
     session_ = opened.session;
     connection_ = opened.connection;
+    nonce_ = opened.nonce;
+    if (loaded_ && nonce_ != record_.nonce) on_doubt();
     accepted_ = false;
     established_ = opened.established;
     clients_tenure_ = opened.tenure;
@@ -62,17 +64,16 @@ void PlayerAgent::accept_session() {
     retell_at_ = never;
     if (established_) return retell();
     owes_party_ = !record_.party.empty();
-    if (!record_.outcome_seen) tell_outcome();
+    tell_unseen_outcomes();
     attempt_.ask_at = {};
     attempt_.told_token = {};
 }
 
 void PlayerAgent::retell() {
     retell_at_ = never;
-    // While a ticket is open, the latest request is its Queue.
-    if (escrow() != nullptr && is_current({record_.last_request})) repeat_queued(record_.last_request.id);
+    tell_unseen_outcomes();
+    if (escrow() != nullptr && is_current({record_.queued_by})) repeat_queued(record_.queued_by.id);
     owes_party_ = true;
-    if (!record_.outcome_seen) tell_outcome();
     attempt_.ask_at = {};
     attempt_.told_token = {};
 }
@@ -135,21 +136,6 @@ void PlayerAgent::tell_profile(std::uint32_t request) {
         wire::ProfileT{
             .player = raw(id_), .coins = record_.coins, .rating = record_.rating, .name = record_.name},
         request);
-}
-
-void PlayerAgent::tell_outcome(std::uint32_t request) {
-    if (!record_.outcome) return;
-    const Outcome& outcome = *record_.outcome;
-    if (outcome.refund) {
-        tell(wire::RefundedT{.ticket = record_.ticket, .reason = *outcome.refund, .coins = record_.coins},
-             request);
-    } else {
-        tell(wire::SettledT{.ticket = record_.ticket,
-                            .room = raw(outcome.room),
-                            .reward = outcome.reward,
-                            .coins = record_.coins,
-                            .rating = record_.rating});
-    }
 }
 
 void PlayerAgent::refuse(std::uint32_t request, wire::ErrorCode code, std::string_view detail) {

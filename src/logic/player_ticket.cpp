@@ -211,6 +211,11 @@ void PlayerAgent::withdraw_ticket() {
     attempt_.ask_at = {};
 }
 
+void PlayerAgent::revoke_seat() {
+    shard_.control.send(Address::room(binding()->server),
+                        control::SeatRevokeT{.claim = claim(), .room = binding()->room});
+}
+
 void PlayerAgent::unbind(std::function<void()> then) {
     start_write(
         {.send = [this, old = claim()](PlayerStore::Done done) { store().unbind(old, std::move(done)); },

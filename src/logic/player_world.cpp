@@ -23,22 +23,14 @@ void PlayerAgent::on_reminder() {
 }
 
 void PlayerAgent::note_holder(const PlayerRecord& next) {
-    const bool has_changed = loaded_ && next.holder.tenure != record_.holder.tenure;
+    const bool has_changed =
+        loaded_ && (next.holder.tenure != record_.holder.tenure || next.holder.host != record_.holder.host);
     // Only another host's refund ends a tenure while there is a seat.
-    if (has_changed && binding() != nullptr) {
-        shard_.control.send(Address::room(binding()->server),
-                            control::SeatRevokeT{.claim = claim(), .room = binding()->room});
-    }
+    if (has_changed && binding() != nullptr) revoke_seat();
     is_foreign_ = holder_of(next) != shard_.runtime.boot();
     if (!has_changed) return;
-    data_.clear();
-    last_call_ = {};
-    queued_by_.reset();
-    refused_before_load_ = next.refused;
     if (is_in_party() && party_.code != next.party) leave_roster(party_.code);
-    owes_party_ = owes_party_ || is_in_party();
-    party_ = {};
-    party_is_stale_ = true;
+    drop_copies(next);
     if (is_online()) retell_at_ = now();
 }
 

@@ -5,6 +5,7 @@
 #include "base/config.h"
 #include "base/control.h"
 #include "base/frame.h"
+#include "logic/damaged_players.h"
 #include "persist/lobby_store.h"
 #include "persist/membership.h"
 #include "persist/player_store.h"
@@ -35,6 +36,7 @@ public:
     /// Empty on a lone host.
     std::optional<Membership> world;
     std::map<std::string, std::unique_ptr<Lobby>, std::less<>> game_lobbies;
+    DamagedPlayers damaged{runtime.gauges()};
     ControlSender control;
     FanOut fan_out;
     FrameBuilder frames;

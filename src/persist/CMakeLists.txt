@@ -10,6 +10,6 @@ configure_file(library_source.h.in ${PROJECT_BINARY_DIR}/generated/persist/libra
 
 ringside_library(persist
     SOURCES account_store.cpp audit.cpp layout.cpp ledger_check.cpp library.cpp lobby_store.cpp membership.cpp
-        player_store.cpp roster.cpp
+        migration.cpp player_store.cpp record_reader.cpp roster.cpp
     LINKS ringside_base ringside_io PkgConfig::hiredis)
 add_subdirectory(redis)

@@ -12,6 +12,12 @@ namespace {
 using layout::Credential;
 using wire::ErrorCode;
 
+/// Milliseconds, and then ten random bits. Ids from 2^52 up are those of games' bots.
+PlayerId new_player_id(LoginSeed seed) {
+    const auto time = static_cast<std::uint64_t>(seed.at.time_since_epoch() / 1ms);
+    return PlayerId{(time << 10U | seed.random % 1024) % (std::uint64_t{1} << 52U)};
+}
+
 std::string spell(const AccountStore::Owner& owner) {
     return std::to_string(raw(owner.player)) + (owner.password_hash.empty() ? "" : ' ' + owner.password_hash);
 }
@@ -23,7 +29,7 @@ AccountStore::Result<AccountStore::Owner> read_owner(const redisReply& reply,
     const PlayerId player{fields.number<std::uint64_t>()};
     if (player != PlayerId::none) return AccountStore::Owner{player, std::string{fields.rest()}};
     log::error("a credential in Redis is damaged: it names no player");
-    return tl::unexpected{ErrorCode::try_again};
+    return tl::unexpected{ErrorCode::account_damaged};
 }
 
 }  // namespace
@@ -41,50 +47,78 @@ void AccountStore::find(const Credential& credential, Done<Owner> done) {
         [](const redisReply& reply, const auto& finish) { finish(read_owner(reply, {})); });
 }
 
-void AccountStore::sign_up(const Credential& credential, const std::string& password_hash, Done<Owner> done) {
-    ask({"INCR", layout::last_player_key}, std::move(done),
-        [this, credential, password_hash](const redisReply& counted, const auto& next) {
-            const Owner fresh{PlayerId{static_cast<std::uint64_t>(counted.integer)}, password_hash};
-            ask({"SET", credential.key(), spell(fresh), "NX", "GET"}, next,
-                [fresh](const redisReply& earlier, const auto& finish) {
-                    finish(read_owner(earlier, fresh));
-                });
+void AccountStore::claim_id(PlayerId candidate, Done<PlayerId> done) {
+    ask({"HSETNX", layout::players_key, std::to_string(raw(candidate)), layout::id_is_taken}, std::move(done),
+        [this, candidate](const redisReply& added, const Done<PlayerId>& finish) {
+            if (added.integer == 0) return claim_id(PlayerId{raw(candidate) + 1}, finish);
+            finish(candidate);
         });
 }
 
-void AccountStore::log_in(PlayerId player, const Credential& credential, WallTime at, Done<Identity> done) {
-    open_session(player,
-                 layout::call("log_in", player, layout::spell(at), std::to_string(economy_.starting_coins),
-                              std::to_string(economy_.starting_rating), credential.kind, credential.hash),
-                 std::move(done));
+void AccountStore::sign_up(const Credential& credential, const std::string& password_hash, LoginSeed seed,
+                           Done<Owner> done) {
+    claim_id(new_player_id(seed), [=, this, done = std::move(done)](const Result<PlayerId>& id) {
+        if (!id) return done(tl::unexpected{id.error()});
+        const Owner fresh{*id, password_hash};
+        ask({"SET", credential.key(), spell(fresh), "NX", "GET"}, done,
+            [this, fresh](const redisReply& earlier, const auto& finish) {
+                if (earlier.type != REDIS_REPLY_NIL) {
+                    link_.send({"HDEL", layout::players_key, std::to_string(raw(fresh.player))},
+                               [](const redisReply* reply) { succeeded(reply, "to free an unused id"); });
+                }
+                finish(read_owner(earlier, fresh));
+            });
+    });
 }
 
-void AccountStore::renew(Identity earlier, Done<Identity> done) {
+void AccountStore::log_in(PlayerId player, const Credential& credential, LoginSeed seed,
+                          Done<Identity> done) {
+    const auto nonce = static_cast<std::uint32_t>(seed.random >> 32U) | 1U;
+    open_session(
+        player,
+        layout::call("log_in", player, layout::spell(seed.at), std::to_string(economy_.starting_coins),
+                     std::to_string(economy_.starting_rating), credential.kind, credential.hash,
+                     layout::spell_session_clock(seed.at), std::to_string(nonce)),
+        std::move(done));
+}
+
+void AccountStore::renew(Identity earlier, WallTime at, Done<Identity> done) {
     open_session(earlier.player,
-                 layout::call("log_in_again", earlier.player, std::to_string(earlier.session)),
+                 layout::call("log_in_again", earlier.player, std::to_string(earlier.session),
+                              std::to_string(earlier.nonce), layout::spell_session_clock(at)),
                  std::move(done));
 }
 
 void AccountStore::open_session(PlayerId player, std::vector<std::string> command, Done<Identity> done) {
-    ask(std::move(command), std::move(done), [this, player](const redisReply& reply, const auto& finish) {
-        if (reply.type != REDIS_REPLY_INTEGER)
-            return finish(
-                tl::unexpected{text_of(reply) == "banned" ? ErrorCode::banned : ErrorCode::bad_credentials});
-        // Lets the audit tell a lost wallet from an id that was never used. The login does not wait for it.
-        if (reply.integer == 1) {
-            link_.send({"SETBIT", layout::wallets_key, std::to_string(raw(player)), "1"},
+    link_.send(std::move(command), [this, player, done = std::move(done)](const redisReply* reply) {
+        const auto refuse = [&](ErrorCode code) { done(tl::unexpected{code}); };
+        const std::string_view text = reply != nullptr ? text_of(*reply) : "";
+        if (!layout::is_damage(text) && !succeeded(reply, "a login")) return refuse(ErrorCode::try_again);
+        if (text == "banned") return refuse(ErrorCode::banned);
+        if (text == "revoked") return refuse(ErrorCode::bad_credentials);
+
+        FieldReader fields{text};
+        const Identity account{player, fields.number<std::uint32_t>(), fields.number<std::uint32_t>()};
+        if (!fields.intact()) {
+            log::error({.player = player}, "refused a login, since {} is damaged: {}",
+                       layout::record_key(player), text);
+            return refuse(ErrorCode::account_damaged);
+        }
+        // The login does not wait for this.
+        if (fields.text() == "created") {
+            link_.send({"HSET", layout::players_key, std::to_string(raw(player)), layout::has_wallet},
                        [](const redisReply* noted) { succeeded(noted, "to note a new wallet"); });
         }
-        finish(Identity{player, static_cast<std::uint32_t>(reply.integer)});
+        done(account);
     });
 }
 
-void AccountStore::log_in_or_sign_up(const Credential& credential, WallTime at, Done<Identity> done) {
-    auto proceed = [this, credential, at, done = std::move(done)](const Result<Owner>& owner) {
-        owner ? log_in(owner->player, credential, at, done) : done(tl::unexpected{owner.error()});
+void AccountStore::log_in_or_sign_up(const Credential& credential, LoginSeed seed, Done<Identity> done) {
+    auto proceed = [this, credential, seed, done = std::move(done)](const Result<Owner>& owner) {
+        owner ? log_in(owner->player, credential, seed, done) : done(tl::unexpected{owner.error()});
     };
-    find(credential, [this, credential, proceed = std::move(proceed)](const Result<Owner>& owner) {
-        owner && owner->player == PlayerId::none ? sign_up(credential, {}, proceed) : proceed(owner);
+    find(credential, [this, credential, seed, proceed = std::move(proceed)](const Result<Owner>& owner) {
+        owner && owner->player == PlayerId::none ? sign_up(credential, {}, seed, proceed) : proceed(owner);
     });
 }
 

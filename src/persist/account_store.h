@@ -18,6 +18,15 @@ struct Identity {
     PlayerId player = PlayerId::none;
     /// Higher than that of any earlier login.
     std::uint32_t session = 0;
+    /// The account's random value. It keeps a token from opening another account that has the same id.
+    std::uint32_t nonce = 0;
+};
+
+/// What a login needs from outside. Ids and session numbers come from the clock, so that none is given out
+/// again after Redis has lost data.
+struct LoginSeed {
+    WallTime at;
+    std::uint64_t random = 0;
 };
 
 using SigningKey = std::array<std::uint8_t, 32>;
@@ -43,13 +52,14 @@ public:
 
     void find(const layout::Credential& credential, Done<Owner> done);
     /// Gives the credential a new player id. If another sign-up came first, the result is that one's.
-    void sign_up(const layout::Credential& credential, const std::string& password_hash, Done<Owner> done);
+    void sign_up(const layout::Credential& credential, const std::string& password_hash, LoginSeed seed,
+                 Done<Owner> done);
     /// Takes the next session number, and makes the wallet if there is none.
-    void log_in(PlayerId player, const layout::Credential& credential, WallTime at, Done<Identity> done);
+    void log_in(PlayerId player, const layout::Credential& credential, LoginSeed seed, Done<Identity> done);
     /// The three above, for a credential that needs no password.
-    void log_in_or_sign_up(const layout::Credential& credential, WallTime at, Done<Identity> done);
+    void log_in_or_sign_up(const layout::Credential& credential, LoginSeed seed, Done<Identity> done);
     /// Takes the next session number, unless the session has been revoked.
-    void renew(Identity earlier, Done<Identity> done);
+    void renew(Identity earlier, WallTime at, Done<Identity> done);
 
     /// `credential_taken` if it is another player's, or this one has another of its kind. Linking a name
     /// again changes its password.
@@ -66,6 +76,7 @@ private:
     /// Calls `then` with a good reply, or else fails `done`.
     template <class Value, class Then>
     void ask(std::vector<std::string> command, Done<Value> done, Then then);
+    void claim_id(PlayerId candidate, Done<PlayerId> done);
     void open_session(PlayerId player, std::vector<std::string> command, Done<Identity> done);
 
     RedisLink& link_;

@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <limits>
 
+#include <tsl/robin_set.h>
+#include <thread>
 #include "base/error.h"
 #include "persist/layout.h"
 #include "persist/ledger_check.h"
+#include "persist/record_reader.h"
 #include "persist/redis/client.h"
 #include "persist/redis/reply.h"
 
@@ -17,12 +20,14 @@ namespace {
 using Command = std::vector<std::string>;
 
 // Together these bound how long the audit keeps Redis from the players.
-constexpr std::size_t commands_in_flight = 1024;
+constexpr const char* players_per_page = "256";
 constexpr std::size_t entries_per_page = 128;
+
+constexpr Duration migration_patience = 5s;
 
 // A transaction cannot follow a Cluster's redirections, and this is 60% slower.
 constexpr const char* snapshot_script =
-    "return {redis.pcall('HMGET',KEYS[1],'coins','escrow','fee','due','home'),redis.pcall('LLEN',KEYS[2]),"
+    "return {redis.pcall('HGETALL',KEYS[1]),redis.pcall('LLEN',KEYS[2]),"
     "redis.pcall('LRANGE',KEYS[2],0,ARGV[1]),redis.pcall('SCARD',KEYS[3])}";
 
 Command ledger_page(PlayerId player, std::size_t first, std::size_t end) {
@@ -38,20 +43,18 @@ public:
 
     AuditReport run() {
         client_.wait_until_ready(3s);
-        // In this order, every wallet in the bitmap is older than the counter and than its own check.
-        ask({"GET", layout::wallets_key}, [&](const redisReply& reply) { wallets_ = text_of(reply); });
-        wait_for_fewer_than(1);
-        ask({"GET", layout::last_player_key}, [&](const redisReply& reply) {
-            last_player_ = parse_number<std::uint64_t>(text_of(reply)).value_or(0);
-        });
-        wait_for_fewer_than(1);
-
-        const std::uint64_t last = std::max<std::uint64_t>(last_player_, wallets_.size() * 8);
-        for (std::uint64_t id = 1; id <= last; ++id) {
-            if (id <= last_player_ || had_wallet(PlayerId{id})) take_snapshot(PlayerId{id});
-            if (in_flight_ >= commands_in_flight) wait_for_fewer_than(commands_in_flight / 2);
-        }
-        wait_for_fewer_than(1);
+        await_migration();
+        // A wallet is marked only after it is made, so each snapshot is newer than the mark that it is held
+        // to.
+        std::string cursor = "0";
+        do {
+            ask({"HSCAN", layout::players_key, cursor, "COUNT", players_per_page},
+                [&](const redisReply& page) {
+                    cursor = text_of(*elements_of(page)[0]);
+                    take_snapshots(*elements_of(page)[1]);
+                });
+            wait_for_replies();
+        } while (cursor != "0");
         return std::move(report_);
     }
 
@@ -75,18 +78,43 @@ private:
         });
     }
 
-    void wait_for_fewer_than(std::size_t limit) {
-        for (TimePoint next = client_.poll(Clock::now()); in_flight_ >= limit && failure_.empty();
+    void wait_for_replies() {
+        for (TimePoint next = client_.poll(Clock::now()); in_flight_ != 0 && failure_.empty();
              next = client_.poll(Clock::now())) {
             loop_.turn(next);
         }
         if (!failure_.empty()) throw Failure{failure_};
     }
 
-    [[nodiscard]] bool had_wallet(PlayerId player) const {
-        const std::size_t byte = raw(player) / 8;
-        return byte < wallets_.size() &&
-               (static_cast<unsigned char>(wallets_[byte]) & (0x80U >> (raw(player) % 8))) != 0;
+    std::string get(const char* key) {
+        std::string value;
+        ask({"GET", key}, [&](const redisReply& reply) { value = text_of(reply); });
+        wait_for_replies();
+        return value;
+    }
+
+    /// Until the migration from format 1 ends, the list of players lacks some.
+    void await_migration() {
+        std::string progress;
+        for (TimePoint moved_at = Clock::now();
+             parse_number<std::uint64_t>(get(layout::format_1::last_player_key));
+             std::this_thread::sleep_for(50ms)) {
+            if (std::string latest = get(layout::format_1::progress_key); latest != progress) {
+                progress = std::move(latest);
+                moved_at = Clock::now();
+            }
+            if (Clock::now() - moved_at > migration_patience)
+                throw Failure{
+                    "Redis still has format 1. A running host migrates it within a minute; try again then."};
+        }
+    }
+
+    void take_snapshots(const redisReply& page) {
+        for (auto rest = elements_of(page); rest.size() >= 2; rest = rest.subspan(2)) {
+            const PlayerId player{parse_number<std::uint64_t>(text_of(*rest[0])).value_or(0)};
+            // A scan may give the same player twice.
+            if (seen_.insert(player).second) take_snapshot(player, text_of(*rest[1]) == layout::has_wallet);
+        }
     }
 
     void mismatch(PlayerId player, std::string_view finding) {
@@ -95,7 +123,7 @@ private:
     }
 
     // A ledger only grows, so its length in the snapshot fixes the entries that later pages must read.
-    void take_snapshot(PlayerId player) {
+    void take_snapshot(PlayerId player, bool had_wallet) {
         Command command{"EXEC"};
         if (is_cluster_) {
             command = layout::call("", player, std::to_string(entries_per_page - 1));
@@ -104,42 +132,45 @@ private:
         } else {
             const auto queued = [](const redisReply&) {};
             ask({"MULTI"}, queued);
-            ask({"HMGET", layout::record_key(player), "coins", "escrow", "fee", "due", "home"}, queued);
+            ask({"HGETALL", layout::record_key(player)}, queued);
             ask({"LLEN", layout::ledger_key(player)}, queued);
             ask(ledger_page(player, 0, entries_per_page), queued);
             ask({"SCARD", layout::ended_key(player)}, queued);
         }
         ask(std::move(command),
-            [this, player, asked_at = wall_now() + clock_offset_](const redisReply& reply) {
-                if (failure_.empty()) check_snapshot(player, elements_of(reply), asked_at);
+            [this, player, had_wallet, asked_at = wall_now() + clock_offset_](const redisReply& reply) {
+                if (failure_.empty()) check_snapshot(player, had_wallet, elements_of(reply), asked_at);
             });
     }
 
-    void check_snapshot(PlayerId player, std::span<const redisReply* const> parts, WallTime asked_at) {
+    void check_snapshot(PlayerId player, bool had_wallet, std::span<const redisReply* const> parts,
+                        WallTime asked_at) {
         if (std::ranges::any_of(parts,
                                 [](const redisReply* part) { return part->type == REDIS_REPLY_ERROR; })) {
             return mismatch(player, "a key has the wrong type");
         }
-        const auto record = elements_of(*parts[0]);
+        RecordFields fields;
+        for (auto rest = elements_of(*parts[0]); rest.size() >= 2; rest = rest.subspan(2))
+            fields.emplace_back(text_of(*rest[0]), text_of(*rest[1]));
         const auto length = static_cast<std::size_t>(parts[1]->integer);
-        if (record[0]->type == REDIS_REPLY_NIL) {
-            if (length > 0 || had_wallet(player)) mismatch(player, "the wallet has vanished");
+        if (fields.empty()) {
+            if (length > 0) return mismatch(player, "the wallet has vanished");
+            if (had_wallet) check_erased(player);
             return;
         }
         ++report_.players;
-        if (raw(player) > last_player_)
-            mismatch(player, "the id is above the counter, so a newcomer will get it");
-        const auto coins = parse_number<Coins>(text_of(*record[0]));
-        if (!coins || *coins < 0) return mismatch(player, "the wallet is damaged");
-        report_.coins += std::min(*coins, std::numeric_limits<Coins>::max() - report_.coins);
+        const auto record = read_record(fields);
+        if (!record)
+            return mismatch(player, fmt::format("the wallet is damaged, in the field {}", record.error()));
+        report_.coins += std::min(record->coins, std::numeric_limits<Coins>::max() - report_.coins);
 
-        const LedgerCheck::Wallet wallet{.coins = *coins,
-                                         .escrow = std::string{text_of(*record[1])},
-                                         .fee = parse_number<Coins>(text_of(*record[2])).value_or(-1),
-                                         .remembered_endings = static_cast<std::size_t>(parts[3]->integer)};
-        if (!wallet.escrow.empty())
-            check_open_escrow(player, wallet.escrow, text_of(*record[3]),
-                              parse_number<HostId>(text_of(*record[4])).value_or(0), asked_at);
+        LedgerCheck::Wallet wallet{.coins = record->coins,
+                                   .remembered_endings = static_cast<std::size_t>(parts[3]->integer)};
+        if (const std::optional<Escrow>& escrow = record->escrow) {
+            wallet.escrow = layout::spell(escrow->id);
+            wallet.fee = escrow->fee;
+            check_open_escrow(player, *escrow, asked_at);
+        }
         const LedgerCheck ledger{[this, player](const std::string& finding) { mismatch(player, finding); }};
         check_page(std::make_shared<Check>(Check{player, wallet, length, ledger}), *parts[2]);
     }
@@ -152,14 +183,20 @@ private:
             [this, check](const redisReply& next) { check_page(check, next); });
     }
 
-    void check_open_escrow(PlayerId player, const std::string& escrow, std::string_view due, HostId home,
-                           WallTime asked_at) {
+    /// The player may have been erased since the list was read, which is the one good reason to be gone.
+    void check_erased(PlayerId player) {
+        ask({"HGET", layout::players_key, std::to_string(raw(player))},
+            [this, player](const redisReply& mark) {
+                if (mark.type != REDIS_REPLY_NIL) mismatch(player, "the wallet has vanished");
+            });
+    }
+
+    void check_open_escrow(PlayerId player, const Escrow& open_escrow, WallTime asked_at) {
         ++report_.open_escrows;
-        if (WallTime{Millis{parse_number<std::int64_t>(due).value_or(0)}} < asked_at) {
+        const std::string escrow = layout::spell(open_escrow.id);
+        if (open_escrow.due < asked_at)
             mismatch(player, fmt::format("escrow {} is overdue, with no ticket, seat or result", escrow));
-        }
-        const std::string member =
-            layout::index_member(player, layout::parse_escrow(escrow).value_or(EscrowId{}), home);
+        const std::string member = layout::index_member(player, open_escrow.id, open_escrow.home);
         ask({"ZSCORE", layout::open_escrows_key, member}, [this, player, escrow](const redisReply& score) {
             if (score.type != REDIS_REPLY_NIL) return;
             // It may have ended since the snapshot, which is the one good reason to be missing.
@@ -177,8 +214,7 @@ private:
     bool is_cluster_;
     std::size_t in_flight_ = 0;
     std::string failure_;
-    std::string wallets_;
-    std::uint64_t last_player_ = 0;
+    tsl::robin_set<PlayerId> seen_;
     AuditReport report_;
 };
 

@@ -2,16 +2,18 @@
 -- Every step on a player. Redis rolls nothing back, so a step checks everything before its first write.
 -- Stored values stay strings: only amounts, times and counters, all below 2^53, ever become numbers.
 
--- The fields of the player's hash, in the order that replies list them. An empty one is absent.
--- The mode comes last, since it may hold spaces.
+-- The fields of the player's hash that steps read, and that replies list by name. An empty one is absent.
 local FIELDS = {
-    'coins', 'rating', 'session', 'ticket', 'request_session', 'request_id', 'matches', 'party', 'name',
+    'coins', 'rating', 'nonce', 'revision', 'session', 'ticket', 'request_session', 'request_id', 'queue_session',
+    'queue_id', 'matches', 'party', 'name',
     'refused_session', 'refused_id', 'refusal', 'host', 'former', 'tenure', 'held_session', 'held_resume',
-    'outcome', 'outcome_room', 'reward', 'paid', 'rating_change', 'seen',
+    'outcome', 'outcome_room', 'reward', 'paid', 'rating_change', 'seen', 'unseen',
     'escrow', 'fee', 'boot', 'attempt', 'room', 'sign', 'server', 'opened_at', 'due', 'home', 'code', 'mode',
 }
 local RECORD, LEDGER, ENDED = 1, 2, 3
 local MAX_RATING = 2147483647
+-- A client confirms each outcome as it comes, so only one that never does gets this far.
+local MAX_UNSEEN = 7
 -- The `boot` of an escrow whose room's host has yet to receive it.
 local ON_ITS_WAY = '0'
 
@@ -33,13 +35,18 @@ end
 
 -- `changes` alternates fields and values.
 local function update(keys, player, changes)
+    if player.next_revision then
+        table.insert(changes, 'revision')
+        table.insert(changes, player.next_revision)
+    end
     redis.call('HSET', keys[RECORD], unpack(changes))
     for i = 1, #changes, 2 do
         player[changes[i]] = changes[i + 1]
     end
 end
 
--- Registers `step(keys, player, arguments...)`, which returns a verdict. The reply adds the record.
+-- Registers `step(keys, player, arguments...)`, which returns a verdict. The reply is the verdict, and then the
+-- name and value of each field, all parted by zero bytes.
 local function register_step(name, step, flags)
     local function callback(keys, args)
         local values = redis.call('HMGET', keys[RECORD], unpack(FIELDS))
@@ -50,24 +57,40 @@ local function register_step(name, step, flags)
         for i = 1, #FIELDS do
             player[FIELDS[i]] = values[i] or ''
         end
-        local verdict = step(keys, player, unpack(args))
+        local reply, size = { step(keys, player, unpack(args)) }, 1
         for i = 1, #FIELDS do
-            values[i] = player[FIELDS[i]]
+            local value = player[FIELDS[i]]
+            if value ~= '' then
+                reply[size + 1], reply[size + 2], size = FIELDS[i], value, size + 2
+            end
         end
-        return verdict .. ' ' .. table.concat(values, ' ')
+        return table.concat(reply, '\0')
     end
     register(name, callback, flags)
 end
 
 -- In a world, one host holds a player at a time, and the tenure rises whenever that changes. A lone host
--- gives no fence.
+-- gives no fence. The fence names the host too, since a restore makes Redis use a tenure again.
 local function is_fenced_off(player, fence)
-    return fence ~= '' and tonumber(fence) ~= (tonumber(player.tenure) or 0)
+    return fence ~= '' and fence ~= (player.host == '' and '0' or player.host) .. ' ' .. (tonumber(player.tenure) or 0)
 end
 
--- For a step that only the player's holder may take. Its first argument is the fence.
+-- For a step that logic has decided on from its copy of the player. Its first argument is the revision of that
+-- copy. If Redis has lost writes since, the step would mix what was lost with what was restored.
+local function register_logic_step(name, step)
+    register_step(name, function(keys, player, known_revision, ...)
+        local revision = tonumber(player.revision) or 0
+        if revision < tonumber(known_revision) then
+            return 'rolled_back'
+        end
+        player.next_revision = digits(revision + 1)
+        return step(keys, player, ...)
+    end)
+end
+
+-- For such a step that only the player's holder may take. Its next argument is the fence.
 local function register_held_step(name, step)
-    register_step(name, function(keys, player, fence, ...)
+    register_logic_step(name, function(keys, player, fence, ...)
         return is_fenced_off(player, fence) and 'elsewhere' or step(keys, player, ...)
     end)
 end
@@ -78,7 +101,7 @@ end
 
 -- For a step that an earlier copy has applied. WAIT covers only what its own connection has written.
 local function repeated(keys, player, verdict)
-    update(keys, player, { 'coins', player.coins })
+    redis.call('HSET', keys[RECORD], 'coins', player.coins)
     return verdict
 end
 
@@ -87,36 +110,42 @@ local function is_new_request(player, session, id)
     return ahead > 0 or (ahead == 0 and tonumber(id) > tonumber(player.request_id))
 end
 
-local function next_session(keys)
-    if redis.call('HEXISTS', keys[RECORD], 'banned') == 1 then
+-- Session numbers follow the clock, so that they go on rising after a restore. `clock` is the lowest that a new
+-- one may be. The reply is the number and the account's nonce.
+local function next_session(keys, clock)
+    local stored = redis.call('HMGET', keys[RECORD], 'banned', 'session', 'nonce')
+    if stored[1] then
         return 'banned'
     end
-    return redis.call('HINCRBY', keys[RECORD], 'session', '1')
+    local session = digits(math.max(tonumber(stored[2]) + 1, clock))
+    redis.call('HSET', keys[RECORD], 'session', session)
+    return session .. ' ' .. (stored[3] or '0')
 end
 
--- Creates the wallet if there is none, and returns the next session number.
+-- Opens a session. If there is no wallet, it creates one, and adds a word to the reply.
 register('log_in', function(keys, args)
-    local at, coins, rating, kind, hash = unpack(args)
+    local at, coins, rating, kind, hash, clock, nonce = unpack(args)
     if redis.call('HEXISTS', keys[RECORD], 'coins') == 1 then
-        return next_session(keys)
+        return next_session(keys, tonumber(clock))
     end
     if redis.call('EXISTS', keys[LEDGER]) == 1 then
-        -- Starting again would mint coins and reuse session numbers.
-        return redis.error_reply('ERR ' .. keys[RECORD] .. ' has a ledger but no wallet; restore it from a backup')
+        -- Starting again would mint coins.
+        return redis.error_reply('DAMAGED it has a ledger but no wallet')
     end
     append_to_ledger(keys, at, 'created', tonumber(coins), tonumber(coins), '-', '0', '-')
-    redis.call('HSET', keys[RECORD], 'coins', coins, 'rating', rating, 'session', '1', 'ticket', '0',
-        'request_session', '0', 'request_id', '0', 'matches', '0', 'login:' .. kind, hash)
-    return 1
+    redis.call('HSET', keys[RECORD], 'coins', coins, 'rating', rating, 'nonce', nonce, 'session', clock,
+        'ticket', '0', 'request_session', '0', 'request_id', '0', 'matches', '0', 'login:' .. kind, hash)
+    return clock .. ' ' .. nonce .. ' created'
 end)
 
--- The same for the token of an earlier session.
+-- Opens a session for the token of an earlier one.
 register('log_in_again', function(keys, args)
-    local stored = redis.call('HMGET', keys[RECORD], 'coins', 'revoked')
-    if not stored[1] or tonumber(args[1]) <= tonumber(stored[2] or '0') then
+    local session, nonce, clock = tonumber(args[1]), args[2], tonumber(args[3])
+    local stored = redis.call('HMGET', keys[RECORD], 'coins', 'revoked', 'nonce')
+    if not stored[1] or session <= tonumber(stored[2] or '0') or nonce ~= (stored[3] or '0') then
         return 'revoked'
     end
-    return next_session(keys)
+    return next_session(keys, math.max(clock, session + 1))
 end)
 
 -- Returns 0 if the player has another credential of that kind.
@@ -131,9 +160,10 @@ register('forget_login', function(keys, args)
     return redis.call('HDEL', keys[RECORD], 'login:' .. args[1])
 end)
 
--- Ends every session up to `session`, or all of them with none given.
-register_step('revoke', function(keys, player, session)
-    local last = math.min(tonumber(session) or math.huge, tonumber(player.session))
+-- Ends every session up to `session`. With `is_all`, that is the clock, and later ones end too. After a restore,
+-- tokens may name sessions that the record does not know of.
+register_step('revoke', function(keys, player, session, is_all)
+    local last = math.max(tonumber(session), is_all and tonumber(player.session) or 0)
     if last > (tonumber(redis.call('HGET', keys[RECORD], 'revoked')) or 0) then
         local following = math.max(last + 1, tonumber(player.session))
         update(keys, player, { 'revoked', digits(last), 'session', digits(following) })
@@ -150,6 +180,27 @@ register_step('load', function()
     return 'applied'
 end, { 'no-writes' })
 
+local function unseen_outcomes(player)
+    local entries = {}
+    for entry in string.gmatch(player.unseen, '%S+') do
+        table.insert(entries, entry)
+    end
+    return entries
+end
+
+-- The value of `unseen` once a new ticket has taken the place of the latest outcome.
+local function keep_unseen_outcome(player)
+    if player.outcome == '' or player.seen ~= '' then
+        return player.unseen
+    end
+    local entries = unseen_outcomes(player)
+    table.insert(entries, table.concat({
+        player.ticket, tonumber(player.queue_session) or 0, tonumber(player.queue_id) or 0, player.outcome,
+        player.outcome_room, player.reward, player.paid, player.coins, player.rating,
+    }, ','))
+    return table.concat(entries, ' ', math.max(#entries - MAX_UNSEEN, 0) + 1)
+end
+
 register_held_step('charge', function(keys, player, escrow, session, id, fee, mode, boot, at, due, code, home)
     if player.escrow == escrow then
         return repeated(keys, player, 'applied')
@@ -165,13 +216,14 @@ register_held_step('charge', function(keys, player, escrow, session, id, fee, mo
     if balance < 0 then
         return 'not_enough_coins'
     end
-    local ticket = digits(tonumber(player.ticket) + 1)
+    local ticket, unseen = digits(tonumber(player.ticket) + 1), keep_unseen_outcome(player)
 
     append_to_ledger(keys, at, 'charged', -tonumber(fee), balance, escrow, '0', mode)
     update(keys, player, {
         'coins', digits(balance), 'ticket', ticket, 'request_session', session, 'request_id', id, 'outcome', '',
         'seen', '', 'escrow', escrow, 'fee', fee, 'mode', mode, 'boot', boot, 'attempt', '0', 'room', '',
-        'opened_at', at, 'due', due, 'code', code, 'home', home,
+        'opened_at', at, 'due', due, 'code', code, 'home', home, 'queue_session', session, 'queue_id', id,
+        'unseen', unseen,
     })
     return 'applied'
 end)
@@ -215,7 +267,7 @@ local function clamp(value, lowest, highest)
     return math.max(lowest, math.min(value, highest))
 end
 
-register_step('end', function(keys, player, fence, escrow, attempt, room, ...)
+register_logic_step('end', function(keys, player, fence, escrow, attempt, room, ...)
     local reason, reward, rating_change, at, session, id, seen, max_coins, game, data = ...
     if player.escrow ~= escrow then
         redis.call('SADD', keys[ENDED], escrow)
@@ -290,11 +342,16 @@ register_held_step('note_refusal', function(keys, player, session, id, code)
     return 'applied'
 end)
 
+-- Outcomes are told in order, so a client that has seen one has seen those before it.
 register_step('mark_seen', function(keys, player, ticket)
-    if player.ticket ~= ticket or player.outcome == '' then
-        return 'conflict'
+    if player.unseen ~= '' then
+        local entries = unseen_outcomes(player)
+        while entries[1] and tonumber(string.match(entries[1], '%d+')) <= tonumber(ticket) do
+            table.remove(entries, 1)
+        end
+        update(keys, player, { 'unseen', table.concat(entries, ' ') })
     end
-    if player.seen == '' then
+    if player.ticket == ticket and player.outcome ~= '' and player.seen == '' then
         update(keys, player, { 'seen', '1' })
     end
     return 'applied'

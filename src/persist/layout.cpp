@@ -46,12 +46,25 @@ std::string ended_key(PlayerId player) { return player_key(player, "ended"); }
 
 std::string spell(EscrowId escrow) { return fmt::format("{:016x}{:016x}", escrow.high(), escrow.low()); }
 
+std::string spell_session_clock(WallTime time) {
+    // Seconds from this day fit 32 bits for over a century. The cap leaves a wrong clock's sessions room to
+    // rise.
+    constexpr std::chrono::sys_days first_day = std::chrono::January / 1 / 2025;
+    return std::to_string(std::clamp<std::int64_t>((time - first_day) / 1s, 1, 4'000'000'000));
+}
+
 std::optional<EscrowId> parse_escrow(std::string_view text) {
     if (text.size() != 32) return std::nullopt;
     const auto high = parse_number<std::uint64_t>(text.substr(0, 16), 16);
     const auto low = parse_number<std::uint64_t>(text.substr(16), 16);
     if (!high || !low) return std::nullopt;
     return EscrowId{*high, *low};
+}
+
+bool is_damage(std::string_view error) {
+    // Lua fails in the function itself when a field that should hold a number does not.
+    return error.starts_with("WRONGTYPE") || error.starts_with("DAMAGED") ||
+           error.starts_with("ERR user_function:");
 }
 
 std::string index_prefix(HostId home) { return home != 0 ? fmt::format("@{} ", home) : ""; }

@@ -14,12 +14,11 @@
 /// The name of every key in Redis, and how values are spelled. docs/storage.md describes them.
 namespace ringside::layout {
 
-inline constexpr unsigned format_version = 1;
+inline constexpr unsigned format_version = 2;
 inline constexpr unsigned oldest_format_version = 1;
 
 inline constexpr const char* format_key = "rs:format";
-inline constexpr const char* last_player_key = "rs:last-player";
-inline constexpr const char* wallets_key = "rs:wallets";
+inline constexpr const char* players_key = "rs:players";
 inline constexpr const char* open_escrows_key = "rs:open-escrows";
 inline constexpr const char* signing_key = "rs:signing-key";
 inline constexpr const char* leaderboard_key = "rs:leaderboard";
@@ -27,6 +26,17 @@ inline constexpr const char* lone_host_key = "rs:lone-host";
 inline constexpr const char* world_key = "rs:{world}:state";
 inline constexpr const char* hosts_key = "rs:{world}:hosts";
 inline constexpr const char* figures_key = "rs:{world}:figures";
+
+/// The values in `players_key`. They let the audit tell a lost wallet from a sign-up that was cut short.
+inline constexpr const char* id_is_taken = "0";
+inline constexpr const char* has_wallet = "1";
+
+/// What the migration from format 1 reads. It is under way while `last_player_key` holds a number.
+namespace format_1 {
+inline constexpr const char* last_player_key = "rs:last-player";
+inline constexpr const char* wallets_key = "rs:wallets";
+inline constexpr const char* progress_key = "rs:migrated-below";
+}  // namespace format_1
 
 inline constexpr std::string_view created_reason = "created";
 inline constexpr std::string_view charged_reason = "charged";
@@ -58,11 +68,20 @@ std::string grants_key(PlayerId player);
 inline std::string party_key(const std::string& code) { return "rs:party:" + code; }
 inline std::string code_key(const std::string& code) { return "rs:code:" + code; }
 inline std::string inbox_key(HostId host) { return "rs:inbox:" + std::to_string(host); }
+inline std::string pulse_key(HostId host, unsigned shard) {
+    return "rs:pulse:" + std::to_string(host) + ':' + std::to_string(shard);
+}
 inline std::string room_list_key(std::uint64_t list) { return "rs:rooms:" + std::to_string(list); }
 
 std::string spell(EscrowId escrow);
 inline std::string spell(WallTime time) { return std::to_string(time.time_since_epoch().count()); }
+/// The lowest number that a session which opens at this time may have.
+std::string spell_session_clock(WallTime time);
 std::optional<EscrowId> parse_escrow(std::string_view text);
+
+/// Whether an error from a command on one player's keys means that they are damaged, so that sending it
+/// again cannot help.
+bool is_damage(std::string_view error);
 
 /// A member of the index of open escrows. Those that one host of a world has charged start alike.
 std::string index_member(PlayerId player, EscrowId escrow, HostId home = 0);

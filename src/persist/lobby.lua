@@ -77,3 +77,18 @@ register('count', function(keys, args)
     redis.call('PEXPIRE', keys[1], args[1], 'NX')
     return count
 end)
+
+-- Adds one to a count that lapses `args[1]` ms after it last rose.
+register('pulse', function(keys, args)
+    local count = redis.call('INCR', keys[1])
+    redis.call('PEXPIRE', keys[1], args[1])
+    return count
+end)
+
+-- For the migration from format 1. The arguments alternate ids and marks, and no mark is ever lowered.
+register('list_players', function(keys, args)
+    for i = 1, #args, 2 do
+        redis.call(args[i + 1] == '0' and 'HSETNX' or 'HSET', keys[1], args[i], args[i + 1])
+    end
+    return 'applied'
+end)

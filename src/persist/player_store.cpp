@@ -5,11 +5,11 @@
 #include <memory>
 
 #include <fmt/format.h>
-#include <sodium.h>
 
 #include "base/error.h"
 #include "base/log.h"
 #include "persist/layout.h"
+#include "persist/record_reader.h"
 #include "persist/redis/reply.h"
 
 namespace ringside {
@@ -20,18 +20,7 @@ using layout::spell;
 using std::to_string;
 
 constexpr const char* index_page_size = "512";
-
-std::string reason_for(std::optional<wire::RefundReason> refund) {
-    if (!refund) return std::string{layout::settled_reason};
-    return std::string{layout::refunded_prefix} + wire::EnumNameRefundReason(*refund);
-}
-
-std::optional<wire::RefundReason> parse_refund(std::string_view reason) {
-    for (const wire::RefundReason refund : wire::EnumValuesRefundReason()) {
-        if (reason == reason_for(refund)) return refund;
-    }
-    return std::nullopt;
-}
+constexpr std::size_t usual_field_count = 40;
 
 std::optional<Verdict> parse_verdict(std::string_view text) {
     if (text == "applied") return Verdict::applied;
@@ -41,107 +30,44 @@ std::optional<Verdict> parse_verdict(std::string_view text) {
     if (text == "conflict") return Verdict::conflict;
     if (text == "elsewhere") return Verdict::elsewhere;
     if (text == "received") return Verdict::received;
+    if (text == "rolled_back") return Verdict::rolled_back;
     return std::nullopt;
 }
 
-// The readers below follow FIELDS in functions.lua.
-
-/// It is stored in hex, since it may hold spaces.
-std::string read_name(std::string_view hex) {
-    std::string name(hex.size() / 2, '?');
-    sodium_hex2bin(reinterpret_cast<std::uint8_t*>(name.data()), name.size(), hex.data(), hex.size(), nullptr,
-                   nullptr, nullptr);
-    return name;
+/// Takes the text up to the next zero byte from the front of `text`.
+std::string_view take_word(std::string_view& text) {
+    const std::string_view word = text.substr(0, text.find('\0'));
+    text.remove_prefix(std::min(word.size() + 1, text.size()));
+    return word;
 }
 
-RefusedRequest read_refused(FieldReader& fields) {
-    if (fields.next_is_empty()) {
-        fields.skip(3);
-        return {};
-    }
-    return {.request = {fields.number<std::uint32_t>(), fields.number<std::uint32_t>()},
-            .code = wire::ErrorCode{fields.number<std::underlying_type_t<wire::ErrorCode>>()}};
-}
-
-template <class Number>
-Number number_or_zero(FieldReader& fields) {
-    return parse_number<Number>(fields.text()).value_or(0);
-}
-
-Holder read_holder(FieldReader& fields) {
-    return {.host = number_or_zero<HostId>(fields),
-            .former = number_or_zero<HostId>(fields),
-            .tenure = number_or_zero<std::uint32_t>(fields),
-            .session = {number_or_zero<std::uint32_t>(fields), number_or_zero<std::uint32_t>(fields)}};
-}
-
-std::optional<Outcome> read_outcome(FieldReader& fields) {
-    const std::string_view reason = fields.text();
-    if (reason.empty()) {
-        fields.skip(4);
-        return std::nullopt;
-    }
-    Outcome outcome{.room = RoomId{fields.number<std::uint64_t>()},
-                    .reward = fields.number<Coins>(),
-                    .paid = fields.number<Coins>(),
-                    .rating_change = fields.number<std::int32_t>()};
-    if (reason != layout::settled_reason) outcome.refund = fields.require(parse_refund(reason));
-    return outcome;
-}
-
-std::optional<Binding> read_binding(FieldReader& fields) {
-    if (fields.next_is_empty()) {
-        fields.skip(3);
-        return std::nullopt;
-    }
-    const RoomId room{fields.number<std::uint64_t>()};
-    return Binding{.room = {room, fields.number<std::uint64_t>()}, .server = fields.number<std::uint8_t>()};
-}
-
-std::optional<Escrow> read_escrow(FieldReader& fields) {
-    if (fields.next_is_empty()) return std::nullopt;
-    Escrow escrow{.id = fields.require(layout::parse_escrow(fields.text())),
-                  .fee = fields.number<Coins>(),
-                  .boot = fields.number<std::uint64_t>(),
-                  .attempt = fields.number<std::uint32_t>(),
-                  .binding = read_binding(fields),
-                  .opened_at = WallTime{Millis{fields.number<std::int64_t>()}},
-                  .due = WallTime{Millis{fields.number<std::int64_t>()}}};
-    escrow.home = number_or_zero<HostId>(fields);
-    escrow.code = fields.text();
-    escrow.mode = fields.rest();
-    return escrow;
-}
-
-PlayerRecord read_record(FieldReader& fields) {
-    PlayerRecord record{.coins = fields.number<Coins>(),
-                        .rating = fields.number<std::int32_t>(),
-                        .session = fields.number<std::uint32_t>(),
-                        .ticket = fields.number<std::uint32_t>(),
-                        .last_request = {fields.number<std::uint32_t>(), fields.number<std::uint32_t>()},
-                        .matches = fields.number<std::uint32_t>(),
-                        .party = std::string{fields.text()},
-                        .name = read_name(fields.text()),
-                        .refused = read_refused(fields),
-                        .holder = read_holder(fields),
-                        .outcome = read_outcome(fields),
-                        .outcome_seen = !fields.text().empty()};
-    record.escrow = read_escrow(fields);
-    return record;
-}
-
-std::optional<Step> read_step(const redisReply* reply, PlayerId player) {
+std::optional<Step> read_step(const redisReply* reply) {
+    if (reply != nullptr && reply->type == REDIS_REPLY_ERROR && layout::is_damage(text_of(*reply)))
+        return Step{.verdict = Verdict::damaged, .damage = std::string{text_of(*reply)}};
     if (!succeeded(reply, "a step on a wallet")) return std::nullopt;
-    FieldReader fields{text_of(*reply)};
-    Step step{.verdict = fields.require(parse_verdict(fields.text()))};
-    if (step.verdict != Verdict::no_such_player) step.record = read_record(fields);
-    if (fields.intact()) return step;
-    log::error("{} in Redis is damaged", layout::record_key(player));
-    return std::nullopt;
+    std::string_view words = text_of(*reply);
+    const Verdict verdict = parse_verdict(take_word(words)).value_or(Verdict::conflict);
+    if (verdict == Verdict::no_such_player) return Step{verdict};
+
+    RecordFields fields;
+    fields.reserve(usual_field_count);
+    while (!words.empty()) {
+        const std::string_view name = take_word(words);
+        fields.emplace_back(name, take_word(words));
+    }
+    auto record = read_record(fields);
+    if (record) return Step{verdict, std::move(*record)};
+    return Step{.verdict = Verdict::damaged,
+                .damage = fmt::format("the field {} cannot be read", record.error())};
 }
 
-RedisLink::Done answer(PlayerId player, PlayerStore::Done done) {
-    return [player, done = std::move(done)](const redisReply* reply) { done(read_step(reply, player)); };
+RedisLink::Done answer(PlayerStore::Done done) {
+    return [done = std::move(done)](const redisReply* reply) { done(read_step(reply)); };
+}
+
+/// Whether the step was decided on, one way or the other, so that its verdict says if the escrow is open.
+bool is_decided(Verdict verdict) {
+    return verdict != Verdict::elsewhere && verdict != Verdict::rolled_back && verdict != Verdict::damaged;
 }
 
 /// A little-endian number, and then the bytes.
@@ -196,15 +122,20 @@ std::vector<IndexedEscrow> read_index_page(const redisReply& reply) {
 
 }  // namespace
 
+PlayerStore::PlayerStore(RedisLink& link, const Fence& fence)
+    : link_(link),
+      revision_(to_string(fence.revision)),
+      holder_(fence.holder ? fmt::format("{} {}", fence.holder->host, fence.holder->tenure) : "") {}
+
 void PlayerStore::load(PlayerId player, Done done) {
-    link_.send(call("load", player), answer(player, std::move(done)));
+    link_.send(call("load", player), answer(std::move(done)));
 }
 
 void PlayerStore::take(PlayerId player, HostId host, SessionKey session, std::optional<std::uint32_t> lapsed,
                        Done done) {
     link_.send(call("take", player, to_string(host), to_string(session.number()), to_string(session.resume()),
                     lapsed ? to_string(*lapsed) : "-"),
-               answer(player, std::move(done)));
+               answer(std::move(done)));
 }
 
 void PlayerStore::index(const IndexedEscrow& entry, std::function<void(std::optional<bool>)> done) {
@@ -231,18 +162,18 @@ void PlayerStore::charge(PlayerId player, RequestKey request, const Escrow& escr
         if (!replies->step || !replies->is_indexed) return replies->done(std::nullopt);
         // After a move it may have been charged, and even ended, by then; the sweep sorts that out.
         const Verdict verdict = replies->step->verdict;
-        if (verdict != Verdict::applied && verdict != Verdict::elsewhere) leave_index(link, entry);
+        if (verdict != Verdict::applied && is_decided(verdict)) leave_index(link, entry);
         replies->done(std::move(replies->step));
     };
     index(entry, [replies, count_reply](std::optional<bool> is_done) {
         replies->is_indexed = is_done.has_value();
         count_reply();
     });
-    link_.send(call("charge", player, fence_, spell(escrow.id), to_string(request.session),
+    link_.send(call("charge", player, revision_, holder_, spell(escrow.id), to_string(request.session),
                     to_string(request.id), to_string(escrow.fee), escrow.mode, to_string(escrow.boot),
                     spell(escrow.opened_at), spell(escrow.due), escrow.code, to_string(escrow.home)),
-               [player, replies, count_reply](const redisReply* reply) {
-                   replies->step = read_step(reply, player);
+               [replies, count_reply](const redisReply* reply) {
+                   replies->step = read_step(reply);
                    count_reply();
                });
 }
@@ -252,34 +183,35 @@ void PlayerStore::bind(const Claim& claim, const Binding& binding, Done done) {
 }
 
 void PlayerStore::hand_over(const Claim& claim, const Binding& binding, HostId host, Done done) {
-    link_.send(call("bind", claim.player(), fence_, spell(claim.escrow()), to_string(claim.attempt()),
-                    to_string(raw(binding.room.id())), to_string(binding.room.sign()),
-                    to_string(binding.server), to_string(host)),
-               answer(claim.player(), std::move(done)));
+    link_.send(call("bind", claim.player(), revision_, holder_, spell(claim.escrow()),
+                    to_string(claim.attempt()), to_string(raw(binding.room.id())),
+                    to_string(binding.room.sign()), to_string(binding.server), to_string(host)),
+               answer(std::move(done)));
 }
 
 void PlayerStore::unbind(const Claim& claim, Done done) {
-    link_.send(call("unbind", claim.player(), fence_, spell(claim.escrow()), to_string(claim.attempt())),
-               answer(claim.player(), std::move(done)));
+    link_.send(
+        call("unbind", claim.player(), revision_, holder_, spell(claim.escrow()), to_string(claim.attempt())),
+        answer(std::move(done)));
 }
 
 void PlayerStore::renew(PlayerId player, EscrowId escrow, WallTime due, Done done) {
-    link_.send(call("renew", player, fence_, spell(escrow), spell(due)), answer(player, std::move(done)));
+    link_.send(call("renew", player, revision_, holder_, spell(escrow), spell(due)), answer(std::move(done)));
 }
 
 void PlayerStore::end(const Ending& ending, Done done) {
     const Claim& claim = ending.claim;
     const Outcome& outcome = ending.outcome;
-    link_.send(call("end", claim.player(), fence_, spell(claim.escrow()), to_string(claim.attempt()),
-                    to_string(raw(outcome.room)), reason_for(outcome.refund), to_string(outcome.reward),
-                    to_string(outcome.rating_change), spell(ending.at), to_string(ending.request.session),
-                    to_string(ending.request.id), ending.unannounced ? "1" : "", to_string(max_coins),
-                    ending.data.game,
+    link_.send(call("end", claim.player(), revision_, holder_, spell(claim.escrow()),
+                    to_string(claim.attempt()), to_string(raw(outcome.room)), spell_ending(outcome.refund),
+                    to_string(outcome.reward), to_string(outcome.rating_change), spell(ending.at),
+                    to_string(ending.request.session), to_string(ending.request.id),
+                    ending.unannounced ? "1" : "", to_string(max_coins), ending.data.game,
                     ending.data.version != 0 ? tagged(ending.data.version, ending.data.bytes) : ""),
                [&link = link_, entry = IndexedEscrow{claim.player(), claim.escrow(), ending.home},
                 done = std::move(done)](const redisReply* reply) {
-                   std::optional<Step> step = read_step(reply, entry.player);
-                   if (step && step->verdict != Verdict::conflict && step->verdict != Verdict::elsewhere)
+                   std::optional<Step> step = read_step(reply);
+                   if (step && step->verdict != Verdict::conflict && is_decided(step->verdict))
                        rank_and_leave_index(link, entry, step->record);
                    done(std::move(step));
                });
@@ -304,33 +236,34 @@ void PlayerStore::load_data(PlayerId player, const std::string& game,
 
 void PlayerStore::trade(PlayerId player, const LastCall& made, Coins change, const GameData& data,
                         WallTime at, Done done) {
-    link_.send(call("trade", player, fence_, to_string(made.request.session), to_string(made.request.id),
-                    to_string(change), spell(at), to_string(max_coins), data.game,
+    link_.send(call("trade", player, revision_, holder_, to_string(made.request.session),
+                    to_string(made.request.id), to_string(change), spell(at), to_string(max_coins), data.game,
                     tagged(data.version, data.bytes), tagged(made.answer_type, made.answer)),
-               answer(player, std::move(done)));
+               answer(std::move(done)));
 }
 
 void PlayerStore::note_refusal(PlayerId player, const RefusedRequest& refused, Done done) {
-    link_.send(call("note_refusal", player, fence_, to_string(refused.request.session),
+    link_.send(call("note_refusal", player, revision_, holder_, to_string(refused.request.session),
                     to_string(refused.request.id), to_string(raw(refused.code))),
-               answer(player, std::move(done)));
+               answer(std::move(done)));
 }
 
 void PlayerStore::set_name(PlayerId player, std::string_view name, Done done) {
-    link_.send(call("set_name", player, fence_, fmt::format("{:02x}", fmt::join(bytes_of(name), ""))),
-               answer(player, std::move(done)));
+    link_.send(
+        call("set_name", player, revision_, holder_, fmt::format("{:02x}", fmt::join(bytes_of(name), ""))),
+        answer(std::move(done)));
 }
 
 void PlayerStore::revoke(PlayerId player, std::uint32_t session, Done done) {
-    link_.send(call("revoke", player, to_string(session)), answer(player, std::move(done)));
+    link_.send(call("revoke", player, to_string(session)), answer(std::move(done)));
 }
 
 void PlayerStore::mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done done) {
-    link_.send(call("mark_seen", player, to_string(ticket)), answer(player, std::move(done)));
+    link_.send(call("mark_seen", player, to_string(ticket)), answer(std::move(done)));
 }
 
 void PlayerStore::point_to_party(PlayerId player, const std::string& code, Done done) {
-    link_.send(call("point_to_party", player, fence_, code), answer(player, std::move(done)));
+    link_.send(call("point_to_party", player, revision_, holder_, code), answer(std::move(done)));
 }
 
 void PlayerStore::open_escrows(std::optional<IndexedEscrow> after,

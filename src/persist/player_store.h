@@ -22,12 +22,25 @@ enum class Verdict : std::uint8_t {
     elsewhere,
     /// From `take`: applied, and nobody has asked for the escrow's seat yet.
     received,
+    /// Redis has lost writes that the fence knew of, so nothing changed.
+    rolled_back,
+    /// The player's keys cannot be read. The step may have been applied all the same.
+    damaged,
 };
 
 struct Step {
     Verdict verdict = Verdict::conflict;
     /// The record as the step left it, whatever the verdict.
     PlayerRecord record;
+    /// What is wrong with a record that is `damaged`.
+    std::string damage;
+};
+
+/// What a write expects of the record, from the copy that it was decided on.
+struct Fence {
+    std::uint64_t revision = 0;
+    /// In a world, steps take effect only while the holder stays the same.
+    std::optional<Holder> holder;
 };
 
 struct IndexedEscrow {
@@ -43,9 +56,8 @@ class PlayerStore {
 public:
     using Done = std::function<void(std::optional<Step>)>;
 
-    /// In a world, steps take effect only during `tenure`. The store need not outlive its calls.
-    explicit PlayerStore(RedisLink& link, std::optional<std::uint32_t> tenure = {})
-        : link_(link), fence_(tenure ? std::to_string(*tenure) : "") {}
+    /// The store need not outlive its calls.
+    explicit PlayerStore(RedisLink& link, const Fence& fence = {});
 
     [[nodiscard]] bool available() const { return link_.available(); }
 
@@ -106,6 +118,7 @@ public:
     /// The tokens of this session, and of all before it, stop working.
     void revoke(PlayerId player, std::uint32_t session, Done done);
 
+    /// Covers the outcomes of earlier tickets too.
     void mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done done);
 
     /// Precedes joining, so that a member's record always leads to the party. An empty code clears it.
@@ -119,7 +132,8 @@ public:
 
 private:
     RedisLink& link_;
-    std::string fence_;
+    std::string revision_;
+    std::string holder_;
 };
 
 }  // namespace ringside

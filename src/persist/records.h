@@ -68,6 +68,17 @@ struct Outcome {
     std::int32_t rating_change = 0;
 };
 
+/// All that a client is told about a ticket that has ended.
+struct EndedTicket {
+    std::uint32_t number = 0;
+    /// The Queue that opened it.
+    RequestKey queued_by;
+    Outcome outcome;
+    /// As they were after it, and before the next ticket.
+    Coins coins = 0;
+    std::int32_t rating = 0;
+};
+
 /// What one game keeps for one player.
 struct GameData {
     std::string game;
@@ -92,12 +103,18 @@ struct RefusedRequest {
 struct PlayerRecord {
     Coins coins = 0;
     std::int32_t rating = 0;
+    /// Random for each account, and named by its tokens. It is 0 for an account from format 1.
+    std::uint32_t nonce = 0;
+    /// Rises with each write of logic's. If it falls, Redis has lost data, as when a backup is restored.
+    std::uint64_t revision = 0;
     /// The number of the latest login.
     std::uint32_t session = 0;
     /// The number of the latest ticket, which `escrow` and `outcome` belong to. Each charge raises it.
     std::uint32_t ticket = 0;
     /// The latest request that had an effect.
     RequestKey last_request;
+    /// The Queue that opened the latest ticket.
+    RequestKey queued_by;
     /// How many were settled.
     std::uint32_t matches = 0;
     /// The code of the party that the player is in, or was last on the way into.
@@ -113,6 +130,8 @@ struct PlayerRecord {
     std::optional<Outcome> outcome;
     /// The client has confirmed `outcome`.
     bool outcome_seen = false;
+    /// Earlier tickets whose outcomes the client has not confirmed, oldest first.
+    std::vector<EndedTicket> unseen;
 };
 
 }  // namespace ringside

@@ -32,16 +32,17 @@ TEST(Grant, TakesEffectOnceReachesTheClientAndIsLogged) {
 TEST(Ban, KicksAndRefusesLoginsUntilItIsLifted) {
     const TestHost host;
     TestPlayer ann{host, "ann"};
-    steer(host, {"player", "kick", "--id", "1"});
+    steer(host, {"player", "kick", "--id", ann.id.dump()});
     ann.expect("kicked", {{"reason", "by_operator"}});
     ann.login("ann");
 
-    EXPECT_EQ(steer(host, {"player", "ban", "--id", "1", "--reason", "cheating"})["banned"], "cheating");
+    EXPECT_EQ(steer(host, {"player", "ban", "--id", ann.id.dump(), "--reason", "cheating"})["banned"],
+              "cheating");
     ann.expect("kicked", {{"reason", "banned"}});
     ann.send({{"op", "login"}, {"device", "the test device of ann"}});
     expect_error(ann, "banned");
-    steer(host, {"player", "unban", "--id", "1"});
-    EXPECT_EQ(ann.login("ann")["player"], 1);
+    steer(host, {"player", "unban", "--id", ann.id.dump()});
+    EXPECT_EQ(ann.login("ann")["player"], ann.id);
 }
 
 TEST(Erase, WaitsForTheMatchAndThenLeavesNothing) {
@@ -57,11 +58,11 @@ TEST(Erase, WaitsForTheMatchAndThenLeavesNothing) {
 
     steer(host, erase);
     ann.expect("kicked");
-    for (const char* keys : {"rs:{*", "rs:device:*", "rs:name:*", "rs:leaderboard"})
+    for (const char* keys : {"rs:{*", "rs:device:*", "rs:name:*", "rs:leaderboard", "rs:players"})
         EXPECT_TRUE(host.redis({"KEYS", keys}).empty()) << keys;
-    expect_refusal(host, {"player", "show", "--id", "1"}, "there is no player 1");
+    expect_refusal(host, {"player", "show", "--id", ann.id.dump()}, "there is no player " + ann.id.dump());
     expect_books(host, 0);
-    EXPECT_EQ(ann.login("ann")["player"], 2);
+    EXPECT_NE(ann.login("ann")["player"], ann.id);
 }
 
 }  // namespace

@@ -17,17 +17,20 @@ using testing::IsEmpty;
 /// One player with a settled match and an open escrow, whose ledger has four entries.
 struct Audit : testing::Test {
     Audit() {
+        redis.run({"SET", layout::device_credential(device).key(), std::to_string(raw(player))});
+        stores.log_in();
         stores.play(player, 1, 25);
         stores.charge(player, {1, 2}, escrow_number(2));
     }
 
     TestRedis redis;
     Stores stores{redis.endpoint()};
-    PlayerId player = stores.log_in().player;
+    static constexpr PlayerId player{1};
 };
 
 TEST_F(Audit, CountsPlayersCoinsAndEscrowsAcrossUnusedIds) {
-    redis.run({"INCRBY", layout::last_player_key, "1000"});
+    for (int id = 2; id <= 1000; ++id)
+        redis.run({"HSET", layout::players_key, std::to_string(id), layout::id_is_taken});
     stores.log_in("another-phone-altogether");
     const AuditReport report = audit(redis.endpoint());
     EXPECT_EQ(std::tuple(report.players, report.coins, report.open_escrows, report.mismatches),
@@ -96,12 +99,12 @@ std::vector<Plant> plants() {
         {"FeeDiffers", {"HSET", record, "fee", "3"}, "holds 3, but 10 was charged"},
         {"NotIndexed", {"DEL", layout::open_escrows_key}, "missing from the index"},
         {"EndingsForgotten", {"DEL", ended}, "only 0 are remembered"},
-        {"WalletVanished", {"DEL", record, layout::wallets_key}, "wallet has vanished"},
+        {"WalletVanished", {"DEL", record}, "wallet has vanished"},
         {"WholePlayerVanished", {"DEL", record, ledger, ended}, "wallet has vanished"},
         {"LedgerVanished", {"DEL", ledger}, "ledger has vanished"},
         {"LedgerTrimmed", {"LPOP", ledger}, "lacks its first entry"},
         {"WrongType", {"SET", ledger, "text"}, "wrong type"},
-        {"CounterFellBack", {"DEL", layout::last_player_key}, "above the counter"},
+        {"RatingDamaged", {"HSET", record, "rating", "1000.5"}, "in the field rating"},
     };
 }
 

@@ -6,6 +6,7 @@
 
 #include "persist/layout.h"
 #include "persist/stores.h"
+#include "support/eventually.h"
 
 namespace ringside::test {
 namespace {
@@ -41,13 +42,80 @@ TEST_F(Store, RacingSignUpsMakeOneAccount) {
     std::vector<Identity> logins;
     for (int i = 0; i < 2; ++i) {
         stores.accounts.log_in_or_sign_up(
-            layout::device_credential("a-phone-in-a-hurry"), wall_now(),
+            layout::device_credential("a-phone-in-a-hurry"), {wall_now(), stores.random()},
             [&](const AccountStore::Result<Identity>& account) { logins.push_back(account.value()); });
     }
     stores.run_until([&] { return logins.size() == 2; });
     EXPECT_EQ(logins[0].player, logins[1].player);
     EXPECT_LT(logins[0].session, logins[1].session);
     EXPECT_EQ(redis.run({"LLEN", layout::ledger_key(logins[0].player)}), "1");
+    EXPECT_TRUE(eventually(
+        [&] { return stores.index_page().empty() && redis.run({"HLEN", layout::players_key}) == "2"; }));
+}
+
+TEST_F(Store, SignUpsInTheSameMillisecondGetDifferentIds) {
+    stores.random.seed(1);
+    const PlayerId first = stores.log_in("the-first-of-two-phones").player;
+    stores.random.seed(1);
+    EXPECT_NE(stores.log_in("the-second-of-two-phones").player, first);
+}
+
+TEST_F(Store, IdsAndSessionsGoOnRisingAfterAllDataIsLost) {
+    stores.login_time = wall_now();
+    const Identity before = stores.log_in("another-phone-altogether");
+    redis.run({"FLUSHALL"});
+    stores.login_time += 2s;
+    const Identity after = stores.log_in("yet-another-phone-altogether");
+    EXPECT_GT(after.player, before.player);
+    EXPECT_LT(raw(after.player), std::uint64_t{1} << 52);
+    EXPECT_GT(after.session, before.session);
+}
+
+TEST_F(Store, ATokenDoesNotOpenALaterAccountWithTheSameId) {
+    const Identity lost = stores.log_in();
+    const auto renew = [&](Identity earlier) {
+        return stores.await<Identity>([&](auto done) {
+            stores.accounts.renew(earlier, stores.login_time, [done](const auto& account) {
+                done(account ? std::optional{*account} : std::nullopt);
+            });
+        });
+    };
+    EXPECT_TRUE(renew(lost));
+    redis.run({"DEL", layout::record_key(player), layout::ledger_key(player)});
+    const Identity later = stores.log_in();
+    EXPECT_EQ(later.player, lost.player);
+    EXPECT_FALSE(renew(lost));
+    EXPECT_TRUE(renew(later));
+}
+
+TEST_F(Store, AStepDecidedOnWritesThatRedisHasLostChangesNothing) {
+    const std::uint64_t revision = stores.play(player, 1, 5).record.revision;
+    redis.run({"HINCRBY", layout::record_key(player), "revision", "-1"});
+    PlayerStore ahead{stores.client, {.revision = revision}};
+    const Step step = must(stores.await<Step>([&](auto done) {
+        ahead.trade(player, {.request = {1, 9}}, -100, {"game", 1, {1}}, wall_now(), done);
+    }));
+    EXPECT_EQ(step.verdict, Verdict::rolled_back);
+    EXPECT_EQ(step.record.coins, 995);
+}
+
+TEST_F(Store, WhatANewerReleaseWroteIsNotDamage) {
+    stores.play(player, 1, 0);
+    redis.run(
+        {"HSET", layout::record_key(player), "outcome", "refunded:meteor", "refusal", "9999", "hat", "red"});
+    const PlayerRecord record = stores.load(player);
+    EXPECT_EQ(must(record.outcome).refund, wire::RefundReason::other);
+    EXPECT_EQ(record.refused.code, wire::ErrorCode::internal);
+    EXPECT_EQ(stores.play(player, 2, 0).verdict, Verdict::applied);
+}
+
+TEST_F(Store, LibrariesOfOtherBuildsAreNeitherUsedNorReplaced) {
+    const std::string other =
+        "#!lua name=ringside\nredis.register_function('ringside_load', function() return 'other' end)";
+    redis.run({"FUNCTION", "LOAD", other});
+    Stores newcomer{redis.endpoint()};
+    EXPECT_EQ(newcomer.load(player).coins, 1000);
+    EXPECT_EQ(redis.run({"FCALL", "ringside_load", "0"}), "other");
 }
 
 TEST_F(Store, ADeviceIdNeverReachesRedis) {
@@ -214,14 +282,25 @@ TEST_F(Store, AnOutcomeIsSeenOnlyForItsOwnTicket) {
     EXPECT_FALSE(stores.play(player, 1, 0).record.outcome_seen);
     for (int i = 0; i < 2; ++i) EXPECT_TRUE(mark(1).record.outcome_seen);
     stores.play(player, 2, 0);
-    EXPECT_EQ(mark(1).verdict, Verdict::conflict);
-    EXPECT_FALSE(stores.load(player).outcome_seen);
+    EXPECT_FALSE(mark(1).record.outcome_seen);
 
     stores.charge(player, {1, 3}, escrow_number(3));
-    EXPECT_EQ(mark(3).verdict, Verdict::conflict);
+    EXPECT_FALSE(mark(3).record.outcome_seen);
     auto quiet = refund_of(player, escrow_number(3));
     quiet.unannounced = true;
     EXPECT_TRUE(stores.end(quiet).record.outcome_seen);
+}
+
+TEST_F(Store, TheLatestOutcomesAreKeptUntilTheyAreSeen) {
+    for (std::uint32_t match = 1; match <= 10; ++match) stores.play(player, match, match);
+    const std::vector<EndedTicket> kept = stores.load(player).unseen;
+    ASSERT_EQ(kept.size(), 7);
+    EXPECT_EQ(std::tuple(kept[0].number, kept[0].queued_by.id, kept[0].outcome.reward, kept[0].coins),
+              std::tuple(3, 3, 3, 976));
+    EXPECT_EQ(kept[0].outcome.room, seat.room.id());
+    const auto left = must(stores.attempt(&PlayerStore::mark_outcome_seen, player, 8U)).record.unseen;
+    ASSERT_EQ(left.size(), 1);
+    EXPECT_EQ(left[0].number, 9);
 }
 
 TEST_F(Store, BalancesStayExactUpToTheCapAndRatingsStopAtZero) {

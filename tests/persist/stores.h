@@ -1,5 +1,6 @@
 #pragma once
 
+#include <random>
 #include "persist/account_store.h"
 #include "persist/player_store.h"
 #include "persist/redis/client.h"
@@ -80,7 +81,7 @@ struct Stores {
     std::optional<Identity> try_log_in(std::string_view name = device) {
         return await<Identity>([&](auto done) {
             accounts.log_in_or_sign_up(
-                layout::device_credential(name), wall_now(),
+                layout::device_credential(name), LoginSeed{login_time, random()},
                 [done](const auto& account) { done(account ? std::optional{*account} : std::nullopt); });
         });
     }
@@ -108,6 +109,9 @@ struct Stores {
         return must(await<std::vector<IndexedEscrow>>([&](auto done) { players.open_escrows(after, done); }));
     }
 
+    /// Before the day from which session numbers count, so that they start at 1.
+    WallTime login_time = std::chrono::sys_days{std::chrono::January / 1 / 2024};
+    std::mt19937_64 random{std::random_device{}()};
     EventLoop loop;
     RedisClient client;
     AccountStore accounts;

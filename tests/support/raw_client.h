@@ -26,6 +26,9 @@ public:
         return *static_cast<Native*>(await(type).message.value);
     }
 
+    /// The request that the latest frame from `expect` answers.
+    [[nodiscard]] std::uint32_t last_request() const { return last_.request; }
+
     /// Reads to the end of the stream. False if that does not come in time.
     bool is_closed();
 

@@ -62,7 +62,7 @@ std::string Players::step(const char* function, PlayerId player, const std::vect
     command.insert(command.end(), arguments.begin(), arguments.end());
     const std::string reply = ask(std::move(command));
     if (reply == "no_such_player") throw Refusal{404, fmt::format("there is no player {}", raw(player))};
-    return reply.substr(0, reply.find(' '));
+    return reply.substr(0, reply.find('\0'));
 }
 
 std::map<std::string, std::string> Players::record(PlayerId player) {
@@ -171,7 +171,7 @@ Json Players::grant(PlayerId player, Coins amount, const std::string& reason, co
 }
 
 void Players::kick(PlayerId player, wire::KickReason reason) {
-    step("revoke", player);
+    step("revoke", player, {layout::spell_session_clock(Board::open(launch_.run).wall_time()), "all"});
     desk_.player_changed(player, reason);
 }
 
@@ -187,6 +187,10 @@ void Players::erase(PlayerId player) {
     const Refusal playing{409,
                           "the player has a ticket or a seat; ban them, and try again when it has ended"};
     if (!record(player)["escrow"].empty()) throw Refusal{playing};
+    // The migration would list the player again.
+    if (const Json counter = ask({"GET", layout::format_1::last_player_key});
+        counter.is_string() && parse_number<std::uint64_t>(counter.get_ref<const std::string&>()))
+        throw Failure{"Redis is being migrated to a new format; try again in a minute"};
     ban(player, "being erased");
     // The record goes last, since it leads to the rest: an erasure that is cut short can be repeated.
     for (const auto& [field, hash] : record(player)) {
@@ -195,7 +199,7 @@ void Players::erase(PlayerId player) {
         if (owner_of(key) == player) ask({"DEL", key});
     }
     ask({"ZREM", layout::leaderboard_key, std::to_string(raw(player))});
-    ask({"SETBIT", layout::wallets_key, std::to_string(raw(player)), "0"});
+    ask({"HDEL", layout::players_key, std::to_string(raw(player))});
     if (step("erase", player) != "applied") throw Refusal{playing};
     desk_.player_changed(player, wire::KickReason::by_operator);
 }
