@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <utility>
+#include "sim/ledger.h"
 
 namespace ringside::sim {
 
 void AccountBook::expect(bool holds, std::string_view otherwise) {
-    if (!holds)
-        world_.fail(
+    if (!holds && !is_void_)
+        setting_.world.fail(
             fmt::format("{}, after {} tickets and at {} coins: {}", name_, ended_, coins(), otherwise));
 }
 
@@ -17,20 +18,14 @@ bool AccountBook::is_balance(Coins told, Coins coins) const {
            std::ranges::count(earlier_traded_, traded) != 0;
 }
 
-bool AccountBook::has_cause(std::string_view refund) const {
-    using enum Fault;
-    const FaultSet& faults = world_.faults();
-    if (refund == "host_restarted") return faults.has_any({host_death, lapsed_lease});
-    if (refund == "shutting_down") return faults.has(drain);
-    if (refund == "not_stored") return faults.has_any({lost_reply, redis_outage, partition});
-    // A logic that did not bind the ticket itself cannot tell a lapsed booking from a lost match.
-    if (refund == "room_lost") return faults.has(logic_crash) || (is_in_world_ && has_cause("not_stored"));
-    return refund != "mode_removed";
-}
-
 /// A charge that Redis did not answer in time is undone. It has had a number, which only its own login hears.
 bool AccountBook::may_be_last_ticket(std::uint32_t ticket) const {
-    return ticket >= ended_ && ticket - ended_ <= (has_cause("not_stored") ? unanswered_ : 0U);
+    if (ticket <= ended_ || ticket - ended_ > unanswered_) return ticket == ended_;
+    std::vector<LedgerEntry> endings = read_ledger(setting_.database, player_);
+    std::erase_if(endings, [](const LedgerEntry& entry) { return !entry.is_ending(); });
+    return endings.size() >= ticket &&
+           std::all_of(endings.begin() + ended_, endings.begin() + ticket,
+                       [](const LedgerEntry& entry) { return entry.reason == "refunded:not_stored"; });
 }
 
 void AccountBook::skip_void_tickets(std::uint32_t next) {
@@ -39,9 +34,9 @@ void AccountBook::skip_void_tickets(std::uint32_t next) {
     ended_ = next - 1;
 }
 
-void AccountBook::on_offer(RequestId request, Coins fee) {
+void AccountBook::on_offer(RequestId request, std::vector<Coins> fees) {
     if (!offers_.empty()) ++unanswered_;
-    offers_[request] = fee;
+    offers_[request] = std::move(fees);
 }
 
 void AccountBook::on_call(RequestId request, Coins amount) {
@@ -65,37 +60,53 @@ void AccountBook::on_login_lost() {
     unanswered_ += offers_.size();
     if (call_) call_->request = RequestId::none;
     ticket_.card.on_app_closed();
-    for (const auto& [request, fee] : std::exchange(offers_, {})) lost_offers_.push_back(fee);
+    for (const auto& [request, fees] : std::exchange(offers_, {}))
+        lost_offers_.insert(lost_offers_.end(), fees.begin(), fees.end());
     offers_taken_ = 0;
-    may_hear_again_ = true;
+    reported_ = 0;
 }
 
 void AccountBook::on(const event::LoggedIn& status) {
     player_ = status.player;
-    if (status.open_ticket == 0) return;
-    skip_void_tickets(status.open_ticket);
-    expect(status.open_ticket == ended_ + 1, "the open ticket is not the next one");
+    announced_ = status.open_ticket;
+    if (is_void_) {
+        ticket_ = {.is_open = announced_ != 0};
+        return;
+    }
+    if (announced_ == 0) return;
+    expect(announced_ > ended_, "a ticket that has ended is open");
     expect(!is_square(), "a ticket is open that was never asked for");
-    ticket_.is_open = true;
+    open_announced_ticket();
+}
+
+void AccountBook::open_announced_ticket() {
+    if (announced_ <= ended_) return;
+    skip_void_tickets(announced_);
+    ticket_.is_open = ticket_.is_open || announced_ == ended_ + 1;
 }
 
 void AccountBook::on(const event::Profile& profile) {
     // A login tells of any ticket or outcome before it answers a request.
-    if (!has_ticket()) lost_offers_.clear();
+    expect(announced_ <= ended_ + (has_ticket() ? 1 : 0), "the outcome of an earlier ticket was never told");
+    if (has_ticket() && ticket_.fees.empty()) ticket_.fees = lost_offers_;
+    lost_offers_.clear();
     if (is_square()) expect(is_balance(profile.coins, coins_), "the profile shows another balance");
 }
 
 void AccountBook::on(const event::Queued& queued) {
     skip_void_tickets(queued.ticket);
-    expect(queued.ticket == ended_ + 1 && ticket_.fees.empty(), "Queued names a ticket that is not new");
+    expect(queued.ticket == ended_ + 1 && !ticket_.is_queued, "Queued names a ticket that is not the next");
     expect(queued.coins >= 0, "the wallet is below zero");
-    for (const auto& [request, fee] : offers_) {
-        // A late answer leaves out what the ticket has paid back since, and a call may have spent that.
-        const bool is_spent = queued.coins == 0 && coins() - fee + (call_ ? call_->amount : 0) < 0;
-        if (is_spent || is_balance(queued.coins, coins_ - fee)) ticket_.fees.push_back(fee);
+    ticket_.fees.clear();
+    for (const auto& [request, fees] : offers_) {
+        for (const Coins fee : fees) {
+            // A late answer leaves out what the ticket has paid back since, and a call may have spent that.
+            const bool is_spent = queued.coins == 0 && coins() - fee + (call_ ? call_->amount : 0) < 0;
+            if (is_spent || is_balance(queued.coins, coins_ - fee)) ticket_.fees.push_back(fee);
+        }
     }
     expect(!ticket_.fees.empty(), "the charge is not the mode's fee");
-    ticket_.is_open = true;
+    ticket_.is_open = ticket_.is_queued = true;
     ++offers_taken_;
     forget_answered_offers();
 }
@@ -121,11 +132,6 @@ void AccountBook::on(const event::Entered& entered) {
 
 void AccountBook::on(const event::RoomMessage& message) {
     const auto bulletin = read_object<Bulletin>(message.payload);
-    // A match's last messages may wait in a backlog while its outcome passes them, or follow another host's
-    // refund.
-    if (bulletin.room != ticket_.entered)
-        return expect(world_.faults().has_any({Fault::full_ring, Fault::lapsed_lease}),
-                      "heard from a room that it is not in");
     const std::string_view wrong = ticket_.card.check_message(message.type, bulletin);
     expect(wrong.empty(), wrong);
 }
@@ -139,8 +145,9 @@ void AccountBook::on(const event::Settled& settled) {
         return expect(false, "the balance is not the old one, less the fee, plus the reward");
     expect(ticket_.entered == RoomId::none || ticket_.entered == settled.room, "settled by another room");
 
-    const auto score = referee_.final_scores.find({settled.room, player_});
-    if (score == referee_.final_scores.end()) return expect(false, "settled by a game that gave no result");
+    const auto score = setting_.referee.final_scores.find({settled.room, player_});
+    if (score == setting_.referee.final_scores.end())
+        return expect(false, "settled by a game that gave no result");
     const std::string_view wrong = ticket_.card.check_score(score->second);
     expect(wrong.empty(), wrong);
     expect(settled.reward == score->second.points, "the reward is not the score");
@@ -153,18 +160,22 @@ void AccountBook::on(const event::Settled& settled) {
 void AccountBook::on(const event::Refunded& refunded) {
     if (!is_next_outcome(refunded.ticket, refunded.coins)) return;
     expect(is_balance(refunded.coins, coins_), "the refund is not the fee");
+    // TicketLog holds each reason to its cause.
     expect(ticket_.entered == RoomId::none || refunded.reason == "host_restarted" ||
-               refunded.reason == "shutting_down" ||
-               (refunded.reason == "room_aborted" && referee_.threw.contains(ticket_.entered)),
+               refunded.reason == "room_aborted",
            fmt::format("had both a seat and a refund, with {}", refunded.reason));
-    expect(has_cause(refunded.reason),
-           fmt::format("refunded with {}, which no fault explains", refunded.reason));
     end_ticket();
 }
 
 bool AccountBook::is_next_outcome(std::uint32_t ticket, Coins coins) {
-    if (std::exchange(may_hear_again_, false) && ticket == ended_) {
-        expect(is_balance(coins, coins_), "an outcome was repeated with another balance");
+    if (is_void_) {
+        end_ticket();
+        return false;
+    }
+    const bool is_repeat = ticket > reported_ && ticket <= ended_;
+    reported_ = ticket;
+    if (is_repeat) {
+        expect(ticket < ended_ || is_balance(coins, coins_), "an outcome was repeated with another balance");
         return false;
     }
     skip_void_tickets(ticket);
@@ -174,10 +185,10 @@ bool AccountBook::is_next_outcome(std::uint32_t ticket, Coins coins) {
 }
 
 void AccountBook::end_ticket() {
-    if (offers_.empty()) unanswered_ = 0;
+    if (offers_.empty() && lost_offers_.empty()) unanswered_ = 0;
     ++ended_;
     ticket_ = {};
-    lost_offers_.clear();
+    open_announced_ticket();
 }
 
 }  // namespace ringside::sim

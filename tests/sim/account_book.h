@@ -6,6 +6,7 @@
 
 #include "base/config.h"
 #include "sim/score_card.h"
+#include "sim/setting.h"
 #include "sim/world.h"
 
 namespace ringside::sim {
@@ -13,19 +14,20 @@ namespace ringside::sim {
 /// One player's own count of tickets and coins, from what it asked for and was told. It outlives the app.
 class AccountBook {
 public:
-    AccountBook(World& world, const Referee& referee, std::string name, const Config& config)
-        : world_(world),
-          referee_(referee),
-          name_(std::move(name)),
-          is_in_world_(config.redis),
-          coins_(config.economy.starting_coins) {}
+    AccountBook(Setting& setting, std::string name)
+        : setting_(setting), name_(std::move(name)), coins_(setting.scenario.config.economy.starting_coins) {}
 
-    void on_offer(RequestId request, Coins fee);
+    /// The Queue may cost any of `fees`, since a reload may change it.
+    void on_offer(RequestId request, std::vector<Coins> fees);
     /// `amount` is a multiple of 100, so it is never taken for a fee.
     void on_call(RequestId request, Coins amount);
     ScoreCard& card() { return ticket_.card; }
-    /// The answers to unanswered requests will never come, and the last outcome may come again.
+    /// The answers to unanswered requests will never come, and the latest outcomes may come again.
     void on_login_lost();
+    /// A restore has undone an unknown part of the count. From here on only the ledger is checked.
+    void make_void() { is_void_ = true; }
+    [[nodiscard]] bool is_void() const { return is_void_; }
+    [[nodiscard]] RoomId room() const { return ticket_.entered; }
 
     void on(const event::LoggedIn& status);
     void on(const event::Profile& profile);
@@ -53,7 +55,8 @@ private:
     /// The one after the last that ended.
     struct Ticket {
         bool is_open = false;
-        /// Those that fit Queued. Empty if the app was closed before that came.
+        bool is_queued = false;
+        /// Those that fit Queued, or else those of the Queues that were lost with their login.
         std::vector<Coins> fees;
         RoomId entered = RoomId::none;
         ScoreCard card;
@@ -67,19 +70,18 @@ private:
 
     /// Whether `told` is `coins` and what calls have added to it.
     [[nodiscard]] bool is_balance(Coins told, Coins coins) const;
-    [[nodiscard]] bool has_cause(std::string_view refund) const;
     void skip_void_tickets(std::uint32_t next);
 
     /// False for an outcome that is repeated, or out of turn.
     bool is_next_outcome(std::uint32_t ticket, Coins coins);
     void forget_answered_offers();
     void end_ticket();
+    void open_announced_ticket();
     void expect(bool holds, std::string_view otherwise);
 
-    World& world_;
-    const Referee& referee_;
+    Setting& setting_;
     std::string name_;
-    bool is_in_world_;
+    bool is_void_ = false;
     PlayerId player_ = PlayerId::none;
     /// Without the calls.
     Coins coins_;
@@ -90,9 +92,12 @@ private:
     std::uint32_t ended_ = 0;
     std::uint32_t matches_ = 0;
     Ticket ticket_;
-    bool may_hear_again_ = false;
+    /// The ticket that the latest LoggedIn called open. Outcomes of earlier ones may follow that.
+    std::uint32_t announced_ = 0;
+    /// The outcomes of the tickets after this one may be repeated, in order.
+    std::uint32_t reported_ = 0;
     /// The fees of the Queues that have no answer yet, and of those whose login was lost.
-    std::map<RequestId, Coins> offers_;
+    std::map<RequestId, std::vector<Coins>> offers_;
     std::vector<Coins> lost_offers_;
     /// Queued does not say which of `offers_` it answers.
     std::size_t offers_taken_ = 0;

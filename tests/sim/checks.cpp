@@ -5,6 +5,7 @@
 #include "persist/audit.h"
 #include "persist/layout.h"
 #include "persist/redis/reply.h"
+#include "sim/ledger.h"
 
 namespace ringside::sim {
 namespace {
@@ -22,6 +23,17 @@ std::string raised_gauge(const Host& host, NamedGauges gauges) {
     return {};
 }
 
+Purse stored_purse(Database& database, PlayerId player) {
+    const auto reply = database.run({"HGET", layout::record_key(player), std::string{"data:"} + game_name});
+    const Bytes data = bytes_of(text_of(*reply));
+    // The lobby's version comes first.
+    return data.empty() ? Purse{} : from_bytes<Purse>(data.subspan(sizeof(std::uint32_t)));
+}
+
+std::string describe(const Purse& purse) {
+    return fmt::format("winnings of {}, and {} trades of {}", purse.won, purse.trades, purse.traded);
+}
+
 void check_size(World& world, const RoomState& room) {
     std::array<unsigned, 256> team_sizes{};
     for (const SeatState& seat : room.seats) {
@@ -37,13 +49,15 @@ void check_size(World& world, const RoomState& room) {
 
 }  // namespace
 
-void check_seats(World& world, const Host& host) {
+void check_seats(Setting& setting, const Host& host) {
+    World& world = setting.world;
     std::vector<PlayerId> seated;
     host.for_each_room([&](const RoomState& room) {
         check_size(world, room);
         for (const SeatState& seat : room.seats) {
             // A booking is only an offer to logic, which turns down all but one.
             if (!seat.is_human() || seat.is_booked()) continue;
+            if (setting.tickets.is_older_than_a_restore(seat.claim.escrow())) continue;
             if (std::ranges::count(seated, seat.player.id) != 0)
                 world.fail(fmt::format("player {} has two seats", raw(seat.player.id)));
             seated.push_back(seat.player.id);
@@ -51,33 +65,54 @@ void check_seats(World& world, const Host& host) {
     });
 }
 
+void check_ledgers(Setting& setting, const std::deque<Player>& players) {
+    for (const Player& player : players) {
+        Purse paid_for;
+        for (const LedgerEntry& entry : read_ledger(setting.database, player.id())) {
+            if (entry.reason == layout::settled_reason) paid_for.won += entry.change;
+            if (entry.reason == layout::traded_reason) {
+                ++paid_for.trades;
+                paid_for.traded += entry.change;
+            }
+            if (!entry.is_ending()) continue;
+            const std::string wrong =
+                setting.tickets.check(player.id(), {entry.escrow, entry.reason, entry.room});
+            if (!wrong.empty()) setting.world.fail(player.name() + ' ' + wrong);
+        }
+        const std::string stored = describe(stored_purse(setting.database, player.id()));
+        if (stored != describe(paid_for))
+            setting.world.fail(fmt::format("{} has saved {}, but its ledger has {}", player.name(), stored,
+                                           describe(paid_for)));
+    }
+}
+
 void check_store(World& world, Database& database, const std::deque<Player>& players) {
     Coins total = 0;
     for (const Player& player : players) {
         const AccountBook& book = player.book();
-        const auto reply = database.run({"HMGET", layout::record_key(player.id()), "coins", "matches",
-                                         "ticket", std::string{"data:"} + game_name});
+        const auto reply =
+            database.run({"HMGET", layout::record_key(player.id()), "coins", "matches", "ticket"});
         const auto fields = elements_of(*reply);
+        total += parse_number<Coins>(text_of(*fields[0])).value_or(0);
+        if (book.is_void()) continue;
         const auto show = [](const auto& coins, const auto& matches, const Purse& purse) {
-            return fmt::format("{} coins, {} matches that won {}, and {} trades of {}", coins, matches,
-                               purse.won, purse.trades, purse.traded);
+            return fmt::format("{} coins, {} matches, {}", coins, matches, describe(purse));
         };
-        // The lobby's version comes first.
-        const Bytes data = bytes_of(text_of(*fields[3]));
-        const Purse purse = data.empty() ? Purse{} : from_bytes<Purse>(data.subspan(sizeof(std::uint32_t)));
-        const std::string stored = show(text_of(*fields[0]), text_of(*fields[1]), purse);
+        const std::string stored =
+            show(text_of(*fields[0]), text_of(*fields[1]), stored_purse(database, player.id()));
         const std::string counted = show(book.coins(), book.matches(), book.purse());
         if (stored != counted)
             world.fail(fmt::format("{} counts {}, but Redis has {}", player.name(), counted, stored));
         if (!book.may_be_last_ticket(parse_number<std::uint32_t>(text_of(*fields[2])).value_or(0)))
             world.fail(fmt::format("{} has not had the {} tickets that Redis counts", player.name(),
                                    text_of(*fields[2])));
-        total += book.coins();
     }
-
     const AuditReport report = audit(database.endpoint());
     if (report.mismatches != 0) world.fail("the audit says: " + report.findings.front());
-    if (report.open_escrows != 0 || report.players != players.size() || report.coins != total) {
+    // A login that is under way during a restore may make a wallet that nobody comes back to.
+    const bool has_strays = report.players > players.size() && players.front().book().is_void();
+    if (report.open_escrows != 0 ||
+        (!has_strays && (report.players != players.size() || report.coins != total))) {
         world.fail(fmt::format("the audit counts {} open escrows, {} players and {} coins",
                                report.open_escrows, report.players, report.coins));
     }

@@ -9,7 +9,10 @@
 namespace ringside::sim {
 
 /// At any moment: no room or team is overfull, and no player has two seats.
-void check_seats(World& world, const Host& host);
+void check_seats(Setting& setting, const Host& host);
+
+/// Every ending in the ledgers has a cause, and the saved data is what the ledgers have paid for.
+void check_ledgers(Setting& setting, const std::deque<Player>& players);
 
 /// At the end: Redis agrees with each player's own sums, and the audit is clean.
 void check_store(World& world, Database& database, const std::deque<Player>& players);

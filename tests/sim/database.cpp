@@ -7,6 +7,7 @@
 #include "persist/redis/reply.h"
 #include "persist/redis/setup.h"
 #include "sim/describe.h"
+#include "sim/setting.h"
 
 namespace ringside::sim {
 
@@ -21,6 +22,7 @@ Database::Database() : context_(redisConnectUnix(endpoint().unix_socket.c_str())
 
 void Database::reset() {
     outage = {};
+    unreplicated_until = {};
     inboxes.clear();
     renewals.clear();
     submit({"FLUSHALL"});
@@ -28,6 +30,22 @@ void Database::reset() {
     for (const Command& command : setup_commands()) {
         if (command.front() != "FUNCTION") submit(command);
     }
+}
+
+void Database::save(Copy copy) {
+    constexpr const char* copy_all_keys =
+        "redis.call('SELECT', ARGV[1]) redis.call('FLUSHDB') redis.call('SELECT', 0) "
+        "for _, key in ipairs(redis.call('KEYS', '*')) do redis.call('COPY', key, key, 'DB', ARGV[1]) end";
+    ensure(run({"EVAL", copy_all_keys, "0", std::to_string(raw(copy))})->type != REDIS_REPLY_ERROR);
+    saved_renewals_[copy] = renewals;
+}
+
+void Database::go_back_to(Copy copy) {
+    ensure(run({"SWAPDB", "0", std::to_string(raw(copy))})->type != REDIS_REPLY_ERROR);
+    for (auto& [host, at] : renewals) {
+        if (saved_renewals_[copy].contains(host)) at = saved_renewals_[copy].at(host);
+    }
+    for (auto& [key, inbox] : inboxes) inbox.may_have_letters = true;
 }
 
 std::shared_ptr<Database::Reply> Database::submit(const Command& command) {
@@ -59,7 +77,16 @@ Database::Reply Database::run(const Command& command) {
     return *reply;
 }
 
+DelayedRedis::DelayedRedis(Setting& setting, const Database::Outage& partition, Node& node)
+    : world_(setting.world),
+      scenario_(setting.scenario),
+      database_(setting.database),
+      tickets_(setting.tickets),
+      partition_(partition),
+      node_(node) {}
+
 void DelayedRedis::send(std::vector<std::string> command, Done done) {
+    tickets_.on_command(node_.host(), command);
     if (command.front() == "XREAD") {
         const auto block = std::ranges::find(command, "BLOCK");
         command.erase(block, block + 2);
@@ -85,7 +112,7 @@ void DelayedRedis::release_read() {
 
 /// A lease may lapse only if its host was silent for that long. Of an outage of Redis, half a lease counts at
 /// most.
-void DelayedRedis::note_renewal(const std::string& host) {
+void DelayedRedis::note_renewal() {
     const TimePoint now = world_.now();
     const Millis time = world_.wall_time().time_since_epoch();
     database_.submit(
@@ -94,9 +121,11 @@ void DelayedRedis::note_renewal(const std::string& host) {
         const Duration lease = scenario_.config.timeouts.lease;
         const Duration excused = database_.outage.until - std::max(at, database_.outage.from) - lease / 2;
         const bool is_overdue = now - at - std::max(excused, Duration{}) >= lease - 1ms;
-        if (is_overdue && !world_.faults().has(Fault::lapsed_lease)) world_.note(Fault::lapsed_lease, other);
+        if (is_overdue)
+            world_.note(Fault::lapsed_lease, std::to_string(other), Place::of(HostBoard::number_of(other)),
+                        {at, now});
     }
-    database_.renewals[host] = now;
+    database_.renewals[node_.boot()] = now;
 }
 
 void DelayedRedis::flush() {
@@ -129,22 +158,25 @@ std::shared_ptr<Database::Reply> DelayedRedis::transmit(const Database::Command&
     const bool is_lost = !world_.is_healed() && scenario_.faults.has(Fault::lost_reply) &&
                          dice.one_in(scenario_.lost_reply_odds);
     if (is_lost) {
-        world_.note(Fault::lost_reply, node_.name());
         break_link(dice.one_in(4), world_.now());
+        world_.note(Fault::lost_reply, node_.name(), node_.place(), {world_.now(), down_until_});
         if (dice.one_in(2)) return nullptr;
     }
     std::string line;
     for (const std::string& word : command) line.append(word).push_back(' ');
     world_.witness(bytes_of(line));
     if (world_.prints_trace()) world_.trace("{} > redis {}", node_.name(), printable(line));
-    if (command.at(1) == library::function("renew_lease")) note_renewal(std::to_string(node_.boot()));
+    if (command.at(1) == library::function("renew_lease")) note_renewal();
     if (command.at(1) == library::function("post")) {
         Database::Inbox& inbox = database_.inboxes[command.at(3)];
         inbox.may_have_letters = true;
         if (inbox.reader != nullptr) inbox.reader->post([] {});
     }
     const std::shared_ptr<Database::Reply> reply = database_.submit(command);
-    return is_lost ? nullptr : reply;
+    // As with WAIT, only the match process hears of what the replica lacks.
+    const bool is_withheld = world_.now() < database_.unreplicated_until && node_.self().role != Role::match;
+    if (is_withheld) down_from_ = std::max(down_from_, database_.unreplicated_until);
+    return is_lost || is_withheld ? nullptr : reply;
 }
 
 void DelayedRedis::break_link(bool hangs, TimePoint until) {

@@ -11,6 +11,9 @@ struct redisContext;  // NOLINT(readability-identifier-naming): hiredis names it
 
 namespace ringside::sim {
 
+/// After a fault has ended, a link may take this long to notice it and to connect again.
+inline constexpr Duration link_recovery = 2250ms;
+
 /// A real Redis behind one blocking connection, so commands run in the order that the seed gives them.
 class Database {
 public:
@@ -41,7 +44,16 @@ public:
     const redisReply& wait_for(const Reply& reply);
     Reply run(const Command& command);
 
+    /// The two copies that a run can keep of all the data.
+    enum class Copy : std::uint8_t { backup = 1, replica };
+
+    void save(Copy copy);
+    /// Puts the copy in the place of the data.
+    void go_back_to(Copy copy);
+
     Outage outage;
+    /// Until then the primary's writes do not reach its replica, which is about to replace it.
+    TimePoint unreplicated_until;
 
     /// What stands in for a blocked read of a host's stream.
     struct Inbox {
@@ -49,21 +61,24 @@ public:
         Node* reader = nullptr;
     };
     std::map<std::string, Inbox> inboxes;
-    /// When each host last renewed its lease.
-    std::map<std::string, TimePoint> renewals;
+    /// When each host that is running last renewed its lease.
+    using Renewals = std::map<HostId, TimePoint>;
+    Renewals renewals;
 
 private:
     test::TestRedis server_{{"--appendonly", "no"}};
     std::unique_ptr<redisContext, void (*)(redisContext*)> context_;
     std::deque<std::shared_ptr<Reply>> unread_;
+    std::map<Copy, Renewals> saved_renewals_;
 };
+
+struct Setting;
+class TicketLog;
 
 /// One process's link. Commands take effect when its turn is flushed, and replies come after a seeded delay.
 class DelayedRedis final : public RedisLink {
 public:
-    DelayedRedis(World& world, const Scenario& scenario, Database& database,
-                 const Database::Outage& partition, Node& node)
-        : world_(world), scenario_(scenario), database_(database), partition_(partition), node_(node) {}
+    DelayedRedis(Setting& setting, const Database::Outage& partition, Node& node);
 
     void send(std::vector<std::string> command, Done done) override;
     void flush();
@@ -83,12 +98,13 @@ private:
     std::shared_ptr<Database::Reply> transmit(const Database::Command& command);
     void break_link(bool hangs, TimePoint until);
     void answer_oldest();
-    void note_renewal(const std::string& host);
+    void note_renewal();
     void release_read();
 
     World& world_;
     const Scenario& scenario_;
     Database& database_;
+    TicketLog& tickets_;
     /// Of this host alone.
     const Database::Outage& partition_;
     Node& node_;

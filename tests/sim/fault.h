@@ -23,6 +23,9 @@ enum class Fault : std::uint8_t {
     lost_reply,
     redis_outage,
     host_death,
+    reload,
+    restore,
+    failover,
     // Only in a world.
     partition,
     drain,
@@ -32,7 +35,8 @@ enum class Fault : std::uint8_t {
 
 inline constexpr std::array fault_names{"gate_crash", "logic_crash", "match_crash", "room_crash",
                                         "freeze",     "full_ring",   "lost_reply",  "redis_outage",
-                                        "host_death", "partition",   "drain",       "lapsed_lease"};
+                                        "host_death", "reload",      "restore",     "failover",
+                                        "partition",  "drain",       "lapsed_lease"};
 
 constexpr Fault crash_of(Role role) { return Fault{raw(role)}; }
 static_assert(crash_of(Role::gate) == Fault::gate_crash && crash_of(Role::room) == Fault::room_crash);
@@ -41,9 +45,6 @@ class FaultSet {
 public:
     void insert(Fault fault) { bits_.set(raw(fault)); }
     [[nodiscard]] bool has(Fault fault) const { return bits_[raw(fault)]; }
-    [[nodiscard]] bool has_any(std::initializer_list<Fault> faults) const {
-        return std::ranges::any_of(faults, [this](Fault fault) { return has(fault); });
-    }
 
 private:
     std::bitset<fault_names.size()> bits_;

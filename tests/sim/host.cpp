@@ -9,27 +9,29 @@
 
 namespace ringside::sim {
 
-Host::Host(World& world, const Scenario& scenario, Database& database, Referee& referee, unsigned number)
-    : world_(world),
-      scenario_(scenario),
-      database_(database),
-      config_(scenario.config),
-      board_{.boot = 1 + (HostId{100} * number)} {
-    if (scenario.hosts > 1) {
-        config_.host = {.name = fmt::format("host-{}", number), .address = std::to_string(number), .port = 1};
-        board_.skew = world.dice().between(0ms, 20min) - 10min;
+Host::Host(Setting& setting, unsigned number)
+    : setting_(setting),
+      world_(setting.world),
+      scenario_(setting.scenario),
+      database_(setting.database),
+      config_(std::make_shared<Config>(scenario_.config)),
+      board_{.boot = HostBoard::first_boot(number)} {
+    if (scenario_.hosts > 1) {
+        config_->host = {
+            .name = fmt::format("host-{}", number), .address = std::to_string(number), .port = 1};
+        board_.skew = world_.dice().between(0ms, 20min) - 10min;
     }
     GameType& game = catalog_.games[game_name];
-    game.create = [&referee] { return std::make_unique<SimGame>(referee); };
+    game.create = [&referee = setting.referee] { return std::make_unique<SimGame>(referee); };
     game.with_lobby<SimLobby>();
-    const Config::Processes& counts = scenario.config.processes;
+    const Config::Processes& counts = scenario_.config.processes;
     for (const Address address : all_addresses) {
         const std::array wanted{counts.gates, counts.logics, 1U, counts.rooms, 0U};
         if (address.index >= wanted.at(raw(address.role))) continue;
         Process& process = processes_[address];
-        process.node = std::make_unique<Node>(world, scenario, board_, address);
+        process.node = std::make_unique<Node>(world_, scenario_, board_, address);
         if (address.role == Role::gate)
-            process.network = std::make_unique<GateNetwork>(world, scenario.network, *process.node);
+            process.network = std::make_unique<GateNetwork>(world_, scenario_.network, *process.node);
     }
     for (auto& [address, process] : processes_) start(address, process);
 }
@@ -46,10 +48,10 @@ void Host::start(Address address, Process& process) {
         if (ring_capacity(address.role, peer.role) != 0)
             node.attach(*other.node, channel(address, peer), channel(peer, address));
     }
-    const Config& config = config_;
-    const auto link = [&] {
-        return std::make_unique<DelayedRedis>(world_, scenario_, database_, partition_, node);
-    };
+    process.config = config_;
+    const Config& config = *process.config;
+    if (address.role != Role::gate) process.life = &setting_.tickets.on_process_started(config_);
+    const auto link = [&] { return std::make_unique<DelayedRedis>(setting_, partition_, node); };
     const bool is_envoy = address.role == Role::match && config.is_in_world();
     if (address.role == Role::gate || address.role == Role::logic || is_envoy) process.redis = link();
     if (address.role == Role::gate) {
@@ -73,7 +75,7 @@ void Host::start(Address address, Process& process) {
         if (process.network) process.network->flush();
         if (process.redis) process.redis->flush();
         if (process.inbox) process.inbox->flush();
-        if (address.role == Role::room) check_seats(world_, *this);
+        if (address.role == Role::room) check_seats(setting_, *this);
     };
     node.start(*process.service, {flush, [this, address, &process] { on_crash(address, process); }});
 }
@@ -87,6 +89,7 @@ void Host::start_after(Duration delay, Address address, Process& process) {
 }
 
 void Host::on_crash(Address address, Process& process) {
+    if (process.life != nullptr) process.life->until = world_.now();
     process.service.reset();
     process.redis.reset();
     process.inbox.reset();
@@ -96,7 +99,8 @@ void Host::on_crash(Address address, Process& process) {
 }
 
 void Host::die() {
-    world_.note(Fault::host_death, config_.host.name);
+    world_.note(Fault::host_death, config_->host.name, place());
+    database_.renewals.erase(board_.boot);
     board_ = {.boot = board_.boot + 1, .skew = board_.skew};
     for (auto& [address, process] : processes_) {
         process.node->lose_host();
@@ -108,14 +112,28 @@ void Host::die() {
 }
 
 void Host::cut_off(Duration length) {
-    world_.note(Fault::partition, config_.host.name);
+    world_.note(Fault::partition, config_->host.name, place(), length + link_recovery);
     partition_.extend(world_.now(), length, world_.dice().one_in(2));
 }
 
 void Host::drain(Duration length) {
-    world_.note(Fault::drain, config_.host.name);
+    world_.note(Fault::drain, config_->host.name, place(), length);
     board_.drain_deadline = world_.now() + 1h;
     world_.after(length, [this] { board_.drain_deadline = never; });
+}
+
+void Host::reload(const Config& next) {
+    config_ = std::make_shared<Config>(*config_);
+    config_->modes = next.modes;
+    TimePoint at = world_.now();
+    for (const Role role : {Role::room, Role::match, Role::logic}) {
+        for (auto& [address, process] : processes_) {
+            if (address.role != role) continue;
+            at += world_.dice().between(1ms, 400ms);
+            world_.at(at, [&node = *process.node] { node.restart(); });
+        }
+    }
+    reloaded_at_ = std::max(reloaded_at_, at);
 }
 
 GateNetwork& Host::any_gate() {

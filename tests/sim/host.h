@@ -7,6 +7,7 @@
 #include "room/room_state.h"
 #include "sim/database.h"
 #include "sim/network.h"
+#include "sim/setting.h"
 #include "sim/sim_game.h"
 
 namespace ringside::sim {
@@ -17,6 +18,9 @@ public:
     /// Each role leaves empty what it does not use. The links to Redis and `service` die with the process.
     struct Process {
         std::unique_ptr<Node> node;
+        /// What it was started with, and for how long.
+        std::shared_ptr<const Config> config;
+        Span* life = nullptr;
         std::unique_ptr<DelayedRedis> redis;
         std::unique_ptr<DelayedRedis> inbox;
         std::unique_ptr<GateNetwork> network;
@@ -24,7 +28,7 @@ public:
     };
 
     /// Clients reach it as "NUMBER:1".
-    Host(World& world, const Scenario& scenario, Database& database, Referee& referee, unsigned number);
+    Host(Setting& setting, unsigned number);
 
     [[nodiscard]] const std::map<Address, Process>& processes() const { return processes_; }
     GateNetwork& any_gate();
@@ -34,8 +38,11 @@ public:
     /// Its players still reach it, but it does not reach Redis.
     void cut_off(Duration length);
     void drain(Duration length);
+    /// Restarts its processes one after another, with the modes of `next`.
+    void reload(const Config& next);
     [[nodiscard]] bool is_troubled() const {
-        return partition_.until > world_.now() || board_.drain_deadline != never;
+        return partition_.until > world_.now() || reloaded_at_ > world_.now() ||
+               board_.drain_deadline != never;
     }
 
 private:
@@ -44,10 +51,15 @@ private:
     void start_after(Duration delay, Address address, Process& process);
     void on_crash(Address address, Process& process);
 
+    [[nodiscard]] Place place() const { return Place::of(HostBoard::number_of(board_.boot)); }
+
+    Setting& setting_;
     World& world_;
     const Scenario& scenario_;
     Database& database_;
-    Config config_;
+    /// For the processes that start from now on.
+    std::shared_ptr<Config> config_;
+    TimePoint reloaded_at_;
     HostBoard board_;
     Database::Outage partition_;
     Catalog catalog_;

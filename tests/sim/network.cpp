@@ -4,13 +4,19 @@
 
 namespace ringside::sim {
 
+Duration GateNetwork::draw_delay(Socket& socket) {
+    const Duration delay = world_.draw(latency_);
+    socket.has_stalled = socket.has_stalled || delay > latency_.usual;
+    return delay;
+}
+
 void GateNetwork::to_gate(Socket& socket, World::Step arrival) {
-    socket.reaches_gate_at = std::max(socket.reaches_gate_at, world_.now() + world_.draw(latency_));
+    socket.reaches_gate_at = std::max(socket.reaches_gate_at, world_.now() + draw_delay(socket));
     world_.at(socket.reaches_gate_at, [this, arrival = std::move(arrival)] { node_.post(arrival); });
 }
 
 void GateNetwork::to_client(Socket& socket, World::Step arrival) {
-    socket.reaches_client_at = std::max(socket.reaches_client_at, world_.now() + world_.draw(latency_));
+    socket.reaches_client_at = std::max(socket.reaches_client_at, world_.now() + draw_delay(socket));
     world_.at(socket.reaches_client_at, std::move(arrival));
 }
 
@@ -86,6 +92,7 @@ void GateNetwork::shut(const SocketPtr& socket, Bytes last_words) {
 }
 
 void GateNetwork::tell_closed(const SocketPtr& socket) {
+    socket->closed_by_gate_at = world_.now();
     to_client(*socket, [socket] {
         // A copy, since the client may hang up inside it.
         if (const auto on_closed = socket->on_closed) on_closed();

@@ -25,6 +25,9 @@ struct Socket {
     bool is_read = true;
     bool is_closed_by_gate = false;
     bool died_with_gate = false;
+    /// The client hears of it later.
+    TimePoint closed_by_gate_at = never;
+    bool has_stalled = false;
 };
 
 /// The network between players and one gate.
@@ -36,6 +39,7 @@ public:
         : world_(world), latency_(latency), node_(node) {}
     ~GateNetwork() = default;
 
+    [[nodiscard]] Place place() const { return node_.place(); }
     void start(TransportListener& listener) { listener_ = &listener; }
     /// Ends the gate's turn.
     void flush();
@@ -56,6 +60,7 @@ public:
 private:
     void to_gate(Socket& socket, World::Step arrival);
     void to_client(Socket& socket, World::Step arrival);
+    Duration draw_delay(Socket& socket);
     std::size_t next_piece(Bytes bytes);
     void accept(const SocketPtr& socket);
     void read(Socket& socket);

@@ -52,7 +52,7 @@ std::size_t Node::backlog(Address to) const {
 }
 
 bool Node::is_quiet() const {
-    return service_ != nullptr && !doom_ && frozen_until_ <= now() && posted_.empty() &&
+    return service_ != nullptr && !doom_ && !is_restarting_ && frozen_until_ <= now() && posted_.empty() &&
            std::ranges::all_of(links_, [this](const auto& entry) {
                return entry.second.incoming.readable_at == never && backlog(entry.first) == 0;
            });
@@ -71,6 +71,10 @@ void Node::turn() {
     wake_at_ = never;
     has_worked_ = false;
     if (!take_turn()) return crash();
+    if (is_restarting_) {
+        world_.note(Fault::reload, name(), place());
+        return end_process();
+    }
 
     TimePoint deadline = std::min(service_->next_deadline(), now() + longest_sleep);
     for (const auto& [peer, link] : links_) {
@@ -90,6 +94,7 @@ bool Node::take_turn() {
     }
     if (!receive_all()) return false;
     service_->on_turn();
+    if (is_restarting_) service_->hand_over();
     if (dies_at(CrashPoint::before_flush)) return false;
     hooks_.flush();
     if (dies_at(CrashPoint::before_publishing)) return false;
@@ -138,8 +143,9 @@ bool Node::publish(Link& link) {
     const TimePoint needed_by = link.outbox.publish();
     // A room's ring to a gate may also fill by itself.
     const bool feeds_players = self_.role == Role::room && link.peer.self().role == Role::gate;
-    if (feeds_players && link.outbox.backlog() != 0 && !world_.faults().has(Fault::full_ring))
-        world_.note(Fault::full_ring, self_.name() + " > " + link.peer.self().name());
+    if (feeds_players && link.outbox.backlog() != 0)
+        world_.note(Fault::full_ring, self_.name() + " > " + link.peer.self().name(), link.peer.place(),
+                    backlog_retry);
     if (needed_by == never) return false;
     TimePoint& readable_at = link.outgoing.readable_at;
     if (readable_at == never) readable_at = now() + world_.draw(scenario_.rings);
@@ -161,7 +167,7 @@ void Node::crash_at(CrashPoint point) {
 bool Node::dies_at(CrashPoint point) { return doom_ == point && has_worked_ && world_.dice().one_in(2); }
 
 void Node::crash() {
-    world_.note(crash_of(self_.role), name());
+    world_.note(crash_of(self_.role), name(), place());
     end_process();
 }
 
@@ -170,11 +176,17 @@ void Node::lose_host() {
     has_run_ = false;
 }
 
+void Node::restart() {
+    is_restarting_ = service_ != nullptr;
+    wake_by(now());
+}
+
 void Node::end_process() {
     ++generation_;
     if (std::exchange(service_, nullptr) != nullptr) hooks_.on_crash();
     links_.clear();
     doom_.reset();
+    is_restarting_ = false;
     frozen_until_ = {};
     wake_at_ = never;
 }
@@ -182,7 +194,7 @@ void Node::end_process() {
 void Node::freeze(Duration length) {
     // A longer freeze would end with the watchdog's kill.
     if (service_ == nullptr || now() < frozen_until_) return;
-    world_.note(Fault::freeze, name());
+    world_.note(Fault::freeze, name(), place(), length);
     frozen_until_ = now() + length;
     wake_at_ = never;
     wake_by(frozen_until_);
@@ -191,7 +203,7 @@ void Node::freeze(Duration length) {
 void Node::fill_ring(Address to, Duration length) {
     if (!links_.contains(to)) return;
     Link& link = links_.at(to);
-    world_.note(Fault::full_ring, self_.name() + " > " + link.peer.self().name());
+    world_.note(Fault::full_ring, self_.name() + " > " + link.peer.self().name(), link.peer.place(), length);
     // The reader skips padding.
     static constexpr std::array<std::uint8_t, 256> filler{};
     for (const std::size_t size : {filler.size(), std::size_t{0}}) {

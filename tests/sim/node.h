@@ -43,6 +43,10 @@ inline constexpr unsigned crash_points = raw(CrashPoint::after_publishing) + 1;
 
 /// What the processes of a host share besides rings.
 struct HostBoard {
+    static HostId first_boot(unsigned number) { return 1 + (HostId{100} * number); }
+    static unsigned number_of(HostId boot) { return static_cast<unsigned>(boot / 100); }
+
+    /// Rises by one each time that the host starts.
     HostId boot = 0;
     /// How far the machine's clock is wrong, and what its processes add to that.
     Millis skew{};
@@ -81,6 +85,8 @@ public:
     void crash_at(CrashPoint point);
     /// Dies now, with the host.
     void lose_host();
+    /// Hands over and exits at the end of its next turn, as for a reload.
+    void restart();
     void freeze(Duration length);
     /// Does nothing if there is no such ring.
     void fill_ring(Address to, Duration length);
@@ -108,6 +114,8 @@ public:
     [[nodiscard]] TimePoint drain_deadline() const override { return board_.drain_deadline; }
     Gauges& gauges() override { return gauges_; }
 
+    [[nodiscard]] unsigned host() const { return HostBoard::number_of(boot()); }
+    [[nodiscard]] Place place() const { return Place::of(host(), self_); }
     /// For traces. In a world, the boot id follows.
     [[nodiscard]] std::string name() const {
         return scenario_.hosts > 1 ? fmt::format("{}@{}", self_.name(), boot()) : self_.name();
@@ -156,6 +164,7 @@ private:
     unsigned generation_ = 0;
     bool has_run_ = false;
     std::optional<CrashPoint> doom_;
+    bool is_restarting_ = false;
     /// In this turn, it has read or sent something.
     bool has_worked_ = false;
     TimePoint frozen_until_;

@@ -4,14 +4,21 @@
 
 namespace ringside::sim {
 
-Player::Player(World& world, const Scenario& scenario, Hosts& hosts, const Referee& referee, Gossip& gossip,
-               unsigned number)
-    : world_(world),
-      scenario_(scenario),
+Player::Player(Setting& setting, Hosts& hosts, Gossip& gossip, unsigned number)
+    : setting_(setting),
+      world_(setting.world),
+      scenario_(setting.scenario),
       hosts_(hosts),
       gossip_(gossip),
       name_(fmt::format("phone-{}", number)),
-      book_(world, referee, name_, scenario.config) {}
+      book_(setting, name_) {}
+
+void Player::on_restore() {
+    book_.make_void();
+    drops_by_restore_ = 2;
+    note_presence();
+    if (!is_online_) away_since_ = world_.now();
+}
 
 void Player::open_app() {
     session_.emplace(ClientSettings{.manual_enter = true});
@@ -46,6 +53,8 @@ RequestId Player::ask(const Request& request) {
     static_assert(names.size() == std::variant_size_v<Request>);
     const RequestId id = session_->request(request, world_.now());
     world_.trace("{} asks {} #{}", name_, names.at(request.index()), raw(id));
+    if (std::holds_alternative<request::Cancel>(request) || std::holds_alternative<request::Leave>(request))
+        setting_.tickets.on_withdrawal(id_, raw(id));
     return id;
 }
 
@@ -59,10 +68,8 @@ void Player::soon(Millis within, std::function<void()> act) {
 
 void Player::drive() {
     if (!session_) return;
-    sync_connection();
     while (const std::optional<Event> event = session_->next_event()) {
         std::visit([this](const auto& happened) { on(happened); }, *event);
-        sync_connection();
     }
     sync_connection();
     const TimePoint due = std::max(session_->deadline(), world_.now());
@@ -82,6 +89,7 @@ void Player::sync_connection() {
         if (connection_ == 0) break;
         if (world_.now() < signal_at_) {
             session_->closed("no signal", world_.now());
+            soon(1ms, [] {});
             continue;
         }
         // The server that the game names is a load balancer.
@@ -89,7 +97,8 @@ void Player::sync_connection() {
         if (!server.empty()) world_.count("followed");
         gate_ = &(server.empty() ? any_host(dice(), hosts_) : hosts_.at(std::stoul(server))).any_gate();
         socket_ = gate_->connect();
-        logins_sent_ += has_token_ ? 0 : 1;
+        connected_at_ = world_.now();
+        is_logging_in_ = !has_token_;
         socket_->on_bytes = [this](Bytes bytes) {
             session_->receive(bytes, world_.now());
             drive();
@@ -106,7 +115,19 @@ void Player::sync_connection() {
 }
 
 void Player::hang_up() {
-    if (socket_) gate_->hang_up(std::exchange(socket_, {}), dice().one_in(3) ? dice().between(0ms, 3s) : 0ms);
+    if (!socket_) return;
+    if (std::exchange(is_logging_in_, false)) ++stray_logins_;
+    if (!away_since_) away_since_ = std::min(world_.now(), socket_->closed_by_gate_at);
+    gate_->hang_up(std::exchange(socket_, {}), dice().one_in(3) ? dice().between(0ms, 3s) : 0ms);
+}
+
+void Player::note_presence() {
+    if (away_since_) setting_.tickets.on_absence(id_, {*away_since_, world_.now()});
+    away_since_.reset();
+}
+
+bool Player::gate_had(std::initializer_list<Fault> faults, TimePoint since) const {
+    return world_.incidents().has(faults, gate_->place(), {since, world_.now()});
 }
 
 void Player::lose_signal() {
@@ -115,12 +136,24 @@ void Player::lose_signal() {
     session_->closed("no signal", world_.now());
 }
 
+void Player::note_account(const event::LoggedIn& status) {
+    if (id_ != PlayerId::none && id_ != status.player) {
+        if (!book_.is_void()) world_.fail(name_ + " was given another account");
+        setting_.tickets.on_new_account(id_, status.player);
+    }
+    id_ = status.player;
+    if (const std::string& owner = gossip_.ids.try_emplace(id_, name_).first->second; owner != name_)
+        world_.fail(fmt::format("{} was given the id of {}", name_, owner));
+    is_online_ = true;
+    note_presence();
+    book_.on(status);
+}
+
 void Player::on(const event::LoggedIn& status) {
     world_.trace("{} is player {}, with open ticket {}", name_, raw(status.player), status.open_ticket);
-    if (id_ != PlayerId::none && id_ != status.player) world_.fail(name_ + " was given another account");
-    id_ = status.player;
-    is_online_ = has_token_ = true;
-    book_.on(status);
+    note_account(status);
+    is_logging_in_ = false;
+    has_token_ = true;
     starting_ = book_.has_call() ? call(0) : ask(request::Profile{});
 }
 
@@ -134,15 +167,26 @@ void Player::on(const event::Answer& answer) {
 void Player::on(const event::Gap& /*gap*/) {
     world_.trace("{} is told of a gap", name_);
     world_.count("gap");
-    if (!world_.faults().has(Fault::full_ring)) world_.fail(name_ + " had a gap, though no ring was full");
+    // A room that recovers may still owe a snapshot from the time of an earlier connection.
+    if (!world_.incidents().has({Fault::full_ring}, {gate_->place().hosts}, {matched_at_, world_.now()}))
+        world_.fail(name_ + " had a gap, though no ring was full during the match");
     book_.card().await_snapshot();
 }
 
 void Player::on(const event::Resumed& status) {
     world_.trace("{} has resumed, with open ticket {}", name_, status.open_ticket);
     world_.count("resumed");
-    is_online_ = true;
-    book_.on(status);
+    note_account(status);
+}
+
+void Player::on(const event::RoomMessage& message) {
+    const RoomId room = read_object<Bulletin>(message.payload).room;
+    if (room == book_.room()) return book_.on(message);
+    // A match's last messages may wait in a backlog while its outcome passes them, or follow another host's
+    // refund.
+    const TimePoint since = room == matched_room_ ? matched_at_ : matched_before_at_;
+    if (!book_.is_void() && !gate_had({Fault::full_ring, Fault::lapsed_lease}, since))
+        world_.fail(name_ + " heard from a room that it is not in");
 }
 
 void Player::on(const event::Profile& profile) {
@@ -153,13 +197,19 @@ void Player::on(const event::Profile& profile) {
 void Player::on(const event::Queued& queued) {
     world_.trace("{} has ticket {} and {} coins", name_, queued.ticket, queued.coins);
     book_.on(queued);
+    if (trial_ == Trial::asked) trial_ = Trial::queued;
     // With two Queues under way, the mode may be the other's.
     if (!queued.code.empty() && !is_hasty_) gossip_.rooms.push_back({queued_mode_, queued.code});
     if (!queued.code.empty()) world_.count("queued_in_private");
 }
 
 void Player::on(const event::Matched& matched) {
+    note_presence();
     world_.trace("{} is matched to room {}", name_, raw(matched.room));
+    if (matched.room != matched_room_) {
+        matched_room_ = matched.room;
+        matched_before_at_ = std::exchange(matched_at_, world_.now());
+    }
     if (!world_.is_healed() && dice().one_in(10)) return;
     soon(!world_.is_healed() && dice().one_in(8) ? 2500ms : 20ms, [this] { ask(request::Enter{}); });
 }
@@ -178,14 +228,20 @@ void Player::on(const event::Settled& settled) {
                  settled.coins);
     world_.count("settled");
     book_.on(settled);
+    note_outcome();
+}
+
+void Player::note_outcome() {
+    note_presence();
     is_inside_ = false;
+    if (trial_ == Trial::queued) trial_ = Trial::ended;
 }
 
 void Player::on(const event::Refunded& refunded) {
     world_.trace("{} is refunded: ticket {}, {}", name_, refunded.ticket, refunded.reason);
     world_.count(fmt::format("refunded:{}", refunded.reason));
     book_.on(refunded);
-    is_inside_ = false;
+    note_outcome();
 }
 
 void Player::on(const event::Party& party) {
@@ -206,17 +262,22 @@ void Player::on(const event::Error& error) {
     world_.trace("{} is refused #{}: {}", name_, raw(error.request), error.code);
     world_.count(fmt::format("error:{}", error.code));
     book_.on(error);
+    if (trial_ == Trial::asked && (error.code == "not_enough_coins" || error.code == "party_too_large"))
+        trial_ = Trial::ended;
     if (error.request == starting_) restart_soon();
 }
 
 /// Nothing that happens to logic, match, a room or Redis may end a connection that is logged in.
-bool Player::has_cause_to_drop(std::string_view reason) const {
-    // The Login of an earlier connection may arrive last, and win.
-    if (reason == "kicked") return logins_sent_ > 1;
+bool Player::has_cause_to_drop(std::string_view reason) {
+    const auto use_up = [](unsigned& excuses) { return excuses != 0 && excuses-- != 0; };
+    if (reason == "kicked") return use_up(stray_logins_);
+    if (reason == "bad_resume_token") return use_up(drops_by_restore_);
     // From the host that it was being moved to, or from one that has lost its lease.
-    if (reason == "try_again") return hosts_.size() > 1;
+    if (reason == "try_again")
+        return away_since_.has_value() || gate_had({Fault::lapsed_lease}, connected_at_) ||
+               use_up(drops_by_restore_);
     if (reason == "timed_out" || reason == "the server did not answer in time")
-        return scenario_.network.stall_odds != 0 || world_.faults().has(Fault::freeze);
+        return (socket_ && socket_->has_stalled) || gate_had({Fault::freeze}, connected_at_);
     return reason == "no signal" || reason == "the gate died";
 }
 

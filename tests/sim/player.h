@@ -16,13 +16,14 @@ struct Gossip {
 
     std::vector<std::string> parties;
     std::vector<Room> rooms;
+    /// Every id that a phone has had, as a studio's backend would keep it.
+    std::map<PlayerId, std::string> ids;
 };
 
 /// A person with a phone: the real client library, driven by chance.
 class Player {
 public:
-    Player(World& world, const Scenario& scenario, Hosts& hosts, const Referee& referee, Gossip& gossip,
-           unsigned number);
+    Player(Setting& setting, Hosts& hosts, Gossip& gossip, unsigned number);
     Player(const Player&) = delete;
     Player& operator=(const Player&) = delete;
     ~Player() = default;
@@ -32,10 +33,16 @@ public:
     void close_app();
     /// Queues once, and enters when matched.
     void play(const std::string& mode);
+    /// A backup is about to replace the data.
+    void on_restore();
+    /// It has heard the outcome of the ticket from `play`, or was refused one for a good reason.
+    [[nodiscard]] bool has_played() const { return trial_ == Trial::ended; }
 
     /// Logged in, with no ticket and no unanswered request.
     [[nodiscard]] bool is_idle() const {
-        return is_ready_ && is_online_ && book_.is_square() && !book_.has_call() && !session_->busy();
+        // After a restore, a ticket may be gone without an outcome.
+        const bool is_square = book_.is_void() || (book_.is_square() && !book_.has_call());
+        return is_ready_ && is_online_ && is_square && !session_->busy();
     }
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] PlayerId id() const { return id_; }
@@ -43,6 +50,9 @@ public:
     [[nodiscard]] const event::Party& party() const { return party_; }
 
 private:
+    /// How far the ticket from `play` has come.
+    enum class Trial : std::uint8_t { none, asked, queued, ended };
+
     // player.cpp: the session, its connection and its events.
     RequestId ask(const Request& request);
     void restart_soon();
@@ -50,14 +60,19 @@ private:
     void sync_connection();
     void hang_up();
     void lose_signal();
-    [[nodiscard]] bool has_cause_to_drop(std::string_view reason) const;
+    [[nodiscard]] bool has_cause_to_drop(std::string_view reason);
+    /// Whether one of these struck the gate in use, or its host, since `since`.
+    [[nodiscard]] bool gate_had(std::initializer_list<Fault> faults, TimePoint since) const;
+    void note_account(const event::LoggedIn& status);
+    void note_presence();
+    void note_outcome();
     void on(const event::LoggedIn& status);
     void on(const event::Resumed& status);
     void on(const event::Profile& profile);
     void on(const event::Queued& queued);
     void on(const event::Matched& matched);
     void on(const event::Entered& entered);
-    void on(const event::RoomMessage& message) { book_.on(message); }
+    void on(const event::RoomMessage& message);
     void on(const event::Gap& gap);
     void on(const event::Answer& answer);
     void on(const event::Settled& settled);
@@ -86,6 +101,7 @@ private:
     void soon(Millis within, std::function<void()> act);
     Dice& dice() { return world_.dice(); }
 
+    Setting& setting_;
     World& world_;
     const Scenario& scenario_;
     Hosts& hosts_;
@@ -102,8 +118,19 @@ private:
     GateNetwork::SocketPtr socket_;
     std::uint32_t connection_ = 0;
     TimePoint signal_at_;
-    /// The connections that began with a Login.
-    unsigned logins_sent_ = 0;
+    TimePoint connected_at_;
+    /// From the end of a connection until a later one has shown that it works.
+    std::optional<TimePoint> away_since_;
+    /// Logins that got no answer before their connection ended. Each may still arrive, and win.
+    unsigned stray_logins_ = 0;
+    bool is_logging_in_ = false;
+    /// A restore may end its session twice: when logic finds out, and when the resume finds no account.
+    unsigned drops_by_restore_ = 0;
+    /// When it was matched to its latest room, and to the one before that.
+    RoomId matched_room_ = RoomId::none;
+    TimePoint matched_at_;
+    TimePoint matched_before_at_;
+    Trial trial_ = Trial::none;
     bool has_token_ = false;
 
     /// The request that starting up waits for: Login, a Call if the last is in doubt, then Profile.
@@ -111,7 +138,7 @@ private:
     bool is_ready_ = false;
     bool is_online_ = false;
     bool is_inside_ = false;
-    /// Sent a Queue before the outcome of the last; see `choose_drop`.
+    /// Sent a Queue before the outcome of the last.
     bool is_hasty_ = false;
     std::string queued_mode_;
     event::Party party_;

@@ -32,8 +32,8 @@ void Player::choose() {
                                   request::Leave{}, request::Enter{}}));
     } else if (book_.is_square()) {
         queue_at_random();
-        if (scenario_.allows_haste() && dice().one_in(12)) queue_at_random();
-    } else if (scenario_.allows_haste() && dice().one_in(30)) {
+        if (dice().one_in(12)) queue_at_random();
+    } else if (dice().one_in(30)) {
         queue_at_random();
     } else {
         is_inside_ ? choose_in_room() : choose_in_queue();
@@ -68,9 +68,6 @@ void Player::choose_party() {
 }
 
 void Player::choose_drop() {
-    // The server keeps only the latest outcome. One who queues again before hearing it, and then loses the
-    // connection, never hears it, and could not count its own coins.
-    if (is_hasty_) return;
     if (dice().one_in(2)) return lose_signal();
     close_app();
     world_.after(dice().between(0ms, dice().pick({10ms, 1000ms, 5000ms})), [this] { open_app(); });
@@ -98,11 +95,12 @@ void Player::queue_at_random() {
 void Player::queue(const request::Queue& wanted) {
     is_hasty_ = !book_.is_square();
     queued_mode_ = wanted.mode;
-    book_.on_offer(ask(wanted), scenario_.config.modes.at(wanted.mode).fee);
+    book_.on_offer(ask(wanted), scenario_.fees_of(wanted.mode));
     world_.count("queued_for:" + scenario_.config.modes.at(wanted.mode).kind);
 }
 
 void Player::play(const std::string& mode) {
+    trial_ = Trial::asked;
     queue({.mode = mode});
     drive();
 }

@@ -2,19 +2,73 @@
 
 namespace ringside::sim {
 
-Saboteur::Saboteur(World& world, const Scenario& scenario, Hosts& hosts, Database& database)
-    : world_(world), scenario_(scenario), hosts_(hosts), database_(database) {
+Saboteur::Saboteur(Setting& setting, Hosts& hosts, World::Step before_restore)
+    : world_(setting.world),
+      scenario_(setting.scenario),
+      hosts_(hosts),
+      database_(setting.database),
+      before_restore_(std::move(before_restore)) {
     using enum Fault;
     for (const Fault fault :
          {gate_crash, logic_crash, logic_crash, match_crash, room_crash, room_crash, freeze, full_ring}) {
-        if (scenario.faults.has(fault)) menu_.push_back(fault);
+        if (scenario_.faults.has(fault)) menu_.push_back(fault);
     }
     if (!menu_.empty()) plan_next();
     // These stop most play for a while, so a run has few.
-    for (const Fault fault : {redis_outage, host_death, partition, drain}) {
-        for (unsigned left = scenario.faults.has(fault) ? world.dice().between(1, 2) : 0; left > 0; --left)
-            world.after(world.dice().between(1s, scenario.length), [this, fault] { inject(fault); });
+    for (const Fault fault : {redis_outage, host_death, partition, drain, failover}) {
+        for (unsigned left = scenario_.faults.has(fault) ? world_.dice().between(1, 2) : 0; left > 0; --left)
+            world_.after(world_.dice().between(1s, scenario_.length), [this, fault] { inject(fault); });
     }
+    plan_reloads();
+    if (scenario_.faults.has(Fault::restore)) plan_restore();
+}
+
+/// The hosts of a world are reloaded one by one, so for some seconds they disagree on the fees.
+void Saboteur::plan_reloads() {
+    Dice& dice = world_.dice();
+    Millis earliest = 500ms;
+    for (const Config& next : scenario_.reloads) {
+        const Millis from = dice.between(earliest, scenario_.length);
+        earliest = std::min(from + 3s, scenario_.length);
+        for (Host& host : hosts_)
+            world_.after(dice.between(from, earliest), [&host, &next] { host.reload(next); });
+    }
+}
+
+/// An early backup lacks some of the accounts, or all of them.
+void Saboteur::plan_restore() {
+    Dice& dice = world_.dice();
+    const Millis backup_at = dice.between(0ms, dice.pick({500ms, scenario_.length - 1s}));
+    world_.after(backup_at, [this] { database_.save(Database::Copy::backup); });
+    world_.after(dice.between(backup_at + 1s, scenario_.length), [this] { restore(); });
+}
+
+/// The hosts are either stopped for it, or run on.
+void Saboteur::restore() {
+    before_restore_();
+    database_.go_back_to(Database::Copy::backup);
+    database_.save(Database::Copy::replica);
+    interrupt_redis(Fault::restore, up_to_one_of({100ms, 2s}));
+    if (world_.dice().one_in(2)) return;
+    for (Host& host : hosts_) host.die();
+}
+
+/// The primary loses touch with its replica, takes writes for a while longer, and is then replaced by it.
+void Saboteur::fail_over() {
+    if (database_.unreplicated_until >= world_.now()) return;
+    const Millis doomed_for = up_to_one_of({100ms, 1s});
+    database_.save(Database::Copy::replica);
+    database_.unreplicated_until = world_.now() + doomed_for;
+    world_.note(Fault::failover, "redis", {}, doomed_for);
+    world_.after(doomed_for, [this] {
+        database_.go_back_to(Database::Copy::replica);
+        interrupt_redis(Fault::failover, up_to_one_of({100ms, 3s}));
+    });
+}
+
+void Saboteur::interrupt_redis(Fault fault, Duration length) {
+    world_.note(fault, "redis", {}, length + link_recovery);
+    database_.outage.extend(world_.now(), length, world_.dice().one_in(2));
 }
 
 void Saboteur::plan_next() {
@@ -40,9 +94,8 @@ void Saboteur::inject(Fault fault) {
             const Node& to = feeds_players ? any_node(host, Role::gate) : any_node(host);
             return from.fill_ring(to.self(), up_to_one_of({100ms, 1s, 4s}));
         }
-        case Fault::redis_outage:
-            world_.note(fault, "redis");
-            return database_.outage.extend(world_.now(), up_to_one_of({500ms, 4s, 4s, 60s}), dice.one_in(2));
+        case Fault::redis_outage: return interrupt_redis(fault, up_to_one_of({500ms, 4s, 4s, 60s}));
+        case Fault::failover: return fail_over();
         case Fault::host_death: return host.die();
         case Fault::partition: return host.cut_off(up_to_one_of({1s, 8s, 8s, 30s}));
         case Fault::drain: return host.drain(up_to_one_of({1s, 8s}));

@@ -57,7 +57,28 @@ FaultSet draw_faults(Dice& dice) {
         if (dice.one_in(2)) faults.insert(Fault{kind});
     }
     if (dice.one_in(8)) faults.insert(Fault::host_death);
+    if (dice.one_in(3)) faults.insert(Fault::reload);
+    if (dice.one_in(8)) faults.insert(Fault::restore);
+    if (dice.one_in(4)) faults.insert(Fault::failover);
     return faults;
+}
+
+/// Fees change, and a mode may go or come back.
+Config draw_reload(Dice& dice, Config config) {
+    for (auto& [name, mode] : config.modes) {
+        if (!dice.one_in(3)) mode.fee = dice.between(0, 30);
+    }
+    if (const std::string name = dice.pick(config.modes).first; name != open_mode && dice.one_in(2))
+        config.modes.erase(name);
+    return config;
+}
+
+void draw_world(Dice& dice, Scenario& scenario) {
+    scenario.config.redis.emplace();
+    scenario.config.timeouts.lease = dice.pick({1500ms, 3000ms, 20000ms});
+    for (const Fault fault : {Fault::host_death, Fault::partition, Fault::partition, Fault::drain}) {
+        if (dice.one_in(4)) scenario.faults.insert(fault);
+    }
 }
 
 Scenario draw_for_one_host(Dice& dice) {
@@ -82,14 +103,19 @@ Scenario draw_for_one_host(Dice& dice) {
 
 Scenario draw_scenario(Dice& dice, unsigned hosts) {
     Scenario scenario = draw_for_one_host(dice);
-    if (hosts == 1) return scenario;
     scenario.hosts = hosts;
-    scenario.config.redis.emplace();
-    scenario.config.timeouts.lease = dice.pick({1500ms, 3000ms, 20000ms});
-    for (const Fault fault : {Fault::host_death, Fault::partition, Fault::partition, Fault::drain}) {
-        if (dice.one_in(4)) scenario.faults.insert(fault);
-    }
+    if (hosts > 1) draw_world(dice, scenario);
+    for (unsigned left = scenario.faults.has(Fault::reload) ? dice.between(1, 2) : 0; left > 0; --left)
+        scenario.reloads.push_back(draw_reload(dice, scenario.config));
     return scenario;
+}
+
+std::vector<Coins> Scenario::fees_of(const std::string& mode) const {
+    std::vector<Coins> fees{config.modes.at(mode).fee};
+    for (const Config& later : reloads) {
+        if (later.modes.contains(mode)) fees.push_back(later.modes.at(mode).fee);
+    }
+    return fees;
 }
 
 }  // namespace ringside::sim

@@ -34,14 +34,11 @@ struct Scenario {
     Millis fault_pause{};
     /// With Fault::lost_reply, one in this many commands.
     unsigned lost_reply_odds = 0;
+    /// With Fault::reload, the configurations that follow the first.
+    std::vector<Config> reloads;
 
-    /// The server keeps only the latest outcome. One who queues again before hearing it, and then loses it to
-    /// a fault, could not count its own coins.
-    [[nodiscard]] bool allows_haste() const {
-        return !faults.has_any(
-                   {Fault::gate_crash, Fault::logic_crash, Fault::full_ring, Fault::host_death}) &&
-               hosts == 1;
-    }
+    /// All that the mode costs in this run.
+    [[nodiscard]] std::vector<Coins> fees_of(const std::string& mode) const;
 };
 
 /// The mode that every scenario has, and in which a lone newcomer is always seated.

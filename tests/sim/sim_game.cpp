@@ -43,6 +43,7 @@ void SimGame::tell(Room& room, Seat seat, Bulletin::Type type) {
 
 Result SimGame::result_of(Room& room, Seat seat) {
     const Score score = referee_.final_scores[{room.id(), room.player(seat).id}] = seats_.at(seat).score;
+    referee_.fees[room.id()] = room.mode().fee;
     const Bytes changes = object_bytes(score.points);
     return {.reward = score.points,
             .rating_change = static_cast<std::int32_t>(score.points),

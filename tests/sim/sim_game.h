@@ -40,6 +40,8 @@ struct Bulletin {
 struct Referee {
     std::map<std::pair<RoomId, PlayerId>, Score> final_scores;
     std::set<RoomId> threw;
+    /// What each game was told that its players paid.
+    std::map<RoomId, Coins> fees;
 };
 
 class SimGame final : public Game {

@@ -29,11 +29,26 @@ Tally run_seeds(unsigned hosts, std::uint64_t count) {
 TEST(Simulator, EveryTicketEndsOnceAndTheHostDrains) {
     Tally tally = run_seeds(1, seeds);
     // Players who had stopped doing these would pass every check.
-    for (const char* what :
-         {"queued_for:novice", "queued_for:free", "queued_for:survival", "queued_for:team",
-          "queued_in_private", "entered_in_party", "entered_again", "resumed", "settled",
-          "refunded:cancelled", "refunded:not_entered", "refunded:waited_too_long", "refunded:no_capacity",
-          "refunded:room_aborted", "error:already_matched", "refunded:host_restarted", "answered", "gap"}) {
+    for (const char* what : {"queued_for:novice",
+                             "queued_for:free",
+                             "queued_for:survival",
+                             "queued_for:team",
+                             "queued_in_private",
+                             "entered_in_party",
+                             "entered_again",
+                             "resumed",
+                             "settled",
+                             "refunded:cancelled",
+                             "refunded:not_entered",
+                             "refunded:waited_too_long",
+                             "refunded:no_capacity",
+                             "refunded:room_aborted",
+                             "error:already_matched",
+                             "refunded:host_restarted",
+                             "refunded:fee_changed",
+                             "refunded:mode_removed",
+                             "answered",
+                             "gap"}) {
         EXPECT_GT(tally[what], 0U) << what;
     }
     for (const char* fault : std::span{fault_names}.first(raw(Fault::partition)))

@@ -27,7 +27,7 @@ void note_crash(int signal) {
 class Run {
 public:
     Run(World& world, Database& database, unsigned hosts)
-        : world_(world), database_(database), scenario_(draw_scenario(world.dice(), hosts)) {}
+        : setting_{world, database, draw_scenario(world.dice(), hosts)} {}
 
     void play() {
         for (unsigned count = 0; count < scenario_.players; ++count) {
@@ -39,6 +39,7 @@ public:
         if (database_.outage.until > world_.now()) world_.run_for(database_.outage.until - world_.now());
         await_rest();
         if (!world_.has_failed()) serve_newcomer();
+        if (!world_.has_failed()) serve_the_restored();
         if (world_.has_failed()) return;
 
         for (Player& player : players_) player.close_app();
@@ -47,14 +48,14 @@ public:
                 return unfinished_work(host) + remaining_presence(host, database_);
             });
         });
+        if (!world_.has_failed()) check_ledgers(setting_, players_);
         if (!world_.has_failed()) check_store(world_, database_, players_);
     }
 
 private:
     Hosts start_hosts() {
         Hosts hosts;
-        for (unsigned number = 0; number < scenario_.hosts; ++number)
-            hosts.emplace_back(world_, scenario_, database_, referee_, number);
+        for (unsigned number = 0; number < scenario_.hosts; ++number) hosts.emplace_back(setting_, number);
         return hosts;
     }
 
@@ -65,8 +66,7 @@ private:
     }
 
     Player& add_player() {
-        return players_.emplace_back(world_, scenario_, hosts_, referee_, gossip_,
-                                     static_cast<unsigned>(players_.size()));
+        return players_.emplace_back(setting_, hosts_, gossip_, static_cast<unsigned>(players_.size()));
     }
 
     /// `obstacle` names what is still in the way, if anything is.
@@ -105,12 +105,30 @@ private:
         if (newcomer.book().matches() != 1) world_.fail("the healed host did not seat a newcomer");
     }
 
-    World& world_;
-    Database& database_;
-    Scenario scenario_;
-    Referee referee_;
+    void before_restore() {
+        for (Player& player : players_) player.on_restore();
+        check_ledgers(setting_, players_);
+    }
+
+    /// With the apps that were open through the restore. The first try may be lost with an account that is
+    /// gone.
+    void serve_the_restored() {
+        for (Player& player : players_) {
+            if (!player.book().is_void()) continue;
+            for (unsigned tries = 0; tries < 2 && !player.has_played(); ++tries) {
+                player.play(open_mode);
+                await_rest();
+            }
+            if (!player.has_played()) world_.fail(player.name() + " cannot play after the restore");
+        }
+    }
+
+    Setting setting_;
+    World& world_ = setting_.world;
+    Database& database_ = setting_.database;
+    const Scenario& scenario_ = setting_.scenario;
     Hosts hosts_ = start_hosts();
-    Saboteur saboteur_{world_, scenario_, hosts_, database_};
+    Saboteur saboteur_{setting_, hosts_, [this] { before_restore(); }};
     Gossip gossip_;
     std::deque<Player> players_;
 };

@@ -38,10 +38,10 @@ void World::witness(Bytes bytes) {
     report_.trace_hash = (report_.trace_hash ^ content) * odd_multiplier + (now_ - start).count();
 }
 
-void World::note(Fault fault, const std::string& victim) {
+void World::note(Fault fault, const std::string& victim, const Place& place, Span span) {
+    if (!incidents_.add(fault, place, span)) return;
     trace("FAULT {} {}", fault_names.at(raw(fault)), victim);
     count(std::string{"fault:"} + fault_names.at(raw(fault)));
-    faults_.insert(fault);
 }
 
 void World::fail(const std::string& violation) {

@@ -8,7 +8,7 @@
 
 #include "base/bytes.h"
 #include "base/time.h"
-#include "sim/fault.h"
+#include "sim/incidents.h"
 #include "sim/report.h"
 
 namespace ringside::sim {
@@ -78,9 +78,12 @@ public:
         if (prints_trace_) print(fmt::format(format, std::forward<Args>(arguments)...));
     }
 
-    /// Checks excuse only the faults that have happened.
-    void note(Fault fault, const std::string& victim);
-    [[nodiscard]] const FaultSet& faults() const { return faults_; }
+    /// `victim` is for the trace.
+    void note(Fault fault, const std::string& victim, const Place& place, Span span);
+    void note(Fault fault, const std::string& victim, const Place& place, Duration length = {}) {
+        note(fault, victim, place, {now_, now_ + length});
+    }
+    [[nodiscard]] const Incidents& incidents() const { return incidents_; }
 
     void count(const std::string& what) { ++report_.tally[what]; }
     /// Only the first is kept, and it ends the run.
@@ -110,7 +113,7 @@ private:
     std::vector<Planned> planned_;
     std::uint64_t last_serial_ = 0;
     bool is_healed_ = false;
-    FaultSet faults_;
+    Incidents incidents_;
     Report report_;
 };
 

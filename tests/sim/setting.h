@@ -1,0 +1,19 @@
+#pragma once
+
+#include "sim/database.h"
+#include "sim/scenario.h"
+#include "sim/sim_game.h"
+#include "sim/ticket_log.h"
+
+namespace ringside::sim {
+
+/// What the hosts, the players and the saboteur of one run share.
+struct Setting {
+    World& world;
+    Database& database;
+    const Scenario scenario;
+    Referee referee;
+    TicketLog tickets{world, referee, scenario.config};
+};
+
+}  // namespace ringside::sim

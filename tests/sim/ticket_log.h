@@ -1,0 +1,89 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include <deque>
+#include "base/config.h"
+#include "persist/records.h"
+#include "sim/sim_game.h"
+#include "sim/world.h"
+
+namespace ringside::sim {
+
+/// Where and when each ticket lived, from the commands that logic sent to Redis, and what its player and the
+/// operator did meanwhile. With that, each ending in a ledger is held to a cause of its own.
+class TicketLog {
+public:
+    TicketLog(const World& world, const Referee& referee, const Config& config)
+        : world_(world), referee_(referee), timeouts_(config.timeouts), is_in_world_(config.redis) {}
+
+    void on_command(unsigned host, const std::vector<std::string>& command);
+    /// A process that judges tickets runs with these modes from now on. The caller ends the span.
+    Span& on_process_started(std::shared_ptr<const Config> config);
+    /// The player has asked to cancel or to leave.
+    void on_withdrawal(PlayerId player, std::uint32_t request);
+    /// The player had no working connection.
+    void on_absence(PlayerId player, Span span) { players_[player].absences.push_back(span); }
+    /// A restore has cost the player the account, and what the app has asked for goes to the new one.
+    void on_new_account(PlayerId lost, PlayerId player);
+
+    /// One ending from a ledger.
+    struct Ending {
+        std::string escrow;
+        std::string_view reason;
+        RoomId room = RoomId::none;
+    };
+
+    /// What is wrong with it, or nothing.
+    [[nodiscard]] std::string check(PlayerId player, const Ending& ending) const;
+    /// Whether a restore may have made logic forget this escrow while a room still had its seat.
+    [[nodiscard]] bool is_older_than_a_restore(EscrowId escrow) const;
+
+private:
+    struct Ticket {
+        TimePoint opened_at;
+        /// When the player's ticket before it was charged.
+        TimePoint previous_at;
+        std::uint64_t request = 0;
+        std::string mode;
+        Coins fee = 0;
+        bool is_private = false;
+        /// The hosts of its rooms, and when it was first bound to one.
+        HostSet room_hosts;
+        TimePoint bound_at = never;
+        /// When logic last asked Redis to end it, by reason.
+        std::map<std::string, TimePoint, std::less<>> ended_at;
+    };
+
+    struct PlayerHistory {
+        /// When each host's logic wrote to the record.
+        std::vector<std::pair<TimePoint, unsigned>> writes;
+        /// When each was asked, and its request id.
+        std::vector<std::pair<TimePoint, std::uint32_t>> withdrawals;
+        std::vector<Span> absences;
+        std::vector<Span> parties;
+        TimePoint last_charge_at;
+    };
+
+    struct Settings {
+        std::shared_ptr<const Config> config;
+        Span span;
+    };
+
+    Ticket& ticket(const std::string& escrow);
+    [[nodiscard]] bool has_cause(std::string_view refund, const Ticket& ticket, const PlayerHistory& player,
+                                 Span life) const;
+    /// Whether a process ran without the ticket's mode, or with `another_fee` for it, during `life`.
+    [[nodiscard]] bool was_mode_changed(const Ticket& ticket, Span life, bool another_fee) const;
+
+    const World& world_;
+    const Referee& referee_;
+    Config::Timeouts timeouts_;
+    bool is_in_world_;
+    std::map<std::string, Ticket, std::less<>> tickets_;
+    std::map<PlayerId, PlayerHistory> players_;
+    std::deque<Settings> settings_;
+};
+
+}  // namespace ringside::sim
