@@ -17,14 +17,14 @@ constexpr auto npos = std::string_view::npos;
 
 using Kind = RedisEndpoint::Kind;
 /// In the order of Kind.
-constexpr std::array<std::string_view, 3> schemes{"redis", "redis+sentinel", "redis+cluster"};
+constexpr std::array<std::string_view, 3> scheme_endings{"", "+sentinel", "+cluster"};
 
 [[noreturn]] void refuse(std::string_view fault) {
-    throw Failure{
-        fmt::format("{}. Write redis://[user:password@]host[:port][/database], unix://path, "
-                    "redis+sentinel://[user:password@]host[:port],.../name[/database] or "
-                    "redis+cluster://[user:password@]host[:port],...",
-                    fault)};
+    throw Failure{fmt::format(
+        "{}. Write redis://[user:password@]host[:port][/database], unix://path, "
+        "redis+sentinel://[user:password@]host[:port],.../name[/database] or "
+        "redis+cluster://[user:password@]host[:port],... For TLS, start with rediss in place of redis",
+        fault)};
 }
 
 template <class Number>
@@ -124,10 +124,12 @@ RedisEndpoint parse_redis_url(std::string_view url, const std::filesystem::path&
         check_socket_path(endpoint.unix_socket);
         return endpoint;
     }
-    const auto* const known = std::ranges::find(schemes, scheme);
-    if (known == schemes.end())
-        refuse(scheme.starts_with("rediss") ? "TLS to Redis is not supported" : "unknown scheme");
-    endpoint.kind = static_cast<Kind>(known - schemes.begin());
+    const std::string_view protocol = std::string_view{scheme}.substr(0, scheme.find('+'));
+    const auto* const ending = std::ranges::find(scheme_endings, scheme.substr(protocol.size()));
+    endpoint.uses_tls = protocol == "rediss";
+    if ((protocol != "redis" && !endpoint.uses_tls) || ending == scheme_endings.end())
+        refuse("unknown scheme");
+    endpoint.kind = static_cast<Kind>(ending - scheme_endings.begin());
 
     if (const std::size_t at = rest.rfind('@'); at != npos) {
         read_credentials(rest.substr(0, at), endpoint);
@@ -141,10 +143,12 @@ RedisEndpoint parse_redis_url(std::string_view url, const std::filesystem::path&
 
 std::string redis_url(const RedisEndpoint& endpoint, Secrets secrets) {
     if (!endpoint.unix_socket.empty()) return "unix://" + endpoint.unix_socket;
-    std::string url = fmt::format("{}://", schemes.at(raw(endpoint.kind)));
+    std::string url =
+        fmt::format("{}{}://", endpoint.uses_tls ? "rediss" : "redis", scheme_endings.at(raw(endpoint.kind)));
     if (!endpoint.user.empty() || !endpoint.password.empty()) {
+        const bool hides = secrets == Secrets::hidden && !endpoint.password.empty();
         url += fmt::format("{}:{}@", percent_encoded(endpoint.user),
-                           secrets == Secrets::shown ? percent_encoded(endpoint.password) : "***");
+                           hides ? "***" : percent_encoded(endpoint.password));
     }
     if (endpoint.kind == Kind::single) url += host_and_port(endpoint.host, endpoint.port);
     for (const RedisEndpoint::Server& seed : endpoint.seeds)

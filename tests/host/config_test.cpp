@@ -159,7 +159,7 @@ TEST_F(Configuration, ThePasswordIsInNoPrintoutAndNoFault) {
     EXPECT_THAT(config_as_json(config), HasSubstr("\"redis://me:***@db:6379\""));
     for (const std::string url :
          {"redis://:hunter2@", "redis://:hunter2@db:0", "redis://:hunter2@db:70000", "redis://:hunter2@db/x",
-          "rediss://:hunter2@db", "hunter2@db", "redis://:hunter2%@db", "redis://me:hunter2"}) {
+          "redisx://:hunter2@db", "hunter2@db", "redis://:hunter2%@db", "redis://me:hunter2"}) {
         EXPECT_THAT(fault("redis.url = '" + url + "'"),
                     AllOf(HasSubstr("redis.url"), Not(HasSubstr("hunter2"))));
     }

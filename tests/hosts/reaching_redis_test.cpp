@@ -152,10 +152,49 @@ struct RedisTls : testing::Test {
                 .may_have_replicas = true};
     }
 
+    void expect_a_host_to_play(const std::string& url) const {
+        const TestHost host{scoring_host(fmt::format(
+            "redis = {{url = '{}', ca_file = '{}', accept_data_loss = true}}", url, certificate.file()))};
+        TestPlayer ann{host, "ann"};
+        earn(ann, 30);
+        expect_books(host, 1020);
+    }
+
     Certificate certificate{"DNS:localhost"};
     std::uint16_t port = PortRedis::free_port();
     PortRedis server{tls_options(certificate, port), port};
 };
+
+TEST_F(RedisTls, CarriesAMatch) { expect_a_host_to_play(fmt::format("rediss://localhost:{}", port)); }
+
+TEST_F(RedisTls, CarriesAMatchUnderSentinel) {
+    const std::uint16_t sentinel_port = PortRedis::free_port();
+    TempDirectory folder;
+    const std::string settings = fmt::format(
+        "bind 127.0.0.1\nlogfile {}/log\nsentinel resolve-hostnames yes\nsentinel announce-hostnames yes\n"
+        "sentinel monitor main localhost {} 1\n",
+        folder.path().string(), port);
+    Arguments command = tls_options(certificate, sentinel_port);
+    command.insert(command.begin(), {"redis-server", folder.write("sentinel.conf", settings), "--sentinel"});
+    const Subprocess sentinel{command};
+    ASSERT_TRUE(eventually([&] {
+        return run_program({"redis-cli", "--tls", "--insecure", "-p", std::to_string(sentinel_port), "PING"})
+                   .output == "PONG\n";
+    }));
+    expect_a_host_to_play(fmt::format("rediss+sentinel://localhost:{}/main", sentinel_port));
+}
+
+TEST_F(RedisTls, CarriesAMatchOnACluster) {
+    const std::uint16_t node_port = PortRedis::free_port();
+    Arguments options = tls_options(certificate, node_port);
+    options.insert(options.end(), {"--cluster-enabled", "yes", "--cluster-port",
+                                   std::to_string(PortRedis::free_port()), "--cluster-announce-hostname",
+                                   "localhost", "--cluster-preferred-endpoint-type", "hostname"});
+    const PortRedis node{options, node_port};
+    node.redis.run({"CLUSTER", "ADDSLOTSRANGE", "0", "16383"});
+    ASSERT_TRUE(eventually([&] { return node.says({"CLUSTER", "INFO"}, "cluster_state:ok"); }));
+    expect_a_host_to_play(fmt::format("rediss+cluster://localhost:{}", node_port));
+}
 
 TEST_F(RedisTls, CarriesAValueLargerThanTheSocketsBuffers) {
     BlockingRedis redis{endpoint()};
@@ -240,6 +279,7 @@ TEST(RedisFiles, ThatCannotBeMeantAreRefusedWithTheFix) {
     EXPECT_THAT(with("url = 'redis://sesame@" + address, "password_file", "other"),
                 AllOf(HasSubstr("redis://USER:@HOST"), Not(HasSubstr("sesame"))));
     EXPECT_THAT(with("url = 'redis://" + address, "ca_file", ""), HasSubstr("Start it with rediss"));
+    EXPECT_THAT(with("url = 'rediss://" + address, "ca_file", "text"), HasSubstr("PEM certificates"));
     EXPECT_THAT(with("", "password_file", "sesame"), HasSubstr("Name it in redis.url"));
 }
 
