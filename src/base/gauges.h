@@ -44,6 +44,8 @@ enum class Gauge : std::uint8_t {
     damaged_records,
 };
 
+inline constexpr std::size_t gauge_count = static_cast<std::size_t>(Gauge::damaged_records) + 1;
+
 /// A number that one process writes and any may read.
 class Meter {
 public:
@@ -90,7 +92,7 @@ public:
     std::atomic<bool> is_redis_disk_full{};
 
 private:
-    std::array<Meter, 32> values_;
+    std::array<Meter, (gauge_count / 32 + 1) * 32> values_;
 };
 
 /// What match shows of one mode.

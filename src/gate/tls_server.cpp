@@ -84,7 +84,8 @@ void TlsServer::load_ticket_key() {
     if (std::exchange(ticket_key_name_, name) == name) return;
     std::array<std::uint8_t, ticket_key_bytes> fresh{};
     ensure(::RAND_priv_bytes(fresh.data(), fresh.size()) == 1);
-    publish_secret(run_ / name, text_of(fresh), RENAME_NOREPLACE);
+    // A gate that restarts must need no free space.
+    if (!std::filesystem::exists(run_ / name)) publish_secret(run_ / name, text_of(fresh), RENAME_NOREPLACE);
     std::string key = read_pem(run_ / name);
     if (SSL_CTX_set_tlsext_ticket_keys(context_.get(), key.data(), std::ssize(key)) != 1)
         throw Failure{(run_ / name).string() + " is damaged. Remove it"};

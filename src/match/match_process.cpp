@@ -67,7 +67,7 @@ private:
 std::string figures_of(const Board& board) {
     constexpr Duration longest_silence = 2s;
     const TimePoint now = Clock::now();
-    std::array<std::uint64_t, raw(Gauge::gaps) + 1> sums{};
+    std::array<std::uint64_t, gauge_count> sums{};
     for (const Address process : all_addresses) {
         const ProcessEntry& entry = board.entry(process);
         const bool is_live = now - entry.alive_at.load() < longest_silence;

@@ -53,18 +53,18 @@ TEST_F(Http, MetricsHealthAndReadinessFollowTheHost) {
 
 TEST_F(Http, APurchaseBecomesCoinsOnceAndOnlyWithTheKey) {
     const TestPlayer ann{host, "ann"};
+    const std::string player = "/players/" + ann.id.dump();
     const std::string purchase = R"({"amount": 500, "reason": "gold pack", "key": "receipt-1"})";
-    EXPECT_EQ(request(7102, "/players/1/grants", {"--json", purchase}).first, 401);
-    EXPECT_EQ(request(9464, "/players/1").first, 404);
+    EXPECT_EQ(request(7102, player + "/grants", {"--json", purchase}).first, 401);
+    EXPECT_EQ(request(9464, player).first, 404);
     for (int copy = 0; copy < 2; ++copy)
-        EXPECT_EQ(Json::parse(api("/players/1/grants", purchase).second)["coins"], 1500);
+        EXPECT_EQ(Json::parse(api(player + "/grants", purchase).second)["coins"], 1500);
 
     EXPECT_EQ(api("/players/2/grants", purchase).first, 404);
-    EXPECT_EQ(api("/players/1/grants", R"({"amount": 1.5, "reason": "r", "key": "k"})").first, 400);
-    EXPECT_EQ(
-        api("/players/1/grants", R"({"amount": 18446744073709551615, "reason": "r", "key": "k"})").first,
-        400);
-    EXPECT_EQ(api("/players/1/export").first, 404);
+    EXPECT_EQ(api(player + "/grants", R"({"amount": 1.5, "reason": "r", "key": "k"})").first, 400);
+    EXPECT_EQ(api(player + "/grants", R"({"amount": 18446744073709551615, "reason": "r", "key": "k"})").first,
+              400);
+    EXPECT_EQ(api(player + "/export").first, 404);
     expect_books(host, 1500);
     EXPECT_THAT(host.log(), testing::Not(HasSubstr(key)));
 }

@@ -43,8 +43,8 @@ TEST(RedisStartUp, RefusesAWrongOrMissingPasswordWithoutShowingIt) {
 
 TEST(RedisStartUp, RefusesANewerFormatAndWritesNothing) {
     const TestRedis redis;
-    redis.run({"SET", layout::format_key, "2"});
-    EXPECT_THAT(start_up_failure(redis.endpoint()), HasSubstr("format 2, newer"));
+    redis.run({"SET", layout::format_key, "3"});
+    EXPECT_THAT(start_up_failure(redis.endpoint()), HasSubstr("format 3, newer"));
     EXPECT_TRUE(redis.list({"FUNCTION", "LIST"}).empty());
     EXPECT_THROW(audit(redis.endpoint()), Failure);
 }
@@ -87,20 +87,21 @@ TEST(RedisStartUp, SurvivesALinkDroppedDuringAuth) {
 TEST(RedisStartUp, TheSetUpCommandsAreAllThatTheFunctionsNeed) {
     const TestRedis redis;
     for (const auto& command : setup_commands()) redis.run(command);
-    EXPECT_EQ(redis.run(layout::call("log_in", PlayerId{1}, "0", "5", "5", "device", "0")), "1");
-    EXPECT_EQ(redis.run({"GET", layout::format_key}), "1");
+    EXPECT_EQ(redis.run(layout::call("log_in", PlayerId{1}, "0", "5", "5", "device", "0", "1", "7")),
+              "1 7 created");
+    EXPECT_EQ(redis.run({"GET", layout::format_key}), "2");
 }
 
 TEST(RedisLostReply, EachStepSentAgainAppliesOnce) {
     const TestRedis redis;
     CuttingProxy proxy{redis.endpoint()};
     Stores stores{proxy.endpoint()};
-    for (const char* cue : {"INCR", "NX", "ringside_log_in"}) {
+    for (const char* cue : {"HSETNX", "\nNX", "ringside_log_in"}) {
         proxy.cut_after(cue);
         EXPECT_FALSE(stores.try_log_in());
         stores.reconnect();
     }
-    const auto [player, session] = stores.log_in();
+    const auto [player, session, nonce] = stores.log_in();
     const auto lose_reply_then_repeat = [&](const char* cue, auto method, const auto&... arguments) {
         proxy.cut_after(cue);
         EXPECT_FALSE(stores.attempt(method, arguments...));
