@@ -11,6 +11,8 @@ constexpr Duration ticket_reminder = 10s;
 constexpr Duration seat_retry = 1s;
 constexpr Duration seat_check = 60s;
 constexpr Duration congestion_retry = 20ms;
+constexpr std::size_t small_saved_bytes = 1024;
+constexpr std::size_t max_seat_backlog_bytes = 2 * max_room_size * max_saved_bytes;
 // A ticket follows a player who is sent away from a draining host.
 constexpr Duration time_to_move = 3s;
 
@@ -198,6 +200,13 @@ void PlayerAgent::tend_seat() {
     if (!attempt_.seated) request.name = record_.name;
     const bool is_routine = attempt_.seated && attempt_.entered == connection_;
     bool is_sent = shard_.control.try_send(server, request, is_routine ? tick_length : 0ms);
+    // The ring holds only a few requests with large saved data. If they all waited for a retry, the first
+    // players of a big match would ask again before the last had asked once.
+    if (!is_sent && request.saved.size() > small_saved_bytes &&
+        runtime.backlog(server) < max_seat_backlog_bytes) {
+        shard_.control.send(server, request);
+        is_sent = true;
+    }
     if (is_sent && attempt_.leaving) {
         is_sent =
             shard_.control.try_send(server, control::SeatAbandonT{.claim = claim(), .room = binding()->room});

@@ -164,7 +164,9 @@ std::int32_t LiveRoom::mean_rating() const {
 
 void LiveRoom::report_status(std::uint64_t serial, bool accepted) {
     seats_changed_ = false;
-    const bool is_open = state_.mode.takes_latecomers(state_.now) && context_.has_same_fee(state_.mode);
+    // A private room stays on offer at its old fee, so that a friend who paid the new one is told why not.
+    const bool is_open =
+        state_.mode.takes_latecomers(state_.now) && (is_private() || context_.has_same_fee(state_.mode));
     control::RoomStatusT status{.room = state_.key,
                                 .mode = state_.mode.name,
                                 .code = state_.code,

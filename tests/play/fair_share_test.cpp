@@ -106,8 +106,7 @@ TEST_F(CrowdedMap, RoutesAreNotBlamedOnTheGameWhenTheyAreSearchedRecoveredOrRepl
 TEST(BigRoom, AFullTeamMatchWithTheLargestSavedDataSurvivesACrashAndIsSettled) {
     TestHost host{
         scoring_host("timeouts.enter_s = 120\ntimeouts.heartbeat_s = 120\n"
-                     "modes.big = {game = 'hoard', kind = 'team', room_size = 256, fee = 10}",
-                     {"--logics", "4"})};
+                     "modes.big = {game = 'hoard', kind = 'team', room_size = 256, fee = 10}")};
     std::deque<RawClient> crowd = log_in_crowd(host, max_room_size);
     for (RawClient& player : crowd) player.send(wire::CallT{.game = "hoard"}, 2);
     for (RawClient& player : crowd) player.expect<wire::AnswerT>();
