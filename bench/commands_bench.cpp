@@ -43,7 +43,7 @@ PlayerId make_accounts(const RingsideHost& host, unsigned count) {
     while (answered < count) {
         for (; asked < std::min(count, answered + most_under_way); ++asked) {
             accounts.log_in_or_sign_up(layout::device_credential(fmt::format("commands-bench-{}", asked)),
-                                       wall_now(), [&](const auto& account) {
+                                       {wall_now(), asked}, [&](const auto& account) {
                                            ++answered;
                                            failed += account ? 0 : 1;
                                            if (account) player = account->player;

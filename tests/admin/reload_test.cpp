@@ -85,7 +85,7 @@ TEST(Reload, SeatsNoLatecomerAtTheNewFeeInAnOpenOrPrivateRoom) {
     steer(host, {"reload"});
 
     cy.send({{"op", "queue"}, {"code", code}});
-    cy.expect("refunded", {{"coins", 1000}});
+    cy.expect("refunded", {{"coins", 1000}, {"reason", "fee_changed"}});
     EXPECT_TRUE(cy.take("matched").is_null());
     EXPECT_NE(cy.play("paid")["room"], open_room);
     EXPECT_EQ(leave(cy)["coins"], 500);
