@@ -17,7 +17,7 @@ include(cmake/ringside_messages.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(schema)
-foreach(folder base world/paths world maps io shm process persist gate logic match room testing client cli)
+foreach(folder base shape world/paths world maps io shm process persist gate logic match room testing client cli)
     add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(games)

@@ -20,7 +20,7 @@ endif()
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(parts admin base c cli client config games gate io logic maps match matchers paths persist play process room schema shm
+set(parts admin base c cli client config games gate io logic maps match matchers paths persist play process room schema shape shm
     testing transport world public_client public_server public_testing)
 list(TRANSFORM parts PREPEND ringside_)
 # All that `cmake --install` copies.

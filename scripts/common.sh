@@ -14,7 +14,7 @@ build_packages=(
     libboost-dev libcli11-dev libexpected-dev libfmt-dev libhiredis-dev libsodium-dev libspdlog-dev
     libssl-dev libsystemd-dev libtomlplusplus-dev liburing-dev nlohmann-json3-dev robin-map-dev
     libcpp-httplib-dev libpugixml-dev libzstd-dev zlib1g-dev
-    curl openssl python3 redis-server
+    curl openssl python3 python3-pyelftools redis-server
 )
 # shellcheck disable=SC2034 # The callers read it.
 ring_peer_packages=(iceoryx libiceoryx-binding-c-dev libiceoryx-posh-dev libzmq3-dev)

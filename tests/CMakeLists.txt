@@ -13,6 +13,6 @@ function(ringside_test name)
     gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 180)
 endfunction()
 
-foreach(folder support shm persist paths maps matchers services games client host wire play store hosts admin golden sim chaos fuzz bench)
+foreach(folder support shape shm persist paths maps matchers services games client host wire play store deploy hosts admin golden sim chaos fuzz bench)
     add_subdirectory(${folder})
 endforeach()

@@ -32,13 +32,25 @@ struct Player {
     }
 };
 
+/// Bytes for the lobby's `on_result`. Those that come from `to_bytes` keep the names of their fields, so that
+/// a lobby of another build can read them.
+struct Changes : std::vector<std::uint8_t> {
+    using vector::vector;
+
+    Changes() = default;
+    Changes(std::vector<std::uint8_t> bytes) : vector(std::move(bytes)) {}
+    Changes(Encoded bytes) : describe(bytes.describe) { swap(bytes); }
+
+    Describe describe = nullptr;
+};
+
 /// What a match changes for one player.
 struct Result {
     /// From 0 to `max_coins`.
     Coins reward = 0;
     std::int32_t rating_change = 0;
     /// For the lobby's `on_result`, which applies them to the saved data as the reward is paid.
-    std::vector<std::uint8_t> changes;
+    Changes changes;
 };
 
 enum class LeaveReason : std::uint8_t {
@@ -130,6 +142,8 @@ public:
 template <class State>
 class GameOf : public Game {
 public:
+    static constexpr Describe describe_state = description_of<State>;
+
     void save(std::vector<std::uint8_t>& out) const final { append_bytes(state, out); }
     void load(Bytes saved) final { state = from_bytes<State>(saved); }
 

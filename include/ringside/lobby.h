@@ -51,8 +51,10 @@ class Lobby {
 public:
     virtual ~Lobby() = default;
 
-    /// Of the saved data. Raise it with each change to its type.
+    /// Of the saved data. Raise it only for a change that `migrate` has to make.
     [[nodiscard]] virtual std::uint32_t version() const { return 1; }
+    /// Null for a lobby that reads the bytes by itself.
+    [[nodiscard]] virtual Describe describe() const { return nullptr; }
 
     // `saved` is at `version`, or empty for a newcomer.
     virtual std::vector<std::uint8_t> upgrade(std::uint32_t old_version, Bytes old) = 0;
@@ -64,6 +66,9 @@ public:
 template <class Data>
 class LobbyOf : public Lobby {
 public:
+    /// The type of `&L::migrate` for a lobby L that does not override it.
+    using NoMigration = Data (LobbyOf::*)(std::uint32_t, Bytes);
+
     /// Its changes to coins and data are stored in one step, and once however often the request is sent.
     virtual void on_request(Account& account, Data& data, Message request) = 0;
 
@@ -75,6 +80,7 @@ public:
         throw std::runtime_error{"the game has no migration from version " + std::to_string(old_version)};
     }
 
+    [[nodiscard]] Describe describe() const final { return description_of<Data>; }
     std::vector<std::uint8_t> upgrade(std::uint32_t old_version, Bytes old) final {
         return to_bytes(migrate(old_version, old));
     }

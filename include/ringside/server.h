@@ -24,7 +24,8 @@ struct SettingType {
 /// All the parts of a game. Only `create` is needed.
 struct GameType {
     std::function<std::unique_ptr<Game>()> create;
-    /// Of what `Game::save` writes. Raise it with each change to the state or to the rules.
+    /// Raise it when running matches must end on the old binary: for a change to the state that cannot be
+    /// read by name, or for rules that must not reach them.
     std::uint32_t version = 1;
     std::function<std::unique_ptr<Lobby>()> create_lobby;
     std::function<std::unique_ptr<ClientBot>()> create_bot;
@@ -35,10 +36,14 @@ struct GameType {
     std::uint32_t map_cells_per_tile = 1;
     /// The text of its FlatBuffers schema, with which `ringside client` shows and takes messages as JSON.
     std::string_view schema;
+    /// `add_game` and `with_lobby` set these two.
+    Describe describe_state = nullptr;
+    bool can_migrate = true;
 
     template <class L>
     GameType& with_lobby() {
         create_lobby = [] { return std::make_unique<L>(); };
+        can_migrate = !requires { requires std::is_same_v<decltype(&L::migrate), typename L::NoMigration>; };
         return *this;
     }
     template <class B>
@@ -78,7 +83,9 @@ struct Catalog {
 
     template <class G>
     GameType& add_game(const std::string& name) {
-        return games[name] = GameType{.create = [] { return std::make_unique<G>(); }};
+        GameType& type = games[name] = GameType{.create = [] { return std::make_unique<G>(); }};
+        if constexpr (requires { G::describe_state; }) type.describe_state = G::describe_state;
+        return type;
     }
 
     template <class M>

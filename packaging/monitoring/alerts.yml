@@ -69,6 +69,12 @@ groups:
         annotations:
           summary: "A game failed in {{ $labels.process }}. Its replay is in the data directory."
 
+      - alert: RingsideLobbyFailing
+        expr: increase(ringside_hooks_failed_total[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "A game's lobby failed in {{ $labels.process }}. The log names the hook and the player."
+
       - alert: RingsideLongWaits
         expr: histogram_quantile(0.9, rate(ringside_wait_seconds_bucket[10m])) > 30
         for: 10m

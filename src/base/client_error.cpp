@@ -19,6 +19,8 @@ std::string_view usual_text(wire::ErrorCode code) {
         case bad_name: return "a name has 1 to 128 bytes of UTF-8, with no control characters";
         case banned: return "this account is banned";
         case account_damaged: return "this account's stored data is damaged; ask support to repair it";
+        case changes_kept:
+            return "the reward is paid; the rest of this match's gains are kept, and follow after a fix";
         case bad_resume_token: return "the resume token is not valid; log in again";
         case try_again: return "the server cannot do that right now; try again";
         case server_full: return "the server is full; try again later";

@@ -42,9 +42,13 @@ enum class Gauge : std::uint8_t {
     gaps,
     /// Logic: times that a player's record could not be read.
     damaged_records,
+    /// Logic and room: requests, results and saved data that a lobby failed on.
+    hooks_failed,
+    /// Logic: results whose changes were kept for a later binary.
+    changes_kept,
 };
 
-inline constexpr std::size_t gauge_count = static_cast<std::size_t>(Gauge::damaged_records) + 1;
+inline constexpr std::size_t gauge_count = static_cast<std::size_t>(Gauge::changes_kept) + 1;
 
 /// A number that one process writes and any may read.
 class Meter {

@@ -31,6 +31,8 @@ public:
     [[nodiscard]] virtual bool is_gone(Address peer) const = 0;
 
     [[nodiscard]] virtual std::uint64_t boot() const = 0;
+    /// Tells this binary from others.
+    [[nodiscard]] virtual std::uint64_t build() const { return 0; }
     [[nodiscard]] virtual unsigned logics() const = 0;
     /// `never`, unless the host is stopping.
     [[nodiscard]] virtual TimePoint drain_deadline() const = 0;

@@ -2,8 +2,9 @@ add_subdirectory(admin)
 add_subdirectory(play)
 
 ringside_library(config
-    SOURCES config_file.cpp config_keys.cpp host_state.cpp redis_url.cpp room_binary.cpp settings.cpp
-    LINKS ringside_base ringside_matchers ringside_room ringside_shm
+    SOURCES build.cpp compatibility.cpp stored_rooms.cpp
+        config_file.cpp config_keys.cpp host_state.cpp redis_url.cpp room_binary.cpp settings.cpp
+    LINKS ringside_base ringside_matchers ringside_persist ringside_room ringside_shm
         nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
 ringside_library(cli

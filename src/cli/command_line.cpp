@@ -173,12 +173,14 @@ private:
 
     void add_replay() {
         CLI::App& replay =
-            add_command("replay", "Run a recorded match again, and confirm its result",
-                        [this] { return run_replay_command(replay_file_, check_replay_, json_, catalog_); });
+            add_command("replay", "Run a recorded match again, and confirm its result", [this] {
+                return run_replay_command(replay_file_, check_replay_, shows_state_, json_, catalog_);
+            });
         replay.add_option("file", replay_file_, "A file from the data directory's replays folder")
             ->required();
         replay.add_flag("--check", check_replay_,
                         "Find the tick where the game is not deterministic, or its save misses something");
+        replay.add_flag("--state", shows_state_, "Print the game's last state as JSON");
         add_json(replay);
     }
 
@@ -225,6 +227,7 @@ private:
     ClientOptions client_;
     std::string replay_file_;
     bool check_replay_ = false;
+    bool shows_state_ = false;
     MapCommandOptions maps_;
 };
 

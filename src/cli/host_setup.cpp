@@ -7,6 +7,8 @@
 #include "base/error.h"
 #include "cli/config_file.h"
 #include "cli/retry.h"
+#include "cli/room_binary.h"
+#include "cli/stored_rooms.h"
 #include "shm/fabric.h"
 
 namespace ringside {
@@ -71,6 +73,18 @@ bool resume_or_clear(const RunDirectory& run, const Config::Processes& counts) {
         if (board->entry(gate).epoch != 0 && outlast_the_dying(is_gone)) retire_gate(run, *board, gate);
     }
     return true;
+}
+
+void check_stored_data(const Catalog& catalog, RegisteredShapes stored, const std::filesystem::path& data,
+                       const RunDirectory& run) {
+    Compatibility compatibility{Build::of(catalog), std::move(stored)};
+    compatibility.check_saved_data();
+    StoredRooms rooms{run};
+    for (unsigned index = 0; index < max_room_servers; ++index) {
+        if (is_room_binary_pinned(data, Address::room(index))) continue;
+        for (const Build& build : rooms.builds_of(Address::room(index))) compatibility.check_matches(build);
+    }
+    compatibility.refuse_if_unsafe();
 }
 
 void reset_entries(const RunDirectory& run, const Board& board) {

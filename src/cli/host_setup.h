@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/commands.h"
+#include "cli/compatibility.h"
 #include "cli/settings.h"
 
 /// The steps that make a run directory ready for a host's processes. `up` and `prepare` share them.
@@ -17,6 +18,11 @@ void require_gone(std::span<const Address> processes, const RunDirectory& run);
 /// Fits the shared memory of an earlier run to `counts`, so that its matches carry on. If this binary cannot
 /// use it, or there is none, it empties the directory and returns false.
 bool resume_or_clear(const RunDirectory& run, const Config::Processes& counts);
+
+/// Throws a Failure if this binary would lose or misread players' saved data, or the matches that have
+/// survived.
+void check_stored_data(const Catalog& catalog, RegisteredShapes stored, const std::filesystem::path& data,
+                       const RunDirectory& run);
 
 /// Ends any drain, and forgets what the board says of the processes that are not running.
 void reset_entries(const RunDirectory& run, const Board& board);

@@ -89,15 +89,16 @@ int run_audit(const std::string& directory, bool json, const Catalog& catalog) {
     const AuditReport report = audit(redis_of(read_config(published_config(host.run), catalog), host.run),
                                      host.board.clock_offset());
     if (json) {
-        const Json fields{{"players", report.players},
-                          {"coins", report.coins},
-                          {"open_escrows", report.open_escrows},
-                          {"mismatches", report.mismatches},
-                          {"findings", report.findings}};
+        const Json fields{{"players", report.players},           {"coins", report.coins},
+                          {"open_escrows", report.open_escrows}, {"kept_changes", report.kept_changes},
+                          {"mismatches", report.mismatches},     {"findings", report.findings}};
         fmt::print("{}\n", fields.dump(-1, ' ', false, Json::error_handler_t::replace));
     } else {
         fmt::print("{} players, {} coins, {} open escrows, {} mismatches\n", report.players, report.coins,
                    report.open_escrows, report.mismatches);
+        if (report.kept_changes != 0)
+            fmt::print("{} players have changes from matches that wait for a fixed binary\n",
+                       report.kept_changes);
         for (const std::string& finding : report.findings) fmt::print("  {}\n", finding);
     }
     if (report.mismatches == 0) return 0;

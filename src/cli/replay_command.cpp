@@ -6,8 +6,10 @@
 
 #include "base/error.h"
 #include "cli/commands.h"
-#include "room/game_guard.h"
+#include "process/game_watch.h"
 #include "room/replay.h"
+#include "shape/json.h"
+#include "shape/shape_cache.h"
 
 namespace ringside {
 namespace {
@@ -25,7 +27,14 @@ ReplayReport replay_file(const std::string& file, const Catalog& catalog, Replay
     throw Failure{fmt::format("cannot replay {}: {}", file, error.what())};
 }
 
-void print_replay_json(const ReplayReport& report) {
+shape::Json state_of(const ReplayReport& report, const Catalog& catalog) {
+    if (!report.state) return nullptr;
+    const Describe describe = catalog.games.at(report.game).describe_state;
+    shape::ShapeCache shapes;
+    return shape::to_json_or_hex(describe != nullptr ? &shapes.own(describe) : nullptr, *report.state);
+}
+
+void print_replay_json(const ReplayReport& report, const std::optional<shape::Json>& state) {
     nlohmann::ordered_json line{{"room", fmt::format("{:016x}", raw(report.room))},
                                 {"game", report.game},
                                 {"mode", report.mode},
@@ -40,7 +49,8 @@ void print_replay_json(const ReplayReport& report) {
                                    {"reward", outcome.reward},
                                    {"rating_change", outcome.rating_change}});
     }
-    fmt::print("{}\n", line.dump());
+    if (state) line["state"] = *state;
+    fmt::print("{}\n", line.dump(-1, ' ', false, shape::Json::error_handler_t::replace));
 }
 
 void print_replay_text(const ReplayReport& report) {
@@ -60,10 +70,18 @@ void print_replay_text(const ReplayReport& report) {
 
 }  // namespace
 
-int run_replay_command(const std::string& file, bool check, bool json, const Catalog& catalog) {
+int run_replay_command(const std::string& file, bool check, bool shows_state, bool json,
+                       const Catalog& catalog) {
     const GameWatch watch{replay_cpu_budget, replay_watchdog};
     const ReplayReport report = replay_file(file, catalog, check ? ReplayDepth::check : ReplayDepth::compare);
-    json ? print_replay_json(report) : print_replay_text(report);
+    const std::optional<shape::Json> state =
+        shows_state ? std::optional{state_of(report, catalog)} : std::nullopt;
+    if (json) {
+        print_replay_json(report, state);
+    } else {
+        print_replay_text(report);
+        if (state) fmt::print("{}\n", state->dump(2, ' ', false, shape::Json::error_handler_t::replace));
+    }
     if (report.fault.empty()) return 0;
     throw Failure{report.fault + (check ? "" : ". --check looks for the cause")};
 }

@@ -90,7 +90,8 @@ int run_role(Address process, const HostFlags& flags, const Catalog& catalog) {
         throw Failure{fmt::format("this host has {} logic shards, so --index must be lower than that",
                                   place.config.processes.logics)};
     }
-    if (process.role == Role::room) switch_to_pinned_binary(flags.directory, place.run, process);
+    if (process.role == Role::room || process.role == Role::logic)
+        switch_to_pinned_binary(flags.directory, place.run, process);
 
     // A process that `up` restarts must go on serving, and only logs what it finds.
     if (!supervised && place.config.redis && (process.role == Role::gate || process.role == Role::logic))

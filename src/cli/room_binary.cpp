@@ -14,6 +14,16 @@ namespace fs = std::filesystem;
 
 fs::path pinned_binary(const fs::path& data, Address process) { return data / "bin" / process.name(); }
 
+std::optional<Address> pinned_room_taking_players(const fs::path& data, const RunDirectory& run) {
+    for (unsigned index = 0; index < max_room_servers; ++index) {
+        const Address room = Address::room(index);
+        if (is_room_binary_pinned(data, room) && run.is_locked(room) &&
+            Board::open(run).entry(room).wish != ProcessEntry::Wish::removed_once_empty)
+            return room;
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 void pin_room_binary(const fs::path& data, Address process, int pid) {
@@ -32,9 +42,12 @@ bool is_room_binary_pinned(const fs::path& data, Address process) {
 }
 
 void switch_to_pinned_binary(const fs::path& data, const RunDirectory& run, Address process) {
-    const fs::path binary = pinned_binary(data, process);
+    const std::optional<Address> pinned =
+        process.role == Role::room ? process : pinned_room_taking_players(data, run);
+    if (!pinned) return;
+    const fs::path binary = pinned_binary(data, *pinned);
     if (!fs::exists(binary) || fs::equivalent(binary, "/proc/self/exe")) return;
-    if (!has_journals(run, process)) return unpin_room_binary(data, process);
+    if (process.role == Role::room && !has_journals(run, process)) return unpin_room_binary(data, process);
 
     std::ifstream command_line{"/proc/self/cmdline"};
     std::vector<std::string> words;

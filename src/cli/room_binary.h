@@ -13,7 +13,8 @@ void unpin_room_binary(const std::filesystem::path& data, Address process);
 bool is_room_binary_pinned(const std::filesystem::path& data, Address process);
 
 /// For a room process that is starting. If it is pinned to another binary and still has rooms, that binary
-/// takes over this process, and the call does not return.
+/// takes over this process, and the call does not return. A logic process follows a pinned room
+/// process that is running, since that could not read the saved data of a newer logic.
 void switch_to_pinned_binary(const std::filesystem::path& data, const RunDirectory& run, Address process);
 
 }  // namespace ringside

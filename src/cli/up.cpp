@@ -25,6 +25,14 @@ struct Blueprint {
     std::filesystem::path binary = "/proc/self/exe";
 };
 
+/// Under systemd, a host starts while Redis is away. Logic then still refuses whatever data it cannot read.
+RegisteredShapes shapes_if_reachable(const RedisEndpoint& redis) try {
+    return Compatibility::read_shapes(redis);
+} catch (const Failure& failure) {
+    log::warning("starting without a look at the shapes of the saved data: {}", failure.what());
+    return {};
+}
+
 /// One run of a host. Constructing it makes every check that needs no process started.
 class Host {
 public:
@@ -119,6 +127,8 @@ private:
             if (!supervisor.start()) return false;
             check_redis(redis_of(config_, run));
         }
+        if (!has_served_)
+            check_stored_data(catalog_, Compatibility::read_shapes(redis_of(config_, run)), data_, run);
         for (const Address process : processes_of(config_.processes)) {
             supervisor.add(process, role_command(process));
         }
@@ -214,6 +224,7 @@ int run_prepare(const HostFlags& flags, const Catalog& catalog) {
     const RunDirectory run = prepare_run_directory(flags.directory, flags.run_directory);
     resume_or_clear(run, config.processes);
     const Board board = Board::open_or_create(run, config.processes.logics);
+    check_stored_data(catalog, shapes_if_reachable(*config.redis), flags.directory, run);
     enter_world(config, board.boot());
     release_reserve(run);
     {

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "gate/gate.h"
+#include "gate/gate_memory.h"
 #include "gate/tcp_transport.h"
 #include "io/worker.h"
 #include "persist/redis/client.h"
@@ -15,12 +16,6 @@ constexpr rlim_t other_descriptors = 256;
 
 // About two seconds of work.
 constexpr std::size_t max_waiting_hashes = 64;
-
-/// What outlives a gate's process.
-struct GateMemory {
-    SlotCounters counters;
-    KeptKey signing_key;
-};
 
 unsigned affordable_connections(unsigned wanted) {
     rlimit limit{};

@@ -137,6 +137,8 @@ void Logic::on_turn() {
     if (host_check_.is_due(now) || knows_of_drain_ != runtime.is_draining()) check_host();
     world ? follow_world() : show_presence();
     if (runtime.self().index == 0) migration_.advance(now);
+    if (!shape_registry.is_registered()) shape_registry.keep_registered(now);
+    if (find_kept_at_ <= now && has_swept_) find_kept_changes();
     players_.empty() ? loss_detector_.rest() : loss_detector_.advance(now);
     if (sweep_due() <= now) {
         owes_sweep_ = false;
@@ -168,8 +170,22 @@ void Logic::show_presence() {
         [](const redisReply*) {});
 }
 
+void Logic::find_kept_changes() {
+    find_kept_at_ = never;
+    const auto retry = [this](PlayerId player, const std::string& game) {
+        if (runtime.logic_of(player) != runtime.self()) return;
+        PlayerAgent& agent = find_or_add(player);
+        agent.on_news(PlayerAgent::KeptChanges{game});
+        advance(agent);
+    };
+    kept_index.find_untried(retry, [this](bool is_done) {
+        if (!is_done) find_kept_at_ = runtime.now() + sweep_retry;
+    });
+}
+
 void Logic::on_data_lost() {
     log::error("Redis has lost data, as after a restore. Reading {} players again", players_.size());
+    find_kept_at_ = {};
     owes_sweep_ = true;
     advance_all([](PlayerAgent& agent) {
         agent.on_doubt();

@@ -13,8 +13,9 @@ namespace ringside {
 /// ones.
 class Logic final : public Service, private Shard {
 public:
-    Logic(Runtime& process, const Config& settings, const Catalog& catalog, RedisLink& link)
-        : Shard(process, settings, catalog, link) {}
+    Logic(Runtime& process, const Config& settings, const Catalog& catalog, RedisLink& link,
+          LobbyBlame& blame)
+        : Shard(process, settings, catalog, link, blame) {}
 
     void on_peer_started(Address peer) override;
     void on_record(Address from, Record record) override;
@@ -49,6 +50,7 @@ private:
     void on(const News& news);
 
     void on_data_lost();
+    void find_kept_changes();
     void check_host();
     void show_presence();
     void follow_world();
@@ -72,6 +74,8 @@ private:
     /// `never` during a sweep.
     TimePoint sweep_at_;
     bool has_swept_ = false;
+    /// A process looks for kept changes once, since only a new build can apply them. `never` after that.
+    TimePoint find_kept_at_;
     std::string seen_leases_;
     /// The world has changed since the latest sweep began.
     bool owes_sweep_ = false;

@@ -1,6 +1,7 @@
 #include "logic/logic.h"
 #include "persist/redis/client.h"
 #include "persist/redis/timed_link.h"
+#include "process/game_watch.h"
 #include "process/process.h"
 
 namespace ringside {
@@ -10,7 +11,10 @@ void run_logic(const Launch& launch) {
     RedisClient redis{process.loop(), launch.redis};
     redis.show_state_in(process.gauges().redis_state);
     TimedLink timed{redis, process.gauges().redis_time};
-    Logic logic{process, launch.config, launch.catalog, timed};
+    const Segment blame =
+        Segment::open_or_create(launch.run.path() / (process.self().name() + ".blame"), sizeof(LobbyBlame));
+    const GameWatch watch{launch.config.timeouts.game_cpu, launch.config.timeouts.watchdog};
+    Logic logic{process, launch.config, launch.catalog, timed, blame.as<LobbyBlame>()};
     process.run(logic, {.flush = [&] { return redis.poll(process.now()); }});
 }
 

@@ -15,9 +15,11 @@ void PlayerAgent::on_news(const News& news) {
     // One of each kind bounds the list while Redis is away. Whatever is displaced comes again, or lapses.
     // The index bounds its own entries, which would otherwise take a sweep each.
     std::erase_if(news_, [&](const News& older) {
+        if (older.index() != news.index()) return false;
+        if (const auto* kept = std::get_if<KeptChanges>(&older))
+            return kept->game == std::get<KeptChanges>(news).game;
         const auto* indexed = std::get_if<IndexedEscrow>(&older);
-        return older.index() == news.index() &&
-               (indexed == nullptr || indexed->escrow == std::get<IndexedEscrow>(news).escrow);
+        return indexed == nullptr || indexed->escrow == std::get<IndexedEscrow>(news).escrow;
     });
     news_.push_back(news);
 }
@@ -77,6 +79,10 @@ bool PlayerAgent::take_step() {
     }
     if (is_foreign_) return tend_foreign();
     if (shard_.world && tend_whereabouts()) return true;
+    if (const GameCopy* copy = find_changes_to_retry(); copy != nullptr && shard_.redis.available()) {
+        retry_changes(*copy);
+        return true;
+    }
     tend_party();
     if (call_ || handle_next_request()) return true;
     if (escrow() != nullptr) tend_escrow();
@@ -174,6 +180,7 @@ void PlayerAgent::send_call() {
 void PlayerAgent::adopt(PlayerRecord record) {
     const Claim before = claim();
     if (shard_.world) note_holder(record);
+    if (record.edits != record_.edits) data_.clear();
     if (!loaded_) refused_before_load_ = record.refused;
     record_ = std::move(record);
     loaded_ = true;

@@ -15,10 +15,15 @@ inline auto rank_of(SessionKey key) { return std::pair{key.number(), key.resume(
 /// next step, with one call to Redis in flight at most, which is how seat, cancel and result never cross.
 class PlayerAgent {
 public:
+    /// The player may have changes from a match of this game that are yet to be applied.
+    struct KeptChanges {
+        std::string game;
+    };
+
     /// What another process, or the sweep of the index, says about the player's escrow.
     using News =
         std::variant<control::SeatResultT, control::SeatDeniedT, control::SeatStatusT, control::AssignedT,
-                     control::TicketStalledT, control::TicketRefusedT, IndexedEscrow>;
+                     control::TicketStalledT, control::TicketRefusedT, IndexedEscrow, KeptChanges>;
 
     /// What the player adds to the shard's gauges.
     struct Tally {
@@ -118,6 +123,21 @@ private:
         /// The connection that is in the room: the player's current room.
         ConnectionId entered = ConnectionId::none;
         wire::Token told_token;
+    };
+
+    /// A copy of what Redis has for one game.
+    struct GameCopy {
+        std::string game;
+        /// In the lobby's own version and shape. Empty if it cannot be brought there.
+        std::optional<shape::SavedData> saved;
+        std::vector<MatchChanges> kept;
+    };
+
+    /// What a match does to a game's data. With no game, it does nothing.
+    struct DataChange {
+        GameCopy copy;
+        GameData stored;
+        bool has_failed = false;
     };
 
     // player_agent.cpp: the order of steps, and writing.
@@ -232,15 +252,21 @@ private:
     void note_outcome_seen(std::uint32_t ticket);
 
     // player_data.cpp
-    [[nodiscard]] GameData* data_of(std::string_view game);
+    [[nodiscard]] GameCopy* data_of(std::string_view game);
     /// False when the game has no lobby, or its data is here. Otherwise `then` follows the read.
     bool must_load_data(const std::string& game, Asked asked, std::function<void()> then = {});
-    /// False when it cannot be brought to the lobby's version.
-    bool upgrade(GameData& data);
+    GameCopy read_data(const GameData& stored);
     void call_lobby(Asked asked, const wire::CallT& call);
-    void run_lobby(Asked asked, const wire::CallT& call, const GameData& data);
+    void take_up_again(Asked asked, const wire::CallT& call);
+    void run_lobby(Asked asked, const wire::CallT& call, const shape::SavedData& saved);
     void answer_call(const LastCall& call);
-    [[nodiscard]] GameData apply_changes(const control::SeatResultT& result);
+    [[nodiscard]] DataChange apply_changes(const control::SeatResultT& result);
+    /// Null unless a game has kept changes that this build has yet to try.
+    [[nodiscard]] GameCopy* find_changes_to_retry();
+    [[nodiscard]] bool is_untried(const MatchChanges& changes) const;
+    void retry_changes(GameCopy copy);
+    void on(const KeptChanges& listed);
+    void add_saved_data(control::SeatRequestT& request);
     /// False while the copy for the escrow's room is not at hand.
     bool has_data_for_match();
 
@@ -275,8 +301,8 @@ private:
     void revoke_seat();
     void unbind(std::function<void()> then = {});
     void refund(wire::RefundReason reason, std::uint32_t request = 0);
-    void end_escrow(const Outcome& outcome, std::uint32_t request, std::function<void()> then = {},
-                    GameData data = {});
+    void end_escrow(const Outcome& outcome, std::uint32_t request, std::function<void()> then,
+                    DataChange change);
     void void_escrow(const IndexedEscrow& entry);
     void turn_down(const control::AssignedT& assigned);
     [[nodiscard]] bool is_bound_to(const Claim& other, const RoomKey& room) const;
@@ -349,8 +375,8 @@ private:
     std::uint32_t seen_through_ = 0;
     Attempt attempt_;
 
-    /// Copies of what Redis has, for the games that have been needed.
-    std::vector<GameData> data_;
+    /// For the games that have been needed.
+    std::vector<GameCopy> data_;
     LastCall last_call_;
 
     /// A copy of the party in Redis, which is read again while it is stale.

@@ -1,6 +1,7 @@
 // Telling a player how tickets ended. Each outcome is kept until the client confirms it, and is told before
 // anything about the next ticket.
 
+#include "base/client_error.h"
 #include "logic/player_agent.h"
 
 namespace ringside {
@@ -32,6 +33,7 @@ void PlayerAgent::tell_ending(const EndedTicket& ticket, std::uint32_t request) 
                             .reward = outcome.reward,
                             .coins = ticket.coins,
                             .rating = ticket.rating});
+        if (ticket.number == record_.failed_ticket) tell(client_error(wire::ErrorCode::changes_kept));
     }
 }
 

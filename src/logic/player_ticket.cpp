@@ -107,13 +107,13 @@ void PlayerAgent::on(const control::SeatResultT& result) {
                 {.room = result.room.id(), .reward = result.reward, .rating_change = result.rating_change}, 0,
                 confirm, apply_changes(result));
         case control::Ending::refunded:
-            return end_escrow({.refund = result.reason, .room = result.room.id()}, 0, confirm);
+            return end_escrow({.refund = result.reason, .room = result.room.id()}, 0, confirm, {});
         case control::Ending::rematch:
         case control::Ending::missed: break;
     }
     const bool lost_its_party = result.ending == control::Ending::missed && party_.members.size() > 1;
     if (lost_its_party || enter_by_ <= now()) {
-        end_escrow({.refund = RefundReason::not_entered, .room = result.room.id()}, 0, confirm);
+        end_escrow({.refund = RefundReason::not_entered, .room = result.room.id()}, 0, confirm, {});
     } else {
         unbind(confirm);
     }
@@ -193,11 +193,10 @@ void PlayerAgent::tend_seat() {
         request.connection = connection_;
         request.token = std::bit_cast<wire::Token>(std::array{runtime.random(), runtime.random()});
     }
-    if (const auto mode = shard_.config.modes.find(escrow()->mode);
-        !attempt_.seated && mode != shard_.config.modes.end()) {
-        if (const GameData* data = data_of(mode->second.game)) request.saved = data->bytes;
+    if (!attempt_.seated) {
+        add_saved_data(request);
+        request.name = record_.name;
     }
-    if (!attempt_.seated) request.name = record_.name;
     const bool is_routine = attempt_.seated && attempt_.entered == connection_;
     bool is_sent = shard_.control.try_send(server, request, is_routine ? tick_length : 0ms);
     // The ring holds only a few requests with large saved data. If they all waited for a retry, the first
@@ -241,31 +240,33 @@ void PlayerAgent::refund(RefundReason reason, std::uint32_t request) {
                             control::RouteClosedT{.connection = connection_, .room = binding()->room.id()});
     }
     end_escrow({.refund = reason, .room = binding() != nullptr ? binding()->room.id() : RoomId::none},
-               request);
+               request, {}, {});
 }
 
 void PlayerAgent::end_escrow(const Outcome& outcome, std::uint32_t request, std::function<void()> then,
-                             GameData data) {
+                             DataChange change) {
     withdraw_ticket();
+    if (!change.stored.kept.empty()) shard_.kept_index.add(id_, change.stored.game);
     const PlayerStore::Ending ending{
         .claim = claim(),
         .outcome = outcome,
         .at = shard_.runtime.wall_time(),
         .request = request != 0 ? RequestKey{session_.number(), request} : RequestKey{},
-        .data = data,
+        .data = std::move(change.stored),
+        .have_changes_failed = change.has_failed,
         .home = escrow()->home};
-    start_write(
-        {.send = [this, ending](PlayerStore::Done done) { store().end(ending, std::move(done)); },
-         .then =
-             [this, key = ending.request, data = std::move(data), then = std::move(then)](Verdict verdict) {
-                 if (verdict != Verdict::applied) return;
-                 shard_.runtime.gauges().add(record_.outcome && record_.outcome->refund ? Gauge::refunded
-                                                                                        : Gauge::settled);
-                 // It is gone if another host has held the player meanwhile.
-                 if (GameData* kept = data.version != 0 ? data_of(data.game) : nullptr) *kept = data;
-                 tell_outcome(key.session == session_.number() ? key.id : 0);
-                 if (then) then();
-             }});
+    start_write({.send = [this, ending](PlayerStore::Done done) { store().end(ending, std::move(done)); },
+                 .then =
+                     [this, key = ending.request, copy = std::move(change.copy),
+                      then = std::move(then)](Verdict verdict) {
+                         if (verdict != Verdict::applied) return;
+                         shard_.runtime.gauges().add(
+                             record_.outcome && record_.outcome->refund ? Gauge::refunded : Gauge::settled);
+                         // It is gone if another host has held the player meanwhile.
+                         if (GameCopy* old = data_of(copy.game)) *old = copy;
+                         tell_outcome(key.session == session_.number() ? key.id : 0);
+                         if (then) then();
+                     }});
 }
 
 void PlayerAgent::void_escrow(const IndexedEscrow& entry) {

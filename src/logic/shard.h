@@ -6,9 +6,12 @@
 #include "base/control.h"
 #include "base/frame.h"
 #include "logic/damaged_players.h"
+#include "logic/game_lobby.h"
+#include "persist/kept_index.h"
 #include "persist/lobby_store.h"
 #include "persist/membership.h"
 #include "persist/player_store.h"
+#include "persist/shape_registry.h"
 #include "shm/fan_out.h"
 
 namespace ringside {
@@ -18,16 +21,14 @@ class PlayerAgent;
 /// What all the players of one logic process share.
 class Shard {
 public:
-    Shard(Runtime& process, const Config& settings, const Catalog& catalog, RedisLink& link)
-        : runtime(process), config(settings), redis(link), lobby(link), control(process), fan_out(process) {
-        if (config.is_in_world()) world.emplace(process, settings, link);
-        for (const auto& [name, game] : catalog.games) {
-            if (game.create_lobby) game_lobbies[name] = game.create_lobby();
-        }
-    }
+    Shard(Runtime& process, const Config& settings, const Catalog& catalog, RedisLink& link,
+          LobbyBlame& blame);
 
     /// Lets the agent take its next steps. It may be destroyed in this call.
     virtual void advance(PlayerAgent& agent) = 0;
+
+    /// Answers once the shapes that the data names are known, and this build's own are in Redis.
+    void load_data(PlayerId player, const std::string& game, const PlayerStore::DataLoaded& done);
 
     Runtime& runtime;
     const Config& config;
@@ -35,7 +36,11 @@ public:
     LobbyStore lobby;
     /// Empty on a lone host.
     std::optional<Membership> world;
-    std::map<std::string, std::unique_ptr<Lobby>, std::less<>> game_lobbies;
+    shape::ShapeCache shapes;
+    LobbyGuard guard;
+    std::map<std::string, GameLobby, std::less<>> game_lobbies;
+    ShapeRegistry shape_registry;
+    KeptIndex kept_index;
     DamagedPlayers damaged{runtime.gauges()};
     ControlSender control;
     FanOut fan_out;

@@ -16,6 +16,8 @@ class Desk {
 public:
     /// Of this host.
     virtual std::vector<RoomSummary> list_rooms() = 0;
+    /// Has a room of this host take a checkpoint.
+    virtual void save_room(RoomId room) = 0;
     /// In a world: has every host add its own to `layout::room_list_key(list)`.
     virtual void gather_rooms(std::uint64_t /*list*/) {}
     /// These three reach every host of a world.

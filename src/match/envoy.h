@@ -31,6 +31,7 @@ public:
     // envoy_errands.cpp
     std::vector<RoomSummary> list_rooms() override { return rooms_.summaries(runtime_.now()); }
     void gather_rooms(std::uint64_t list) override { tell_all_hosts(control::ListRoomsT{.list = list}); }
+    void save_room(RoomId room) override { rooms_.tell<control::SaveRoomT>(room, control_); }
     void close_room(RoomId room) override { tell_all_hosts(control::CloseRoomT{.room = {room, 0}}); }
     void announce(const std::string& text) override { tell_all_hosts(control::TellEveryoneT{.text = text}); }
     void player_changed(PlayerId player, wire::KickReason reason) override {
@@ -66,7 +67,7 @@ private:
         control_.send(runtime_.logic_of(changed.player), changed);
     }
     void on(const control::TellEveryoneT& news) { control_.send(Address::logic(0), news); }
-    void on(const control::CloseRoomT& close) { rooms_.close(close.room.id(), control_); }
+    void on(const control::CloseRoomT& close) { rooms_.tell<control::CloseRoomT>(close.room.id(), control_); }
     void on(const control::ListRoomsT& wanted);
 
     Runtime& runtime_;

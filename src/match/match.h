@@ -30,7 +30,8 @@ public:
 
     // match_desk.cpp
     std::vector<RoomSummary> list_rooms() override { return listed_.summaries(runtime_.now()); }
-    void close_room(RoomId room) override { listed_.close(room, control_); }
+    void close_room(RoomId room) override { listed_.tell<control::CloseRoomT>(room, control_); }
+    void save_room(RoomId room) override { listed_.tell<control::SaveRoomT>(room, control_); }
     void announce(const std::string& text) override;
     void player_changed(PlayerId player, wire::KickReason reason) override;
 

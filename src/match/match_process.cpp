@@ -32,6 +32,9 @@ public:
     void gather_rooms(std::uint64_t list) override {
         ask([this, list] { desk_.gather_rooms(list); });
     }
+    void save_room(RoomId room) override {
+        ask([this, room] { desk_.save_room(room); });
+    }
     void close_room(RoomId room) override {
         ask([this, room] { desk_.close_room(room); });
     }

@@ -37,12 +37,11 @@ public:
         return all;
     }
 
-    /// False when there is no such room.
-    bool close(RoomId id, ControlSender& control) const {
-        const auto found = rooms_.find(id);
-        if (found != rooms_.end())
-            control.send(found->second.server, control::CloseRoomT{.room = found->second.status.room});
-        return found != rooms_.end();
+    /// Sends a CloseRoom or a SaveRoom to the room's process, if there is such a room.
+    template <class Message>
+    void tell(RoomId id, ControlSender& control) const {
+        if (const auto found = rooms_.find(id); found != rooms_.end())
+            control.send(found->second.server, Message{.room = found->second.status.room});
     }
 
 private:

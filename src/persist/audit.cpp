@@ -44,6 +44,8 @@ public:
     AuditReport run() {
         client_.wait_until_ready(3s);
         await_migration();
+        ask({"HLEN", layout::kept_changes_key},
+            [&](const redisReply& count) { report_.kept_changes = count.integer; });
         // A wallet is marked only after it is made, so each snapshot is newer than the mark that it is held
         // to.
         std::string cursor = "0";

@@ -15,6 +15,8 @@ struct AuditReport {
     /// The sum of all wallets.
     Coins coins = 0;
     std::uint64_t open_escrows = 0;
+    /// For each game, the players who have changes from a match that could not be applied yet.
+    std::uint64_t kept_changes = 0;
     std::uint64_t mismatches = 0;
     /// One sentence for each of the first `max_findings` mismatches.
     std::vector<std::string> findings;

@@ -5,7 +5,7 @@
 -- The fields of the player's hash that steps read, and that replies list by name. An empty one is absent.
 local FIELDS = {
     'coins', 'rating', 'nonce', 'revision', 'session', 'ticket', 'request_session', 'request_id', 'queue_session',
-    'queue_id', 'matches', 'party', 'name',
+    'queue_id', 'edits', 'failed_ticket', 'matches', 'party', 'name',
     'refused_session', 'refused_id', 'refusal', 'host', 'former', 'tenure', 'held_session', 'held_resume',
     'outcome', 'outcome_room', 'reward', 'paid', 'rating_change', 'seen', 'unseen',
     'escrow', 'fee', 'boot', 'attempt', 'room', 'sign', 'server', 'opened_at', 'due', 'home', 'code', 'mode',
@@ -83,6 +83,7 @@ local function register_logic_step(name, step)
         if revision < tonumber(known_revision) then
             return 'rolled_back'
         end
+        player.is_as_known = revision == tonumber(known_revision)
         player.next_revision = digits(revision + 1)
         return step(keys, player, ...)
     end)
@@ -268,7 +269,7 @@ local function clamp(value, lowest, highest)
 end
 
 register_logic_step('end', function(keys, player, fence, escrow, attempt, room, ...)
-    local reason, reward, rating_change, at, session, id, seen, max_coins, game, data = ...
+    local reason, reward, rating_change, at, session, id, seen, max_coins, edits, game, data, kept, has_failed = ...
     if player.escrow ~= escrow then
         redis.call('SADD', keys[ENDED], escrow)
         return repeated(keys, player, 'applied')
@@ -277,6 +278,9 @@ register_logic_step('end', function(keys, player, fence, escrow, attempt, room, 
         return 'elsewhere'
     end
     if player.attempt ~= attempt or room ~= (player.room == '' and '0' or player.room) then
+        return 'conflict'
+    end
+    if game ~= '' and edits ~= player.edits then
         return 'conflict'
     end
     local coins, old_rating = tonumber(player.coins), tonumber(player.rating)
@@ -296,9 +300,12 @@ register_logic_step('end', function(keys, player, fence, escrow, attempt, room, 
         'matches', digits(matches), 'rating_change', digits(rating - old_rating), 'seen', seen, 'escrow', '',
     }
 
-    if data ~= '' then
-        table.insert(changes, 'data:' .. game)
-        table.insert(changes, data)
+    for _, change in ipairs({ { 'data:' .. game, data }, { 'kept:' .. game, kept },
+        { 'failed_ticket', has_failed ~= '' and player.ticket or '' } }) do
+        if change[2] ~= '' then
+            table.insert(changes, change[1])
+            table.insert(changes, change[2])
+        end
     end
 
     -- This write goes first because it alone is harmless to repeat, should a damaged key stop the step.
@@ -309,13 +316,16 @@ register_logic_step('end', function(keys, player, fence, escrow, attempt, room, 
 end)
 
 -- A request to a game's lobby. Only the latest is remembered, with its answer.
-register_held_step('trade', function(keys, player, session, id, change, at, max_coins, game, data, answer)
+register_held_step('trade', function(keys, player, session, id, change, at, max_coins, edits, game, data, answer)
     local last = redis.call('HMGET', keys[RECORD], 'call_session', 'call_id')
     if last[1] == session and last[2] == id then
         return repeated(keys, player, 'applied')
     end
     if tonumber(session) < tonumber(player.session) then
         return 'stale_session'
+    end
+    if edits ~= player.edits then
+        return 'conflict'
     end
     local balance = tonumber(player.coins) + tonumber(change)
     if balance < 0 then

@@ -20,6 +20,8 @@ inline constexpr unsigned oldest_format_version = 1;
 inline constexpr const char* format_key = "rs:format";
 inline constexpr const char* players_key = "rs:players";
 inline constexpr const char* open_escrows_key = "rs:open-escrows";
+inline constexpr const char* shapes_key = "rs:shapes";
+inline constexpr const char* kept_changes_key = "rs:kept-changes";
 inline constexpr const char* signing_key = "rs:signing-key";
 inline constexpr const char* leaderboard_key = "rs:leaderboard";
 inline constexpr const char* lone_host_key = "rs:lone-host";
@@ -70,6 +72,9 @@ inline std::string code_key(const std::string& code) { return "rs:code:" + code;
 inline std::string inbox_key(HostId host) { return "rs:inbox:" + std::to_string(host); }
 inline std::string pulse_key(HostId host, unsigned shard) {
     return "rs:pulse:" + std::to_string(host) + ':' + std::to_string(shard);
+}
+inline std::string kept_member(PlayerId player, const std::string& game) {
+    return std::to_string(raw(player)) + ' ' + game;
 }
 inline std::string room_list_key(std::uint64_t list) { return "rs:rooms:" + std::to_string(list); }
 

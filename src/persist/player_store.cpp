@@ -84,6 +84,9 @@ void read_tagged(const redisReply& reply, Tag& tag, Buffer& bytes) {
     append(bytes, stored.subspan(sizeof tag));
 }
 
+/// An empty field counts as 0.
+std::string spell_edits(const GameData& data) { return data.edits != 0 ? to_string(data.edits) : ""; }
+
 // Nobody waits for this: an entry that stays behind is found by the next sweep.
 void leave_index(RedisLink& link, const IndexedEscrow& entry) {
     link.send(
@@ -202,24 +205,25 @@ void PlayerStore::renew(PlayerId player, EscrowId escrow, WallTime due, Done don
 void PlayerStore::end(const Ending& ending, Done done) {
     const Claim& claim = ending.claim;
     const Outcome& outcome = ending.outcome;
-    link_.send(call("end", claim.player(), revision_, holder_, spell(claim.escrow()),
-                    to_string(claim.attempt()), to_string(raw(outcome.room)), spell_ending(outcome.refund),
-                    to_string(outcome.reward), to_string(outcome.rating_change), spell(ending.at),
-                    to_string(ending.request.session), to_string(ending.request.id),
-                    ending.unannounced ? "1" : "", to_string(max_coins), ending.data.game,
-                    ending.data.version != 0 ? tagged(ending.data.version, ending.data.bytes) : ""),
-               [&link = link_, entry = IndexedEscrow{claim.player(), claim.escrow(), ending.home},
-                done = std::move(done)](const redisReply* reply) {
-                   std::optional<Step> step = read_step(reply);
-                   if (step && step->verdict != Verdict::conflict && is_decided(step->verdict))
-                       rank_and_leave_index(link, entry, step->record);
-                   done(std::move(step));
-               });
+    link_.send(
+        call("end", claim.player(), revision_, holder_, spell(claim.escrow()), to_string(claim.attempt()),
+             to_string(raw(outcome.room)), spell_ending(outcome.refund), to_string(outcome.reward),
+             to_string(outcome.rating_change), spell(ending.at), to_string(ending.request.session),
+             to_string(ending.request.id), ending.unannounced ? "1" : "", to_string(max_coins),
+             spell_edits(ending.data), ending.data.game, text_of(ending.data.saved),
+             text_of(ending.data.kept), ending.have_changes_failed ? "1" : ""),
+        [&link = link_, entry = IndexedEscrow{claim.player(), claim.escrow(), ending.home},
+         done = std::move(done)](const redisReply* reply) {
+            std::optional<Step> step = read_step(reply);
+            if (step && step->verdict != Verdict::conflict && is_decided(step->verdict))
+                rank_and_leave_index(link, entry, step->record);
+            done(std::move(step));
+        });
 }
 
-void PlayerStore::load_data(PlayerId player, const std::string& game,
-                            std::function<void(std::optional<std::pair<GameData, LastCall>>)> done) {
-    link_.send({"HMGET", layout::record_key(player), "data:" + game, "call_session", "call_id", "answer"},
+void PlayerStore::load_data(PlayerId player, const std::string& game, DataLoaded done) {
+    link_.send({"HMGET", layout::record_key(player), "data:" + game, "call_session", "call_id", "answer",
+                "kept:" + game},
                [game, done = std::move(done)](const redisReply* reply) {
                    if (!succeeded(reply, "to read a player's saved data")) return done(std::nullopt);
                    const auto fields = elements_of(*reply);
@@ -228,17 +232,24 @@ void PlayerStore::load_data(PlayerId player, const std::string& game,
                    };
                    GameData data{.game = game};
                    LastCall last{.request = {number(1), number(2)}};
-                   read_tagged(*fields[0], data.version, data.bytes);
+                   append(data.saved, bytes_of(text_of(*fields[0])));
+                   append(data.kept, bytes_of(text_of(*fields[4])));
                    read_tagged(*fields[3], last.answer_type, last.answer);
                    done(std::pair{std::move(data), std::move(last)});
                });
 }
 
+void PlayerStore::store_data(PlayerId player, const GameData& data, Done done) {
+    link_.send(call("store_data", player, revision_, holder_, spell_edits(data), data.game,
+                    text_of(data.saved), text_of(data.kept)),
+               answer(std::move(done)));
+}
+
 void PlayerStore::trade(PlayerId player, const LastCall& made, Coins change, const GameData& data,
                         WallTime at, Done done) {
     link_.send(call("trade", player, revision_, holder_, to_string(made.request.session),
-                    to_string(made.request.id), to_string(change), spell(at), to_string(max_coins), data.game,
-                    tagged(data.version, data.bytes), tagged(made.answer_type, made.answer)),
+                    to_string(made.request.id), to_string(change), spell(at), to_string(max_coins),
+                    spell_edits(data), data.game, text_of(data.saved), tagged(made.answer_type, made.answer)),
                answer(std::move(done)));
 }
 

@@ -95,8 +95,10 @@ public:
         RequestKey request;
         /// The client never heard of the charge, so the outcome is stored as seen.
         bool unannounced = false;
-        /// Stored in the same step, unless its version is 0.
+        /// Those of its parts that are not empty are stored in the same step.
         GameData data;
+        /// The player is to be told that the match's changes could not be applied.
+        bool have_changes_failed = false;
         /// The escrow's.
         HostId home = 0;
     };
@@ -106,10 +108,16 @@ public:
     /// count as applied.
     void end(const Ending& ending, Done done);
 
-    void load_data(PlayerId player, const std::string& game,
-                   std::function<void(std::optional<std::pair<GameData, LastCall>>)> done);
+    using DataLoaded = std::function<void(std::optional<std::pair<GameData, LastCall>>)>;
 
-    /// Changes the wallet and the game's data together. A conflict when a later call has been stored.
+    void load_data(PlayerId player, const std::string& game, DataLoaded done);
+
+    /// Replaces both the saved data and the kept changes. A conflict after any write since the fence's
+    /// revision.
+    void store_data(PlayerId player, const GameData& data, Done done);
+
+    /// Changes the wallet and the game's data together. A conflict when a later call has been stored, or an
+    /// operator has changed the data.
     void trade(PlayerId player, const LastCall& made, Coins change, const GameData& data, WallTime at,
                Done done);
 

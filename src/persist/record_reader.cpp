@@ -36,6 +36,8 @@ public:
             .last_request = {required<std::uint32_t>("request_session"),
                              required<std::uint32_t>("request_id")},
             .queued_by = {or_zero<std::uint32_t>("queue_session"), or_zero<std::uint32_t>("queue_id")},
+            .edits = or_zero<std::uint32_t>("edits"),
+            .failed_ticket = or_zero<std::uint32_t>("failed_ticket"),
             .matches = required<std::uint32_t>("matches"),
             .party = std::string{text("party")},
             .name = name(),

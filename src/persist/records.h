@@ -79,12 +79,15 @@ struct EndedTicket {
     std::int32_t rating = 0;
 };
 
-/// What one game keeps for one player.
+/// What one game keeps for one player, as Redis holds it.
 struct GameData {
     std::string game;
-    /// The lobby's version of `bytes`. 0: nothing is stored.
-    std::uint32_t version = 0;
-    Buffer bytes;
+    /// From `shape::encode_saved`. Empty for a newcomer.
+    Buffer saved;
+    /// The changes from matches that could not be applied yet.
+    Buffer kept;
+    /// For a write: the record's `edits` when the data was read.
+    std::uint32_t edits = 0;
 };
 
 /// The latest request to a game's lobby that had an effect.
@@ -115,6 +118,10 @@ struct PlayerRecord {
     RequestKey last_request;
     /// The Queue that opened the latest ticket.
     RequestKey queued_by;
+    /// How often an operator has changed saved data.
+    std::uint32_t edits = 0;
+    /// The latest ticket whose changes to the saved data failed.
+    std::uint32_t failed_ticket = 0;
     /// How many were settled.
     std::uint32_t matches = 0;
     /// The code of the party that the player is in, or was last on the way into.

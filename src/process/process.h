@@ -3,6 +3,7 @@
 #include "base/rate_limit.h"
 #include "base/timer_queue.h"
 #include "io/event_loop.h"
+#include "process/build_id.h"
 #include "process/launch.h"
 #include "process/overload.h"
 #include "shm/fabric.h"
@@ -47,6 +48,7 @@ public:
     [[nodiscard]] bool is_gone(Address peer) const override;
 
     [[nodiscard]] std::uint64_t boot() const override { return board().boot(); }
+    [[nodiscard]] std::uint64_t build() const override { return build_; }
     [[nodiscard]] unsigned logics() const override { return board().logics(); }
     [[nodiscard]] TimePoint drain_deadline() const override { return board().drain_deadline(); }
     [[nodiscard]] TimePoint own_drain_deadline() const override {
@@ -69,6 +71,7 @@ private:
     Descriptor signals_;
     EventLoop loop_;
     Fabric fabric_;
+    std::uint64_t build_ = read_build_id();
     TimePoint started_at_ = Clock::now();
     mutable std::array<TimePoint, address_slots> vacant_since_{};
     unsigned stop_requests_ = 0;

@@ -3,9 +3,9 @@
 #include <array>
 #include <atomic>
 
+#include "base/game_guard.h"
 #include "base/record.h"
 #include "base/time.h"
-#include "room/game_guard.h"
 #include "room/room_event.h"
 #include "room/room_memory.h"
 

@@ -20,9 +20,11 @@ LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, RoomState state, 
 
 LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, SavedRoom saved, const GameType& type,
                    Bytes routes)
-    : LiveRoom(context, handle, std::move(saved.state), type) {
+    : LiveRoom(context, handle, std::move(context.shapes_of(type).bring_up_to_date(saved).state), type) {
+    game_aside_ = std::move(saved.game_aside);
     if (world_) world_->restore(std::move(saved.queued_walks), routes);
     if (!saved.game) return;
+    GameGuard::note_hook("load");
     const RunningCode running{CodeOwner::game};
     game_ = type_.create();
     game_->load(*saved.game);
@@ -31,12 +33,16 @@ LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, SavedRoom saved, 
 void LiveRoom::save(Buffer& out) const {
     std::optional<Buffer> game;
     if (game_) {
+        GameGuard::note_hook("save");
         const RunningCode running{CodeOwner::game};
         game_->save(game.emplace());
     }
     if (game && game->size() > max_game_bytes) throw std::length_error{"a game may save 4 MiB at most"};
     const WalkQueue queued_walks = world_ ? world_->queued_walks() : WalkQueue{};
-    append_bytes(std::tie(state_, game, queued_walks), out);
+    std::vector<shape::Shaped> aside = game_aside_;
+    if (game) shapes_.prune(aside, *game);
+    // These are the fields of SavedRoom, without a copy of the room.
+    append_bytes(std::tie(shapes_.own(), state_, game, aside, queued_walks), out);
 }
 
 void LiveRoom::save_routes(Buffer& out) const {
@@ -48,7 +54,7 @@ void LiveRoom::start_game() {
         const RunningCode running{CodeOwner::game};
         game_ = type_.create();
     }
-    call(&Game::on_start);
+    call("on_start", &Game::on_start);
     plan_fill(state_.mode.rules.starts_full ? 0ms : state_.mode.bot_fill);
     if (state_.fill_at <= state_.now) fill_with_bots();
 }
@@ -60,7 +66,7 @@ void LiveRoom::on_input(Seat seat, std::uint32_t number, Message input) {
     apply([&] {
         unless_refused(seat, [&] {
             if (input.type >= first_reserved_type) return on_engine_input(seat, input);
-            call(&Game::on_input, seat, input);
+            call("on_input", &Game::on_input, seat, input);
         });
     });
 }
@@ -74,7 +80,7 @@ void LiveRoom::tick(bool is_after_stall) {
     if (state_.closed) return;
     apply([&] {
         tick_world();
-        if (game_) call(&Game::on_tick);
+        if (game_) call("on_tick", &Game::on_tick);
         if (state_.next_deadline <= state_.now) expire_seats();
         if (game_ && state_.fill_at <= state_.now) fill_with_bots();
         const Mode& mode = state_.mode;
@@ -101,7 +107,7 @@ void LiveRoom::expire_seats() {
 }
 
 void LiveRoom::finish_game() {
-    if (game_) call(&Game::on_finish);
+    if (game_) call("on_finish", &Game::on_finish);
     for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
         if (state_.joined.contains(seat)) {
             leave(seat, LeaveReason::finished);
@@ -138,7 +144,10 @@ void LiveRoom::abort_for_exception() {
     } catch (...) {  // NOLINT(bugprone-empty-catch): it has no text to add.
     }
     context_.runtime.gauges().add(Gauge::rooms_failed);
-    log::error({.room = id()}, "the room is aborted, since {} threw: {}", state_.mode.game, what);
+    const GameGuard* guard = GameGuard::current;
+    const GameGuard::Subject failed = guard != nullptr ? guard->subject() : subject();
+    log::error({failed.player, id()}, "the room is aborted, since {} of the game {} threw: {}", failed.hook,
+               failed.game, what);
     state_.failed = true;
     abort(wire::RefundReason::room_aborted);
 }
@@ -147,6 +156,7 @@ void LiveRoom::close_if_deserted() {
     if (std::ranges::any_of(state_.seats, &SeatState::is_human)) return;
     state_.closed = true;
     const RunningCode running{CodeOwner::game};
+    if (game_ && context_.on_game_over) context_.on_game_over(*game_);
     game_.reset();
 }
 

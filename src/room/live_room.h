@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "base/game_guard.h"
 #include "base/running_code.h"
 #include "room/room_output.h"
 
@@ -58,6 +59,9 @@ public:
     /// After a recovery, tells logic and the gates of every seat. `with_entry` also repeats Entered.
     void announce_seats(bool with_entry);
 
+    [[nodiscard]] GameGuard::Subject subject() const {
+        return {.game = state_.mode.game, .room = state_.key.id(), .room_time = state_.now};
+    }
     [[nodiscard]] const RoomState& state() const { return state_; }
     /// Null before the first seat is granted, and after the last has ended.
     [[nodiscard]] Game* game() const { return game_.get(); }
@@ -69,9 +73,16 @@ private:
 
     /// Calls a hook of the game. Its time counts against the game, apart from what the engine does for it.
     template <class Hook, class... Arguments>
-    auto call(Hook hook, const Arguments&... arguments) {
+    auto call(const char* name, Hook hook, const Arguments&... arguments) {
+        GameGuard::note_hook(name, player_among(arguments...));
         const RunningCode running{CodeOwner::game};
         return (*game_.*hook)(as_room(), arguments...);
+    }
+
+    static PlayerId player_among() { return PlayerId::none; }
+    static PlayerId player_among(const Player& player) { return player.id; }
+    [[nodiscard]] PlayerId player_among(Seat seat, const auto&... /*others*/) const {
+        return state_.seats[seat].player.id;
     }
 
     // live_room_game.cpp: what the game sees.
@@ -137,6 +148,8 @@ private:
     // live_room_booking.cpp: a seat before its player enters, and bots.
     [[nodiscard]] std::size_t open_seats() const;
     Seat take_open_seat();
+    /// False if the seat's copy of the saved data cannot be read.
+    bool take_saved_data(SeatState& held, const control::SeatRequestT& request);
     void offer_token(SeatState& held, const control::SeatRequestT& request);
     void grant_together(std::uint64_t serial);
     void break_up(std::uint64_t serial);
@@ -177,6 +190,9 @@ private:
     /// Their Entered was dropped, and must precede the snapshot that ends their gap.
     SeatSet unwelcomed_;
     const GameType& type_;
+    const GameShapes& shapes_ = context_.shapes_of(type_);
+    /// See SavedRoom::game_aside.
+    std::vector<shape::Shaped> game_aside_;
     /// Made when the first seat is granted, so that a game that fails to start has someone to refund.
     std::unique_ptr<Game> game_;
     std::optional<RoomWorld> world_;

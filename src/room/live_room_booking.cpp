@@ -1,5 +1,6 @@
 // Who gets a seat: reservations, their grant, and the bots that take what is left.
 
+#include "base/log.h"
 #include "room/live_room.h"
 
 namespace ringside {
@@ -70,8 +71,24 @@ void LiveRoom::on(const control::SeatRequestT& request) {
     held.stage = Stage::bound;
     held.player.rating = request.rating;
     held.player.name = request.name;
-    held.player.saved_bytes = request.saved;
-    apply([&] { grant_together(held.serial); });
+    apply([&] {
+        if (take_saved_data(held, request)) return grant_together(held.serial);
+        end_seat(*seat,
+                 {.ending = control::Ending::refunded, .reason = wire::RefundReason::saved_data_unreadable});
+    });
+}
+
+bool LiveRoom::take_saved_data(SeatState& held, const control::SeatRequestT& request) try {
+    GameGuard::note_hook("migrate", held.player.id);
+    const shape::Hash shape =
+        request.saved_shape.empty() ? shape::Hash::none : context_.shapes.add(request.saved_shape).hash();
+    held.player.saved_bytes = shapes_.read_saved_data(request.saved_version, shape, request.saved);
+    return true;
+} catch (const std::exception& error) {
+    log::error({held.player.id, id()}, "the saved data of {} cannot be read: {}", state_.mode.game,
+               error.what());
+    context_.runtime.gauges().add(Gauge::hooks_failed);
+    return false;
 }
 
 void LiveRoom::offer_token(SeatState& held, const control::SeatRequestT& request) {

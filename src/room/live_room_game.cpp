@@ -4,6 +4,7 @@
 
 #include "base/client_error.h"
 #include "room/live_room.h"
+#include "shape/value.h"
 
 namespace ringside {
 
@@ -67,7 +68,13 @@ void LiveRoom::settle(Seat seat, Result result) {
     }
     if (result.changes.size() > max_changes_bytes)
         throw std::length_error{"a result may carry 16 KiB at most"};
-    end_seat(seat, {.result = std::move(result)});
+    // The game may have changed the bytes since `to_bytes` made them.
+    const shape::Shape* shape =
+        result.changes.describe != nullptr ? &context_.shapes.own(result.changes.describe) : nullptr;
+    std::string text = shape != nullptr && shape::fits(shape->root(), result.changes) ? shape->text() : "";
+    end_seat(seat, {.result = std::move(result),
+                    .changes_shape = std::move(text),
+                    .saved_version = shapes_.own().saved_version});
 }
 
 }  // namespace ringside

@@ -61,8 +61,8 @@ void LiveRoom::on(const control::EnterRoomT& enter) {
         const bool returns = state_.joined.contains(*seat);
         if (!returns) enter_world(*seat);
         connect(*seat, enter);
-        returns ? call(&Game::on_return, *seat) : join(*seat);
-        if (state_.connected.contains(*seat)) call(&Game::on_snapshot, *seat);
+        returns ? call("on_return", &Game::on_return, *seat) : join(*seat);
+        if (state_.connected.contains(*seat)) call("on_snapshot", &Game::on_snapshot, *seat);
     });
     output_.flush();
 }
@@ -88,7 +88,7 @@ void LiveRoom::connect(Seat seat, const control::EnterRoomT& enter) {
 void LiveRoom::join(Seat seat) {
     if (state_.mode.rules.endless) state_.seats[seat].survives_at = deadline_after(state_.mode.duration);
     state_.joined.insert(seat);
-    call(&Game::on_join, seat);
+    call("on_join", &Game::on_join, seat);
 }
 
 void LiveRoom::open_route(Seat seat) {
@@ -156,7 +156,7 @@ void LiveRoom::resync(Seat seat) {
     if (unwelcomed_.contains(seat)) welcome(seat);
     tell(seat, wire::GapT{});
     if (world_) world_->send_view(seat);
-    apply([&] { call(&Game::on_snapshot, seat); });
+    apply([&] { call("on_snapshot", &Game::on_snapshot, seat); });
 }
 
 void LiveRoom::disconnect(Seat seat) {
@@ -174,11 +174,11 @@ void LiveRoom::drop(Seat seat) {
     state_.seats[seat].stage = Stage::dropped;
     state_.seats[seat].deadline = deadline_after(state_.reconnect_timeout);
     report_seat(seat, tick_length);
-    call(&Game::on_drop, seat);
+    call("on_drop", &Game::on_drop, seat);
 }
 
 void LiveRoom::leave(Seat seat, LeaveReason reason) {
-    Result result = call(&Game::on_leave, seat, reason);
+    Result result = call("on_leave", &Game::on_leave, seat, reason);
     if (state_.joined.contains(seat)) settle(seat, std::move(result));
 }
 
@@ -230,7 +230,10 @@ control::SeatResultT LiveRoom::describe(const SeatEnding& ending) const {
             .reward = ending.result.reward,
             .rating_change = ending.result.rating_change,
             .changes = ending.result.changes,
-            .game = state_.mode.game};
+            .game = state_.mode.game,
+            .changes_shape = ending.changes_shape,
+            .saved_version = ending.saved_version,
+            .build = context_.runtime.build()};
 }
 
 }  // namespace ringside

@@ -28,7 +28,7 @@ void LiveRoom::on_engine_input(Seat seat, Message input) {
     if (input.payload.size() != sizeof(std::uint32_t)) throw BadInput{"a move has 4 bytes"};
     const Cell target = unpack_cell(read_object<std::uint32_t>(input.payload));
     if (!world_->map().contains(target)) throw BadInput{"the target is off the map"};
-    if (world_->admit_move(seat, target)) call(&Game::on_move, seat, target);
+    if (world_->admit_move(seat, target)) call("on_move", &Game::on_move, seat, target);
 }
 
 void LiveRoom::send_map(Seat seat) {
@@ -41,7 +41,7 @@ void LiveRoom::send_map(Seat seat) {
 
 void LiveRoom::enter_world(Seat seat) {
     const Player& player = state_.seats[seat].player;
-    if (world_) world_->enter(seat, player, call(&Game::choose_spawn, player));
+    if (world_) world_->enter(seat, player, call("choose_spawn", &Game::choose_spawn, player));
 }
 
 void LiveRoom::tick_world() {
@@ -56,7 +56,7 @@ void LiveRoom::tick_world() {
 
 void LiveRoom::start_move(Seat seat) {
     const Cell target = world_->take_move(seat);
-    unless_refused(seat, [&] { call(&Game::on_move, seat, target); });
+    unless_refused(seat, [&] { call("on_move", &Game::on_move, seat, target); });
 }
 
 void LiveRoom::run_searches() {

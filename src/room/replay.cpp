@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "room/game_guard.h"
+#include "base/game_guard.h"
 #include "room/live_room.h"
 #include "room/replay_file.h"
 #include "room/room_event.h"
@@ -21,6 +21,7 @@ public:
                                                       [this](const auto& result) { note(result); });
         };
         silent_.mute(true);
+        context_.on_game_over = [this](const Game& game) { note_state(game); };
     }
 
     ReplayReport run(Bytes file) {
@@ -28,11 +29,18 @@ public:
             const std::optional<ReplayChunk> chunk = take_chunk(file);
             if (!chunk && skip_torn_chunk(file)) continue;
             if (!chunk) break;
-            chunk->sequence == 0 ? add_map(chunk->bytes) : play_chunk(*chunk);
+            if (chunk->sequence == 0) {
+                add_map(chunk->bytes);
+            } else if (chunk->sequence == ReplayChunk::of_shape) {
+                for (RoomContext* context : {&context_, &silent_}) context->shapes.add(text_of(chunk->bytes));
+            } else {
+                play_chunk(*chunk);
+            }
         }
         if (!room_) throw Failure{"it is not a replay file, or is cut short"};
         if (report_.fault.empty() && !file.empty())
             report_.fault = fmt::format("the file is damaged after tick {}", tick());
+        if (room_->game() != nullptr) note_state(*room_->game());
         report_.ticks = tick();
         report_.is_whole = !has_gap_ && room_->state().closed;
         return report_;
@@ -40,6 +48,15 @@ public:
 
 private:
     [[nodiscard]] std::int64_t tick() const { return room_->state().now / tick_length; }
+
+    void note_state(const Game& game) { game.save(report_.state.emplace()); }
+
+    /// If another build wrote the checkpoint, only the hash of the room's output can be compared.
+    bool has_reached(Bytes checkpoint) {
+        const Buffer reached = saved(*room_);
+        return read_checkpoint_shapes(reached) != read_checkpoint_shapes(checkpoint) ||
+               std::ranges::equal(reached, checkpoint);
+    }
 
     void add_map(Bytes packed) {
         const std::optional<TileMap> tiles = unpack_tiles(packed);
@@ -58,7 +75,7 @@ private:
     }
 
     std::unique_ptr<LiveRoom> load(Bytes checkpoint, RoomContext& context, Bytes routes = {}) {
-        auto saved = from_bytes<SavedRoom>(checkpoint);
+        auto saved = read_checkpoint(context.shapes, checkpoint);
         const RoomState& state = saved.state;
         const auto type = catalog_.games.find(state.mode.game);
         if (type == catalog_.games.end())
@@ -88,12 +105,13 @@ private:
         if (chunk.sequence <= sequence_) return;
         const bool follows = chunk.sequence == std::exchange(sequence_, chunk.sequence) + 1;
         has_gap_ = has_gap_ || !follows;
-        Buffer checkpoint{first->bytes.begin(), first->bytes.end()};
-        if (chunk.format == 1) append_bytes(WalkQueue{}, checkpoint);
+        const Buffer checkpoint = chunk.format == 1
+                                      ? convert_format_1_checkpoint(context_.shapes, first->bytes)
+                                      : Buffer{first->bytes.begin(), first->bytes.end()};
         context_.search_budget = chunk.format == 1 ? RoomWorld::no_search_budget : RoomWorld::search_budget;
         silent_.search_budget = context_.search_budget;
         if (room_ && follows) {
-            if (saved(*room_) != checkpoint) differ();
+            if (first->hash != room_->state().output_hash || !has_reached(checkpoint)) differ();
         } else {
             room_ = load(checkpoint, context_);
             if (depth_ == ReplayDepth::check) twin_ = load(checkpoint, silent_);
@@ -117,7 +135,7 @@ private:
 
     void play(const RoomEvent& event) {
         Blame blame{};
-        const GameGuard guard{blame, 0, report_.room, room_->state().now};
+        const GameGuard guard{blame, 0, room_->subject()};
         if (!play_event(*room_, event)) throw Failure{"an event in it is damaged"};
         room_->output().flush();
         report_.inputs += event.kind == EventKind::input ? 1 : 0;

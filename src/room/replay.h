@@ -22,6 +22,8 @@ struct ReplayReport {
     std::int64_t ticks = 0;
     std::uint64_t inputs = 0;
     std::vector<Outcome> outcomes;
+    /// What the game saved at its end, or at the end of the file.
+    std::optional<Buffer> state;
     /// The file runs from the room's opening to its close, with nothing missing.
     bool is_whole = false;
     /// Why the match did not come out the same, with the tick. Empty if it did.

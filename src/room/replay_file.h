@@ -7,11 +7,14 @@
 /// A replay file is a run of chunks: the map, if the room has one, and then each slot of its journal.
 namespace ringside {
 
-/// Rises with any change to the chunks, to the events, or to SavedRoom.
-/// In format 1, a world had no budget for searches, and SavedRoom had no `queued_walks`.
+/// Rises with any change to the chunks or to the events. A checkpoint names its shapes, and needs none.
+/// In format 1, a world had no budget for searches, and checkpoints had no shapes.
 inline constexpr std::uint32_t replay_format = 2;
 
 struct ReplayChunk {
+    /// The `sequence` of a chunk that holds the text of a shape.
+    static constexpr std::uint32_t of_shape = UINT32_MAX;
+
     /// The journal's. 0: the bytes are a packed map.
     std::uint32_t sequence = 0;
     Bytes bytes;

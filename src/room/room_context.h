@@ -2,6 +2,7 @@
 
 #include "base/control.h"
 #include "base/frame.h"
+#include "room/game_shapes.h"
 #include "room/map_shelf.h"
 #include "shm/fan_out.h"
 #include "world/room_world.h"
@@ -29,6 +30,10 @@ struct RoomContext {
         return modes == nullptr || !modes->contains(mode.name) || modes->at(mode.name).fee == mode.fee;
     }
 
+    const GameShapes& shapes_of(const GameType& type) {
+        return games_.try_emplace(&type, shapes, type).first->second;
+    }
+
     Runtime& runtime;
     const MapShelf& maps;
     /// Today's, which a reload may have changed since a room opened. Null outside a host.
@@ -41,6 +46,12 @@ struct RoomContext {
     std::uint64_t search_budget = RoomWorld::search_budget;
     /// Until a recovery has shown that its run is the same as the first.
     bool withholds_results = false;
+    /// For a replay, which may want the game's last state.
+    std::function<void(const Game&)> on_game_over;
+    shape::ShapeCache shapes;
+
+private:
+    std::map<const GameType*, GameShapes> games_;
 };
 
 }  // namespace ringside

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <set>
 
 #include "base/bytes.h"
 #include "shm/segment.h"
@@ -22,6 +23,10 @@ public:
     /// What an earlier process left.
     virtual std::map<RoomId, Region> survivors() = 0;
 
+    /// The texts of the shapes that checkpoints name. All of a host's room processes share them.
+    virtual void keep_shape(const std::string& text) = 0;
+    [[nodiscard]] virtual std::set<std::string> shapes() const = 0;
+
 protected:
     ~RoomMemory() = default;
 };
@@ -34,10 +39,13 @@ public:
     Region replace(RoomId room, std::size_t size, const Fill& fill) override;
     void release(RoomId room) override;
     std::map<RoomId, Region> survivors() override;
+    void keep_shape(const std::string& text) override;
+    [[nodiscard]] std::set<std::string> shapes() const override { return shapes_in(folder_.parent_path()); }
+
+    static std::filesystem::path path_of(const std::filesystem::path& folder, RoomId room);
+    static std::set<std::string> shapes_in(const std::filesystem::path& run_directory);
 
 private:
-    [[nodiscard]] std::filesystem::path path_of(RoomId room) const;
-
     std::filesystem::path folder_;
     std::map<RoomId, Segment> segments_;
 };
@@ -56,9 +64,12 @@ public:
         for (auto& [room, bytes] : regions_) regions[room] = bytes;
         return regions;
     }
+    void keep_shape(const std::string& text) override { shapes_.insert(text); }
+    [[nodiscard]] std::set<std::string> shapes() const override { return shapes_; }
 
 private:
     std::map<RoomId, Buffer> regions_;
+    std::set<std::string> shapes_;
 };
 
 }  // namespace ringside

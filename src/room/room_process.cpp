@@ -1,5 +1,5 @@
+#include "process/game_watch.h"
 #include "process/process.h"
-#include "room/game_guard.h"
 #include "room/replay_writer.h"
 #include "room/room_server.h"
 

@@ -17,6 +17,7 @@ RoomServer::RoomServer(Runtime& runtime, const Config& config, const Catalog& ca
                        RoomMemory& memory, ReplaySink* replays)
     : context_(runtime, maps), config_(config), catalog_(catalog), memory_(memory), replays_(replays) {
     context_.modes = &config.modes;
+    share_shapes();
     for (const auto& [id, region] : memory.survivors()) recover(id, region);
     if (rooms_.size() != 0) log::info("carrying on with {} rooms", open_rooms_);
     announce();
@@ -64,8 +65,7 @@ bool RoomServer::wind_down(bool hurry) {
 void RoomServer::hand_over() {
     // With no events left to run again, the successor may be another build.
     rooms_.for_each([&](Handle, Hosted& hosted) {
-        hosted.checkpoint_at = {};
-        flush_soon(hosted);
+        save_soon(hosted);
         hosted.room->output().flush();
     });
 }
@@ -83,8 +83,8 @@ void RoomServer::on(Address from, const Control& message, Bytes bytes) {
 void RoomServer::on_record(Address from, Record record) {
     using namespace control;
     if (record.kind == RecordKind::input) return on_input(record);
-    dispatch_control<Reserve, Release, Announce, CheckRoom, CloseRoom, SeatRequest, SeatRevoke, SeatAbandon,
-                     ResultStored, EnterRoom, LeaveRoom, Dropped>(
+    dispatch_control<Reserve, Release, Announce, CheckRoom, CloseRoom, SaveRoom, SeatRequest, SeatRevoke,
+                     SeatAbandon, ResultStored, EnterRoom, LeaveRoom, Dropped>(
         record.bytes, [&](const auto& message) { on(from, message, record.bytes); });
 }
 
@@ -135,6 +135,15 @@ void RoomServer::on(Address from, const control::CheckRoomT& check, Bytes /*byte
 
 void RoomServer::on(Address /*from*/, const control::CloseRoomT& close, Bytes /*bytes*/) {
     if (Hosted* hosted = find(close.room)) abort(*hosted, wire::RefundReason::closed_by_operator);
+}
+
+void RoomServer::on(Address /*from*/, const control::SaveRoomT& save, Bytes /*bytes*/) {
+    if (Hosted* hosted = find(save.room)) save_soon(*hosted);
+}
+
+void RoomServer::save_soon(Hosted& hosted) {
+    hosted.checkpoint_at = {};
+    flush_soon(hosted);
 }
 
 void RoomServer::on_missing_room(Address from, const control::SeatRequestT& request) {

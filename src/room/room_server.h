@@ -58,6 +58,8 @@ private:
         /// It is in `flushing_`.
         bool is_flushing = false;
         bool keeps_replay = false;
+        /// Those that this process has last written to its replay file.
+        CheckpointShapes archived_shapes;
         bool counted_open = false;
         std::size_t counted_endings = 0;
     };
@@ -78,6 +80,7 @@ private:
     void on(Address from, const control::AnnounceT& announce, Bytes bytes);
     void on(Address from, const control::CheckRoomT& check, Bytes bytes);
     void on(Address from, const control::CloseRoomT& close, Bytes bytes);
+    void on(Address from, const control::SaveRoomT& save, Bytes bytes);
     template <class Control>
     void on(Address from, const Control& message, Bytes bytes);
     void on_missing_room(Address from, const control::SeatRequestT& request);
@@ -88,6 +91,7 @@ private:
     void on_missing_room(Address /*from*/, const auto& /*message*/) {}
 
     void count(Hosted& hosted);
+    void save_soon(Hosted& hosted);
     void flush_soon(Hosted& hosted);
     void on_timer(Hosted& hosted);
     [[nodiscard]] bool is_tick_due(const Hosted& hosted) const;
@@ -122,7 +126,8 @@ private:
     }
     [[nodiscard]] bool is_checkpoint_due(const Hosted& hosted) const;
     void checkpoint(Hosted& hosted, bool is_published);
-    void archive(const Hosted& hosted);
+    void archive(Hosted& hosted);
+    void share_shapes();
     void recover(RoomId id, RoomMemory::Region region);
     /// Returns why the room cannot go on, or nothing.
     std::string rebuild(Hosted& hosted);

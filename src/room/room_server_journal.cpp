@@ -1,7 +1,7 @@
 // Journals each room's events, takes its checkpoints, and brings it back after a restart.
 
+#include "base/game_guard.h"
 #include "base/log.h"
-#include "room/game_guard.h"
 #include "room/room_server.h"
 
 namespace ringside {
@@ -45,7 +45,7 @@ Duration RoomServer::run(Hosted& hosted, EventKind kind, Bytes head, Bytes tail)
     const std::size_t offset = journal.events().size();
     const RoomEvent event = journal.append(kind, state.output_hash, head, tail);
     {
-        const GameGuard guard{journal.blame(), offset, journal.room(), state.now};
+        const GameGuard guard{journal.blame(), offset, hosted.room->subject()};
         play_event(*hosted.room, event);
     }
     count(hosted);
@@ -95,7 +95,7 @@ void RoomServer::checkpoint(Hosted& hosted, bool is_published) {
     try {
         std::optional<GameGuard> guard;
         if (hosted.room->game() != nullptr)
-            guard.emplace(journal.blame(), GameGuard::saving, journal.room(), hosted.room->state().now);
+            guard.emplace(journal.blame(), GameGuard::saving, hosted.room->subject());
         hosted.room->save(saved_);
         if (saved_.size() > EventHeader::max_size) throw std::length_error{"the room takes over 256 MiB"};
     } catch (const std::exception& error) {
@@ -112,13 +112,36 @@ void RoomServer::checkpoint(Hosted& hosted, bool is_published) {
     hosted.unsaved_work = {};
 }
 
-void RoomServer::archive(const Hosted& hosted) {
+void RoomServer::archive(Hosted& hosted) {
     if (!hosted.keeps_replay || replays_ == nullptr) return;
     const std::optional<Map> map = hosted.room ? context_.maps.find(hosted.room->state().map) : std::nullopt;
     Buffer events;
     hosted.journal.copy_for_replay(events);
-    replays_->store(hosted.journal.room(), map ? map->packed() : Bytes{},
-                    {hosted.journal.sequence(), events});
+    const Bytes packed_map = map ? map->packed() : Bytes{};
+    Bytes rest = events;
+    const std::optional<RoomEvent> first = take_event(rest);
+    const CheckpointShapes shapes =
+        first && hosted.room ? read_checkpoint_shapes(first->bytes) : hosted.archived_shapes;
+    if (shapes != hosted.archived_shapes) {
+        hosted.archived_shapes = shapes;
+        for (const shape::Hash hash : {shapes.room, shapes.state, shapes.saved_data}) {
+            if (const shape::Shape* shape = context_.shapes.find(hash))
+                replays_->store(hosted.journal.room(), packed_map,
+                                {ReplayChunk::of_shape, bytes_of(shape->text())});
+        }
+    }
+    replays_->store(hosted.journal.room(), packed_map, {hosted.journal.sequence(), events});
+}
+
+/// Checkpoints name their shapes by hashes, which a successor from another build must be able to look up.
+void RoomServer::share_shapes() {
+    for (const std::string& text : memory_.shapes()) context_.shapes.add(text);
+    for (const auto& [name, type] : catalog_.games) {
+        const CheckpointShapes& own = context_.shapes_of(type).own();
+        for (const shape::Hash hash : {own.room, own.state, own.saved_data}) {
+            if (const shape::Shape* shape = context_.shapes.find(hash)) memory_.keep_shape(shape->text());
+        }
+    }
 }
 
 void RoomServer::recover(RoomId id, RoomMemory::Region region) {
@@ -152,7 +175,7 @@ void RoomServer::recover(RoomId id, RoomMemory::Region region) {
         hosted.keeps_replay = false;
         {
             // Should the game's destructor crash too, the next recovery does without the game.
-            const GameGuard guard{hosted.journal.blame(), 0, id, state.now};
+            const GameGuard guard{hosted.journal.blame(), 0, hosted.room->subject()};
             hosted.room->repeat_endings();
             hosted.room->abort(wire::RefundReason::room_aborted);
         }
@@ -182,9 +205,9 @@ std::string RoomServer::rebuild(Hosted& hosted) {
             std::make_unique<LiveRoom>(context_, raw(hosted.handle), std::move(room), type, routes->bytes);
     };
     try {
-        saved = from_bytes<SavedRoom>(first->bytes);
+        saved = read_checkpoint(context_.shapes, first->bytes);
         // Without its game, a room can still refund its players.
-        load({saved.state}, missing_game);
+        load({.state = saved.state}, missing_game);
     } catch (const std::exception&) {
         return "its checkpoint cannot be read";
     }
@@ -196,7 +219,8 @@ std::string RoomServer::rebuild(Hosted& hosted) {
         return "this binary has another version of its game, or none";
     if (saved.state.map != MapId::none && !context_.maps.find(saved.state.map)) return "its map is gone";
     try {
-        const GameGuard guard{journal.blame(), 0, journal.room(), saved.state.now};
+        const GameGuard guard{
+            journal.blame(), 0, {.game = type->first, .room = journal.room(), .room_time = saved.state.now}};
         load(std::move(saved), type->second);
     } catch (const std::exception& error) {
         return fmt::format("its game cannot be loaded: {}", error.what());
@@ -241,7 +265,7 @@ std::string RoomServer::replay_events(Hosted& hosted, Bytes events, std::size_t 
             room.output().flush();
             return differs();
         }
-        const GameGuard guard{journal.blame(), offset, journal.room(), room.state().now};
+        const GameGuard guard{journal.blame(), offset, room.subject()};
         if (!event || !play_event(room, *event)) return "its journal is damaged";
     }
 }

@@ -53,9 +53,12 @@ struct SeatEnding {
     control::Ending ending = control::Ending::settled;
     wire::RefundReason reason = wire::RefundReason::room_aborted;
     Result result;
+    /// What `result.changes` were made as, and for. See control::SeatResult.
+    std::string changes_shape;
+    std::uint32_t saved_version = 0;
 };
 
-/// All of a room but its game. Times are on the room's clock. Replay files hold it: see `replay_format`.
+/// All of a room but its game. Times are on the room's clock. Checkpoints hold it: see SavedRoom.
 struct RoomState {
     RoomKey key;
     Mode mode;
@@ -89,13 +92,6 @@ struct RoomState {
     std::uint64_t next_message = 1;
     /// Of all its messages and results so far. A run that differs from the first shows here.
     std::uint32_t output_hash = 0;
-};
-
-struct SavedRoom {
-    RoomState state;
-    /// Empty while there is no game.
-    std::optional<Buffer> game;
-    WalkQueue queued_walks;
 };
 
 }  // namespace ringside

@@ -17,12 +17,6 @@ namespace ipc = boost::interprocess;
 
 constexpr std::uint64_t segment_magic = 0x45444953474e4952;  // "RINGSIDE"
 
-struct alignas(128) SegmentHeader {
-    std::uint64_t magic;
-    std::uint32_t layout;
-    std::uint64_t size;
-};
-
 SegmentHeader& header_of(const ipc::mapped_region& region) {
     return *static_cast<SegmentHeader*>(region.get_address());
 }

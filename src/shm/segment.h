@@ -15,6 +15,12 @@ namespace ringside {
 /// Rises with any change to what segments hold, ring records and control messages included.
 inline constexpr std::uint32_t layout_version = 3;
 
+struct alignas(128) SegmentHeader {
+    std::uint64_t magic;
+    std::uint32_t layout;
+    std::uint64_t size;
+};
+
 /// A file on tmpfs, mapped into this process. It outlives the process.
 class Segment {
 public:

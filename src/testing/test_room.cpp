@@ -151,8 +151,9 @@ void TestRoom::pass(Millis time) {
 void TestRoom::reload() {
     Buffer saved;
     parts_->flushed().save(saved);
-    parts_->room = std::make_unique<LiveRoom>(parts_->context, 0, from_bytes<SavedRoom>(saved),
-                                              parts_->catalog.games.begin()->second);
+    parts_->room =
+        std::make_unique<LiveRoom>(parts_->context, 0, read_checkpoint(parts_->context.shapes, saved),
+                                   parts_->catalog.games.begin()->second);
 }
 
 TestRoom::Client& TestRoom::client(Seat seat) {

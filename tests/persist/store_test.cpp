@@ -92,9 +92,8 @@ TEST_F(Store, AStepDecidedOnWritesThatRedisHasLostChangesNothing) {
     const std::uint64_t revision = stores.play(player, 1, 5).record.revision;
     redis.run({"HINCRBY", layout::record_key(player), "revision", "-1"});
     PlayerStore ahead{stores.client, {.revision = revision}};
-    const Step step = must(stores.await<Step>([&](auto done) {
-        ahead.trade(player, {.request = {1, 9}}, -100, {"game", 1, {1}}, wall_now(), done);
-    }));
+    const Step step = must(stores.await<Step>(
+        [&](auto done) { ahead.trade(player, {.request = {1, 9}}, -100, {"game", {1}}, wall_now(), done); }));
     EXPECT_EQ(step.verdict, Verdict::rolled_back);
     EXPECT_EQ(step.record.coins, 995);
 }

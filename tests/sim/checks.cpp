@@ -5,6 +5,7 @@
 #include "persist/audit.h"
 #include "persist/layout.h"
 #include "persist/redis/reply.h"
+#include "shape/saved_data.h"
 #include "sim/ledger.h"
 
 namespace ringside::sim {
@@ -25,9 +26,8 @@ std::string raised_gauge(const Host& host, NamedGauges gauges) {
 
 Purse stored_purse(Database& database, PlayerId player) {
     const auto reply = database.run({"HGET", layout::record_key(player), std::string{"data:"} + game_name});
-    const Bytes data = bytes_of(text_of(*reply));
-    // The lobby's version comes first.
-    return data.empty() ? Purse{} : from_bytes<Purse>(data.subspan(sizeof(std::uint32_t)));
+    const Buffer data = shape::decode_saved(bytes_of(text_of(*reply))).bytes;
+    return data.empty() ? Purse{} : from_bytes<Purse>(data);
 }
 
 std::string describe(const Purse& purse) {

@@ -60,7 +60,7 @@ void Host::start(Address address, Process& process) {
         process.network->start(*gate);
         process.service = std::move(gate);
     } else if (address.role == Role::logic) {
-        process.service = std::make_unique<Logic>(node, config, catalog_, *process.redis);
+        process.service = std::make_unique<Logic>(node, config, catalog_, *process.redis, lobby_blame_);
     } else if (is_envoy) {
         process.inbox = link();
         for (auto& [key, inbox] : database_.inboxes) inbox.may_have_letters = true;

@@ -3,6 +3,7 @@
 #include <ringside/server.h>
 
 #include "gate/connection_table.h"
+#include "logic/lobby_guard.h"
 #include "room/room_memory.h"
 #include "room/room_state.h"
 #include "sim/database.h"
@@ -64,6 +65,8 @@ private:
     Database::Outage partition_;
     Catalog catalog_;
     MapShelf maps_;
+    /// No simulated lobby crashes, so the shards share one.
+    LobbyBlame lobby_blame_{};
     std::map<Address, HeapRoomMemory> room_memory_;
     std::map<std::pair<Address, Address>, Channel> channels_;
     std::map<Address, SlotCounters> counters_;

@@ -11,6 +11,7 @@
 #include "cli/admin/players.h"
 #include "cli/admin/world_readings.h"
 #include "cli/host_state.h"
+#include "cli/stored_rooms.h"
 #include "persist/redis/reply.h"
 
 namespace ringside::admin {
@@ -23,6 +24,7 @@ constexpr std::size_t least_key_bytes = 32;
 constexpr std::size_t max_body_bytes = std::size_t{16} * 1024;
 constexpr std::size_t max_announcement_bytes = 1024;
 constexpr std::size_t threads_per_server = 4;
+constexpr Duration checkpoint_patience = 2s;
 
 void answer(Response& response, int status, const Json& body) {
     response.status = status;
@@ -173,7 +175,44 @@ private:
         return of_world && launch_.config.is_in_world() ? rooms_of_world(launch_, desk_) : desk_.list_rooms();
     }
 
+    Json show_room(const std::string& name) {
+        const RoomId id{parse_number<std::uint64_t>(name, 16).value_or(0)};
+        const std::vector<RoomSummary> rooms = desk_.list_rooms();
+        const auto listed = std::ranges::find(rooms, id, &RoomSummary::id);
+        if (listed == rooms.end()) throw Refusal{404, "there is no room " + name + " on this host"};
+        const Address process = Address::room(listed->process);
+        StoredRooms stored{launch_.run};
+        const std::uint32_t before = stored.read(process, id).value_or(StoredRooms::Checkpoint{}).sequence;
+        desk_.save_room(id);
+        for (const TimePoint end = Clock::now() + checkpoint_patience; Clock::now() < end;
+             std::this_thread::sleep_for(5ms)) {
+            if (const auto latest = stored.read(process, id); latest && latest->sequence > before)
+                return stored.as_json(latest->room);
+        }
+        throw Failure{"the room has ended, or its process does not answer"};
+    }
+
+    static Json set_saved_field(Players& players, PlayerId player, const Request& request) {
+        const auto game = body_field<std::string>(request, "game");
+        const auto field = body_field<std::string>(request, "field");
+        const Json value = Json::parse(body_field<std::string>(request, "value"), nullptr, false);
+        if (value.is_discarded())
+            throw Refusal{400, R"(the value must be JSON, such as 12, true or "text" with its quotes)"};
+        const Json before = players.set_saved(player, game, field, value);
+        log::record({player},
+                    fmt::format("the operator set {} of {} from {} to {}", field, game,
+                                before.dump(-1, ' ', false, Json::error_handler_t::replace), value.dump()));
+        return {{"player", player}, {"game", game}, {"field", field}, {"before", before}, {"after", value}};
+    }
+
     void add_operator_routes(httplib::Server& server) {
+        server.Post(R"(/players/(\d{1,20})/saved)", on_player(set_saved_field));
+        server.Get("/shapes", as_json([this](const Request&) {
+                       return Json{{"fields", Players{launch_, desk_}.shape_fields()}};
+                   }));
+        server.Get("/room", as_json([this](const Request& request) {
+                       return show_room(request.get_param_value("id"));
+                   }));
         server.Post(R"(/players/(\d{1,20})/kick)",
                     on_player([](Players& players, PlayerId player, const Request&) {
                         players.kick(player, wire::KickReason::by_operator);

@@ -20,10 +20,18 @@ Json remove_room_process(const std::string& directory, unsigned index, Millis gr
 
 /// With no file, the one that the host was started with. Returns a `reload_report`.
 Json reload_modes(const std::string& directory, const std::string& file, const Catalog& catalog);
+
 inline constexpr std::string_view own_binary = "/proc/self/exe";
-Json upgrade_host(const std::string& directory, const std::string& binary, Millis grace);
-/// What `upgrade` must know of a binary.
-Json describe_build(const Catalog& catalog);
+
+struct UpgradeOptions {
+    std::string binary{own_binary};
+    Millis grace{};
+    bool is_dry_run = false;
+    bool ignores_failures = false;
+};
+
+Json upgrade_host(const std::string& directory, const UpgradeOptions& options);
+std::string upgrade_report_as_text(const Json& report);
 
 /// With `rounds` of 0, until it is interrupted.
 void run_top(const std::string& directory, Millis interval, unsigned rounds, bool json,

@@ -81,6 +81,12 @@ std::span<const NamedGauge> named_gauges() {
         NamedGauge{"gaps", Role::room, Gauge::gaps, "Snapshots sent in place of dropped messages."},
         NamedGauge{"damaged_records", Role::logic, Gauge::damaged_records,
                    "Times that a player was set aside because the stored record is damaged."},
+        NamedGauge{"hooks_failed", Role::logic, Gauge::hooks_failed,
+                   "Requests, results and migrations that a game's lobby failed on."},
+        NamedGauge{"migrations_failed", Role::room, Gauge::hooks_failed,
+                   "Seats that were refused because a room could not read the saved data."},
+        NamedGauge{"changes_kept", Role::logic, Gauge::changes_kept,
+                   "Results whose changes to saved data were kept for a later binary."},
     };
     return all;
 }

@@ -17,6 +17,8 @@ constexpr std::int64_t ledger_page = 1000;
 constexpr std::size_t max_reason_bytes = 256;
 constexpr std::size_t max_grant_key_bytes = 200;
 constexpr std::string_view login_prefix = "login:";
+constexpr std::string_view data_prefix = "data:";
+constexpr std::string_view kept_prefix = "kept:";
 
 Json json_of(const redisReply& reply) {
     if (reply.type == REDIS_REPLY_NIL) return nullptr;
@@ -114,8 +116,16 @@ Json Players::show(PlayerId player) {
                {"matches", number("matches")},
                {"banned", fields.contains("banned") ? Json(fields["banned"]) : Json{}},
                {"logins", Json::array()},
-               {"ticket", nullptr}};
+               {"ticket", nullptr},
+               {"saved", Json::object()}};
+    SavedDataView view = saved_data();
     for (const auto& [field, value] : fields) {
+        if (field.starts_with(data_prefix) && !value.empty()) {
+            const std::string game = field.substr(data_prefix.size());
+            shown["saved"][game] = view.show(game, value);
+        }
+        if (field.starts_with(kept_prefix) && !value.empty())
+            shown["kept_changes"].push_back(field.substr(kept_prefix.size()));
         if (field.starts_with(login_prefix))
             shown["logins"].push_back(
                 field.substr(login_prefix.size(), field.find('-') - login_prefix.size()));
@@ -141,8 +151,10 @@ Json Players::ledger(PlayerId player, std::int64_t from, std::int64_t count) {
 Json Players::export_all(PlayerId player) {
     Json all = show(player);
     for (const auto& [field, value] : record(player)) {
-        if (field.starts_with("data:"))
-            all["saved_hex"][field.substr(field.find(':') + 1)] = boost::algorithm::hex_lower(value);
+        const std::string game = field.substr(field.find(':') + 1);
+        if (field.starts_with(data_prefix)) all["saved_hex"][game] = boost::algorithm::hex_lower(value);
+        if (field.starts_with(kept_prefix) && !value.empty())
+            all["kept_hex"][game] = boost::algorithm::hex_lower(value);
     }
     Json& entries = all["ledger"] = Json::array();
     for (std::size_t before = SIZE_MAX; std::exchange(before, entries.size()) != entries.size();) {
@@ -150,6 +162,22 @@ Json Players::export_all(PlayerId player) {
         entries.insert(entries.end(), page["entries"].begin(), page["entries"].end());
     }
     return all;
+}
+
+Json Players::shape_fields() { return ask({"HGETALL", layout::shapes_key}); }
+
+Json Players::set_saved(PlayerId player, const std::string& game, const std::string& field,
+                        const Json& value) try {
+    const auto own = launch_.catalog.games.find(game);
+    const std::string stored = record(player)[std::string{data_prefix} + game];
+    const SavedDataView::Change change = saved_data().set(
+        game, stored, own != launch_.catalog.games.end() ? &own->second : nullptr, field, value);
+    if (step("edit_data", player, {game, stored, change.stored}) != "applied")
+        throw Failure{"the player changed the data just now; try again"};
+    desk_.player_changed(player, wire::KickReason::logged_in_elsewhere);
+    return change.before;
+} catch (const shape::Unreadable& error) {
+    throw Refusal{400, error.what()};
 }
 
 Json Players::grant(PlayerId player, Coins amount, const std::string& reason, const std::string& key) {
@@ -194,6 +222,9 @@ void Players::erase(PlayerId player) {
     ban(player, "being erased");
     // The record goes last, since it leads to the rest: an erasure that is cut short can be repeated.
     for (const auto& [field, hash] : record(player)) {
+        if (field.starts_with(kept_prefix))
+            ask({"HDEL", layout::kept_changes_key,
+                 layout::kept_member(player, field.substr(kept_prefix.size()))});
         if (!field.starts_with(login_prefix)) continue;
         const std::string key = layout::Credential{field.substr(login_prefix.size()), hash}.key();
         if (owner_of(key) == player) ask({"DEL", key});

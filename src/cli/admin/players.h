@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "cli/admin/saved_data.h"
 #include "match/desk.h"
 #include "persist/redis/blocking.h"
 
@@ -30,6 +31,10 @@ public:
     /// A negative `from` counts back from the end.
     Json ledger(PlayerId player, std::int64_t from, std::int64_t count);
     Json export_all(PlayerId player);
+    /// Sets one field of a game's saved data, and returns what it was.
+    Json set_saved(PlayerId player, const std::string& game, const std::string& field, const Json& value);
+    /// The fields of `layout::shapes_key`.
+    Json shape_fields();
     Json grant(PlayerId player, Coins amount, const std::string& reason, const std::string& key);
     void kick(PlayerId player, wire::KickReason reason);
     void ban(PlayerId player, const std::string& reason);
@@ -42,6 +47,7 @@ private:
     /// Returns the verdict.
     std::string step(const char* function, PlayerId player, const std::vector<std::string>& arguments = {});
     std::map<std::string, std::string> record(PlayerId player);
+    SavedDataView saved_data() { return SavedDataView{RegisteredShapes::from_fields(shape_fields())}; }
     PlayerId owner_of(const std::string& key);
 
     const Launch& launch_;

@@ -7,6 +7,7 @@
 #include "cli/admin/host_commands.h"
 #include "cli/admin/operator_commands.h"
 #include "cli/admin/reload_report.h"
+#include "cli/build.h"
 
 namespace ringside::admin {
 namespace {
@@ -31,9 +32,13 @@ public:
     void add_to(CLI::App& app) {
         add_top(app);
         add_player(*app.add_subcommand("player", "Look up or change one player")->require_subcommand(1));
-        CLI::App& rooms = *app.add_subcommand("rooms", "List or close rooms")->require_subcommand(1);
+        CLI::App& rooms = *app.add_subcommand("rooms", "List, show or close rooms")->require_subcommand(1);
         add_world(add(rooms, "list", "List the rooms and their players",
                       [this] { return ask("GET", world_ ? "/rooms?world=1" : "/rooms"); }));
+        add(rooms, "show", "Show a match's players and its game's state",
+            [this] { return ask("GET", "/room", {}, {{"id", text_}}); })
+            .add_option("room", text_, "Its id")
+            ->required();
         add(rooms, "close", "End a match, and refund its players",
             [this] { return ask("POST", "/closings", {{"room", text_}}); })
             .add_option("room", text_, "Its id")
@@ -45,9 +50,10 @@ public:
         add_room_processes(*app.add_subcommand("room-process", "Add, drain or remove a room process")
                                 ->require_subcommand(1));
         add_host(app);
-        app.add_subcommand("describe", "Print the versions that an upgrade compares")->callback([this] {
-            chosen_ = [this] { return fmt::print("{}\n", describe_build(catalog_).dump()), 0; };
-        });
+        app.add_subcommand("describe", "Print the versions and shapes that an upgrade compares")
+            ->callback([this] {
+                chosen_ = [this] { return fmt::print("{}\n", Build::of(catalog_).to_json().dump()), 0; };
+            });
     }
 
 private:
@@ -94,7 +100,7 @@ private:
             command.add_option("--issuer", issuer_, "The NAME of the subject's [jwt.NAME]");
             return command;
         };
-        add_step("show", "Show the wallet, rating, ticket and ban",
+        add_step("show", "Show the wallet, rating, ticket, ban and saved data",
                  [this] { return ask("GET", player_path()); });
         CLI::App& ledger = add_step("ledger", "List changes to the wallet", [this] {
             return ask(
@@ -111,6 +117,12 @@ private:
         grant.add_option("--reason", text_, "For the ledger")->required();
         grant.add_option("--key", key_, "Names this grant, such as a support case; a repeat has no effect")
             ->required();
+        CLI::App& set = add_step("set", "Set one field of a game's saved data", [this] {
+            return ask("POST", player_path("/saved"), {{"game", game_}, {"field", key_}, {"value", text_}});
+        });
+        set.add_option("--game", game_, "The game's name")->required();
+        set.add_option("--field", key_, "Its path, such as heroes.ann.level")->required();
+        set.add_option("--value", text_, "As JSON")->required();
         add_step("kick", "Disconnect the player, and revoke their tokens",
                  [this] { return ask("POST", player_path("/kick"), Json::object()); });
         add_step("ban", "Kick the player, and refuse their logins",
@@ -169,10 +181,18 @@ private:
             app, "reload", "Read the modes and maps again; running matches keep theirs",
             [this] { return reload_modes(directory_, text_, catalog_); }, reload_report_as_text)
             .add_option("--config", text_, "By default, the file that the host was started with");
-        CLI::App& upgrade = add(app, "upgrade", "Restart each process onto a new binary; matches carry on",
-                                [this] { return upgrade_host(directory_, binary_, grace()); });
-        upgrade.add_option("--binary", binary_, "By default, this one")->check(CLI::ExistingFile);
-        add_grace(upgrade, ". It matters only if a game's version has changed");
+        CLI::App& upgrade = add(
+            app, "upgrade", "Restart each process onto a new binary; matches carry on",
+            [this] {
+                upgrade_.grace = grace();
+                return upgrade_host(directory_, upgrade_);
+            },
+            upgrade_report_as_text);
+        upgrade.add_flag("--dry-run", upgrade_.is_dry_run, "Say what would happen, and change nothing");
+        upgrade.add_flag("--ignore-failures", upgrade_.ignores_failures,
+                         "Do not go back if matches are aborted or hooks fail");
+        upgrade.add_option("--binary", upgrade_.binary, "By default, this one")->check(CLI::ExistingFile);
+        add_grace(upgrade, ". It matters only if matches must end on the old binary");
     }
 
     void add_top(CLI::App& app) {
@@ -200,6 +220,7 @@ private:
     std::string issuer_;
     std::string text_;
     std::string key_;
+    std::string game_;
     Coins amount_ = 0;
     int count_ = 20;
     std::optional<int> from_;
@@ -208,7 +229,7 @@ private:
     bool waits_ = false;
     bool cancels_ = false;
     bool stopping_ = false;
-    std::string binary_{own_binary};
+    UpgradeOptions upgrade_;
     double interval_ = 1;
     unsigned rounds_ = 0;
 };

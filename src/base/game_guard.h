@@ -1,17 +1,18 @@
 #pragma once
 
 #include <ringside/ids.h>
+#include <ringside/limits.h>
 
 #include <atomic>
-#include <thread>
+#include <string_view>
 
 #include "base/running_code.h"
 #include "base/time.h"
 
 namespace ringside {
 
-/// What a process leaves for its successor about one room. An event is named by one more than its offset in
-/// the journal, so that zero means none.
+/// What a process leaves for its successor about one room, or about its lobbies. An event is named by one
+/// more than its number, so that zero means none. In a room, the number is its offset in the journal.
 struct Blame {
     /// The event in which the game failed.
     std::atomic<std::uint32_t> failed_event;
@@ -27,14 +28,22 @@ struct Blame {
     void count_death();
 };
 
-/// Names the event that a room is running, for as long as it lives.
+/// Names the event for which a game's code runs, in a room or in a lobby, for as long as it lives.
 class GameGuard {
 public:
     /// The `event` for saving a game, which follows all that is in the journal.
     static constexpr std::uint32_t saving = UINT32_MAX - 1;
 
-    GameGuard(Blame& blame, std::size_t event, RoomId room, Millis room_time)
-        : blame_(blame), room_(room), room_time_(room_time) {
+    /// For the log.
+    struct Subject {
+        std::string_view game;
+        const char* hook = "an event";
+        PlayerId player = PlayerId::none;
+        RoomId room = RoomId::none;
+        Millis room_time{};
+    };
+
+    GameGuard(Blame& blame, std::size_t event, const Subject& subject) : blame_(blame), subject_(subject) {
         blame.last_event.store(static_cast<std::uint32_t>(event + 1), std::memory_order_relaxed);
         RunningCode::keep_note_in(&blame.running);
         serial.store(serial.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
@@ -48,30 +57,26 @@ public:
         RunningCode::keep_note_in(nullptr);
     }
 
+    /// One event of a room may call several hooks.
+    static void note_hook(const char* hook, PlayerId player = PlayerId::none) {
+        GameGuard* guard = current.load(std::memory_order_relaxed);
+        if (guard == nullptr) return;
+        guard->subject_.hook = hook;
+        guard->subject_.player = player;
+    }
+
+    [[nodiscard]] const Subject& subject() const { return subject_; }
     [[nodiscard]] bool is_in_game() const { return blame_.running == CodeOwner::game; }
     /// Ends the process with `blamed_exit_status`. Safe in a signal handler.
     [[noreturn]] void blame_game(const char* fault) const;
 
-    static inline std::atomic<const GameGuard*> current;
+    static inline std::atomic<GameGuard*> current;
     /// Rises with each guard.
     static inline std::atomic<std::uint64_t> serial;
 
 private:
     Blame& blame_;
-    RoomId room_;
-    Millis room_time_;
-};
-
-/// Blames the game of the guarded event when it crashes, exits, loops or blocks. With no guard, a fault ends
-/// the process as usual. A process makes one, on the thread that runs its rooms.
-class GameWatch {
-public:
-    /// `cpu_budget` is for the game's own code in one event. An event that hangs is found well before
-    /// `watchdog`, since the kill that follows then would blame nobody.
-    GameWatch(Duration cpu_budget, Duration watchdog);
-
-private:
-    std::jthread thread_;
+    Subject subject_;
 };
 
 }  // namespace ringside

@@ -1,4 +1,4 @@
-#include "room/game_guard.h"
+#include "process/game_watch.h"
 
 #include <fmt/format.h>
 #include <ringside/limits.h>
@@ -13,12 +13,11 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/game_guard.h"
 
 namespace ringside {
 namespace {
 
-// Kills from outside do not land in one hook this many times in a row.
-constexpr std::uint32_t deaths_to_blame = 10;
 // The game's share of an event is estimated from samples, so a budget must hold many of them.
 constexpr int samples_per_budget = 16;
 // How long an event may sleep, or work inside the engine, on top of the game's budget.
@@ -152,24 +151,6 @@ void watch_for_hangs(const std::stop_token& stop, const WatchedThread& watched, 
 }
 
 }  // namespace
-
-void Blame::count_death() {
-    if (running.exchange(CodeOwner::engine) != CodeOwner::game) return;
-    deaths = last_event == fatal_event ? deaths + 1 : 1;
-    fatal_event = last_event;
-    if (deaths >= deaths_to_blame) failed_event = fatal_event;
-}
-
-void GameGuard::blame_game(const char* fault) const {
-    blame_.failed_event = blame_.last_event.load();
-    std::array<char, 160> line{};
-    const char* end =
-        fmt::format_to_n(line.data(), line.size(), "the game of room {:016x} {} after tick {}\n", raw(room_),
-                         fault, room_time_ / tick_length)
-            .out;
-    std::ignore = ::write(STDERR_FILENO, line.data(), end - line.data());
-    ::_exit(blamed_exit_status);
-}
 
 GameWatch::GameWatch(Duration cpu_budget, Duration watchdog) {
     catch_faults();

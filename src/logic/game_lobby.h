@@ -1,0 +1,57 @@
+#pragma once
+
+#include <tl/expected.hpp>
+
+#include "logic/lobby_guard.h"
+#include "persist/records.h"
+#include "shape/saved_data.h"
+
+namespace ringside {
+
+/// What a match has changed for one player. Its bytes are a stored format, for those that must be kept.
+struct MatchChanges {
+    EscrowId escrow;
+    /// Of the lobby in the build that played the match.
+    std::uint32_t version = 0;
+    /// The text of their shape. Empty for raw bytes.
+    std::string shape;
+    Buffer bytes;
+    /// The latest builds that could not apply them.
+    std::vector<std::uint64_t> failed_builds;
+};
+
+/// One game's lobby as the engine calls it: with data in the lobby's own shape, and under the guard. A hook
+/// that fails changes nothing, and is named in the log.
+class GameLobby {
+public:
+    struct Refusal {
+        /// `internal` when the game failed.
+        wire::ErrorCode code = wire::ErrorCode::internal;
+        std::string detail;
+    };
+
+    GameLobby(std::string game, std::unique_ptr<Lobby> lobby, shape::ShapeCache& shapes, LobbyGuard& guard);
+
+    [[nodiscard]] std::uint32_t version() const { return lobby_->version(); }
+    /// Empty for a lobby that handles raw bytes.
+    [[nodiscard]] std::string_view shape_text() const;
+
+    /// Empty if it cannot be brought to this lobby's version and shape.
+    std::optional<shape::SavedData> read(PlayerId player, const shape::SavedData& stored);
+    /// These two take what `read` gave, and return the changed data.
+    tl::expected<shape::SavedData, Refusal> handle(Account& account, RequestKey key, Message request,
+                                                   const shape::SavedData& data);
+    std::optional<shape::SavedData> apply(PlayerId player, const MatchChanges& changes,
+                                          const shape::SavedData& data);
+
+private:
+    shape::SavedData with_bytes(const shape::SavedData& data, Buffer bytes);
+
+    std::string game_;
+    std::unique_ptr<Lobby> lobby_;
+    shape::ShapeCache& shapes_;
+    const shape::Shape* shape_;
+    LobbyGuard& guard_;
+};
+
+}  // namespace ringside

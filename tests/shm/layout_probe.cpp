@@ -1,0 +1,37 @@
+// All that processes of two builds may share in memory. layout.py reads it from this program's debug
+// information. It is compiled with no access control, since some of the types are private.
+#include <cstdio>
+
+#include "cli/host_state.h"
+#include "gate/gate_memory.h"
+#include "logic/lobby_guard.h"
+#include "room/journal.h"
+#include "shm/fan_out.h"
+#include "shm/ring.h"
+#include "world/paths/image.h"
+
+namespace ringside {
+
+struct SharedMemory {
+    SegmentHeader segment;
+    Board::Layout board;
+    Gauge gauge;
+    RingPositions ring;
+    RecordHeader record;
+    DeliveryHeader delivery;
+    GateMemory gate;
+    LobbyBlame lobby;
+    Journal::Header journal;
+    EventHeader event;
+    EventKind event_kind;
+    InputStub input_stub;
+    Map::Image map;
+    RestartCounts::EarlierEpochs earlier_epochs;
+};
+
+}  // namespace ringside
+
+int main() {
+    [[maybe_unused]] const ringside::SharedMemory* volatile described = nullptr;
+    std::printf("%u\n", ringside::layout_version);
+}
