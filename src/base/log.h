@@ -29,6 +29,11 @@ void error(About about, fmt::format_string<Args...> format, Args&&... arguments)
     write(Level::error, format, fmt::make_format_args(arguments...), about);
 }
 
+template <class... Args>
+void warning(About about, fmt::format_string<Args...> format, Args&&... arguments) {
+    write(Level::warning, format, fmt::make_format_args(arguments...), about);
+}
+
 /// For an operator's changes. It is never rate-limited.
 void record(About about, std::string_view text);
 

@@ -41,7 +41,7 @@ std::vector<Build> StoredRooms::builds_of(Address process) {
     for (const auto& file : std::filesystem::directory_iterator{run_.journals(process), missing}) {
         const auto stored = read(
             process, RoomId{parse_number<std::uint64_t>(file.path().filename().string(), 16).value_or(0)});
-        if (!stored || !stored->room.game) continue;
+        if (!stored || stored->room.state.closed) continue;
         const RoomState& state = stored->room.state;
         const CheckpointShapes& shapes = stored->room.shapes;
         const Build::Game game{state.game_version, text_of_shape(shapes.state), shapes.saved_version,

@@ -9,6 +9,9 @@ namespace {
 using wire::ErrorCode;
 
 constexpr Duration answer_timeout = 5s;
+// If Redis loses the signing key, the first gate to notice makes a new one, and the others must follow.
+constexpr Duration key_check = 1s;
+constexpr Duration key_retry = 50ms;
 // Clients that waited in the listener's backlog should not be turned away by a link that is still coming up.
 constexpr Duration wait_for_redis = 250ms;
 // Enough for a storm of logins to queue behind a busy shard, and too little to matter behind a stalled one.
@@ -27,14 +30,14 @@ void Gate::unlist_as_anonymous(Connection& connection) {
 }
 
 void Gate::fetch_signing_key() {
+    fetch_key_at_ = runtime_.now() + key_check;
+    if (is_key_confirmed_ && !accounts_.available()) return;
     fetch_key_at_ = never;
     // Never the kept key, since an operator deletes the stored one to end every token.
     const std::array candidate{runtime_.random(), runtime_.random(), runtime_.random(), runtime_.random()};
     accounts_.signing_key(std::bit_cast<SigningKey>(candidate), [this](const std::optional<SigningKey>& key) {
-        if (!key) {
-            fetch_key_at_ = runtime_.now() + 50ms;
-            return;
-        }
+        fetch_key_at_ = runtime_.now() + (key || is_key_confirmed_ ? key_check : key_retry);
+        if (!key) return;
         signing_key_ = key;
         is_key_confirmed_ = true;
         if (kept_key_ != nullptr) kept_key_->store(*key);

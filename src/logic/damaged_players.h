@@ -18,10 +18,10 @@ public:
         if (players_.size() >= most_remembered) players_.clear();
         if (!players_.insert(player).second) return;
         gauges_.add(Gauge::damaged_records);
-        log::error(
-            {.player = player},
-            "set the player aside, since {} is damaged: {}. Repair it in Redis, and the player can go on",
-            layout::record_key(player), damage);
+        log::error({.player = player},
+                   "set the player aside, since {} or a key beside it is damaged: {}. Repair it in Redis, "
+                   "and the player can go on",
+                   layout::record_key(player), damage);
     }
 
     void note_readable(PlayerId player) {

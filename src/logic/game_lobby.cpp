@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/error.h"
-
 namespace ringside {
 namespace {
 
@@ -76,7 +74,8 @@ std::optional<shape::SavedData> GameLobby::apply(PlayerId player, const MatchCha
     const Bytes escrow = object_bytes(changes.escrow);
     guard_.run({player, game_, "on_result", escrow, {escrow}}, [&] {
         if (changes.version > version())
-            throw Failure{fmt::format("the changes are for version {} of the saved data", changes.version)};
+            throw shape::Unreadable{
+                fmt::format("the changes are for version {} of the saved data", changes.version)};
         const shape::ReadByName by_name{
             shapes_, changes.shape.empty() ? nullptr : &shapes_.add(changes.shape), changes.bytes};
         Buffer bytes;

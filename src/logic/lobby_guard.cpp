@@ -49,4 +49,10 @@ std::string LobbyGuard::report(const Hook& hook, std::string why) {
     return why;
 }
 
+std::string LobbyGuard::report_unreadable(const Hook& hook, std::string why) {
+    log::warning({.player = hook.player}, "{} of the game {} waits for a binary that can read the data: {}",
+                 hook.name, hook.game, why);
+    return why;
+}
+
 }  // namespace ringside

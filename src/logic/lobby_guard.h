@@ -7,6 +7,7 @@
 #include "base/bytes.h"
 #include "base/game_guard.h"
 #include "base/service.h"
+#include "shape/shape.h"
 
 namespace ringside {
 
@@ -52,6 +53,8 @@ public:
             const GameGuard guard{memory_.blame, begin(hook), {hook.game, hook.name, hook.player}};
             run();
             return std::nullopt;
+        } catch (const shape::Unreadable& error) {
+            return report_unreadable(hook, error.what());
         } catch (const std::exception& error) {
             return report(hook, error.what());
         } catch (...) {
@@ -63,6 +66,8 @@ private:
     /// Notes the run, and returns its number. Throws if it has been fatal before.
     std::size_t begin(const Hook& hook);
     static std::string report(const Hook& hook, std::string why);
+    /// This is usual for a moment while an upgrade rolls, and is no fault of the game.
+    static std::string report_unreadable(const Hook& hook, std::string why);
 
     const Runtime& runtime_;
     LobbyBlame& memory_;

@@ -185,6 +185,7 @@ void Logic::find_kept_changes() {
 
 void Logic::on_data_lost() {
     log::error("Redis has lost data, as after a restore. Reading {} players again", players_.size());
+    data_lost_at = runtime.now();
     find_kept_at_ = {};
     owes_sweep_ = true;
     advance_all([](PlayerAgent& agent) {

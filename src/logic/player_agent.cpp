@@ -144,7 +144,11 @@ void PlayerAgent::on_data_lost(const PlayerRecord& restored) {
     const bool keeps_seat =
         restored.escrow && restored.escrow->binding &&
         is_bound_to({id_, restored.escrow->id, restored.escrow->attempt}, restored.escrow->binding->room);
-    if (binding() != nullptr && !keeps_seat) revoke_seat();
+    shard_.data_lost_at = now();
+    if (binding() != nullptr && !keeps_seat) {
+        revoke_seat();
+        if (attempt_.seated) call_match_off();
+    }
     // The player may have joined it after the pointer to it was lost.
     if (!record_.party.empty() && record_.party != restored.party) leave_roster(record_.party);
     drop_copies(restored);

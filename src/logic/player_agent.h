@@ -299,6 +299,9 @@ private:
     void tend_seat();
     void withdraw_ticket();
     void revoke_seat();
+    /// Refunds the other seats of the room. A restore has given this player the fee back, so the game would
+    /// pay out coins that nobody has paid in.
+    void call_match_off();
     void unbind(std::function<void()> then = {});
     void refund(wire::RefundReason reason, std::uint32_t request = 0);
     void end_escrow(const Outcome& outcome, std::uint32_t request, std::function<void()> then,

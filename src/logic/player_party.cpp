@@ -98,9 +98,8 @@ void PlayerAgent::tend_party() {
         return start_write(
             {.send = [this](PlayerStore::Done done) { store().point_to_party(id_, {}, std::move(done)); },
              .then =
-                 [this, code = record_.party](Verdict) {
-                     if (record_.holder.tenure > 1) leave_roster(code);
-                 },
+                 // Another host, or a restore, may have put the player back on the roster meanwhile.
+             [this, code = record_.party](Verdict) { leave_roster(code); },
              .give_up = [this] { tend_party_at_ = now() + party_retry; },
              .give_up_at = now()});
     }

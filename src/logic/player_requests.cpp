@@ -206,7 +206,9 @@ void PlayerAgent::cancel(std::uint32_t request) {
 }
 
 void PlayerAgent::leave(std::uint32_t request) {
-    if (binding() == nullptr) return refuse(request, ErrorCode::not_in_room);
+    // A late copy of a Leave that was meant for an earlier match must not end this one.
+    const bool is_late = request != 0 && RequestKey{session_.number(), request} < record_.queued_by;
+    if (binding() == nullptr || is_late) return refuse(request, ErrorCode::not_in_room);
     attempt_.leaving = true;
     attempt_.ask_at = {};
     on_leaving();

@@ -87,6 +87,11 @@ void PlayerAgent::on(const control::SeatStatusT& status) {
 
 void PlayerAgent::on(const control::SeatDeniedT& denied) {
     if (!is_bound_to(denied.claim, denied.room)) return;
+    // The seat may have ended with a result that a restore has undone.
+    if (denied.room_exists && !attempt_.newly_bound && queued_at_ < shard_.data_lost_at) {
+        call_match_off();
+        return refund(RefundReason::closed_by_operator);
+    }
     const bool never_sat = attempt_.newly_bound || (denied.room_exists && !attempt_.seated);
     if (never_sat) return unbind();
     refund(RefundReason::room_lost);
@@ -222,6 +227,10 @@ void PlayerAgent::withdraw_ticket() {
 void PlayerAgent::revoke_seat() {
     shard_.control.send(Address::room(binding()->server),
                         control::SeatRevokeT{.claim = claim(), .room = binding()->room});
+}
+
+void PlayerAgent::call_match_off() {
+    shard_.control.send(Address::room(binding()->server), control::CloseRoomT{.room = binding()->room});
 }
 
 void PlayerAgent::unbind(std::function<void()> then) {

@@ -41,6 +41,8 @@ public:
     std::map<std::string, GameLobby, std::less<>> game_lobbies;
     ShapeRegistry shape_registry;
     KeptIndex kept_index;
+    /// When this process last found that Redis had gone back in time.
+    TimePoint data_lost_at;
     DamagedPlayers damaged{runtime.gauges()};
     ControlSender control;
     FanOut fan_out;

@@ -45,13 +45,22 @@ local function update(keys, player, changes)
     end
 end
 
+-- For a player who has no wallet. If there is a ledger, starting again would mint coins.
+local function damage_if_ledger_remains(keys)
+    return redis.call('EXISTS', keys[LEDGER]) == 1 and redis.error_reply('DAMAGED it has a ledger but no wallet')
+end
+
 -- Registers `step(keys, player, arguments...)`, which returns a verdict. The reply is the verdict, and then the
 -- name and value of each field, all parted by zero bytes.
 local function register_step(name, step, flags)
     local function callback(keys, args)
         local values = redis.call('HMGET', keys[RECORD], unpack(FIELDS))
         if not values[1] then
-            return 'no_such_player'
+            return damage_if_ledger_remains(keys) or 'no_such_player'
+        end
+        -- Lua would take "9e5" for a number, and write it back as a good one.
+        if not string.find(values[1], '^%d+$') then
+            return redis.error_reply('DAMAGED the field coins cannot be read')
         end
         local player = {}
         for i = 1, #FIELDS do
@@ -129,9 +138,9 @@ register('log_in', function(keys, args)
     if redis.call('HEXISTS', keys[RECORD], 'coins') == 1 then
         return next_session(keys, tonumber(clock))
     end
-    if redis.call('EXISTS', keys[LEDGER]) == 1 then
-        -- Starting again would mint coins.
-        return redis.error_reply('DAMAGED it has a ledger but no wallet')
+    local damage = damage_if_ledger_remains(keys)
+    if damage then
+        return damage
     end
     append_to_ledger(keys, at, 'created', tonumber(coins), tonumber(coins), '-', '0', '-')
     redis.call('HSET', keys[RECORD], 'coins', coins, 'rating', rating, 'nonce', nonce, 'session', clock,
@@ -143,7 +152,10 @@ end)
 register('log_in_again', function(keys, args)
     local session, nonce, clock = tonumber(args[1]), args[2], tonumber(args[3])
     local stored = redis.call('HMGET', keys[RECORD], 'coins', 'revoked', 'nonce')
-    if not stored[1] or session <= tonumber(stored[2] or '0') or nonce ~= (stored[3] or '0') then
+    if not stored[1] then
+        return damage_if_ledger_remains(keys) or 'revoked'
+    end
+    if session <= tonumber(stored[2] or '0') or nonce ~= (stored[3] or '0') then
         return 'revoked'
     end
     return next_session(keys, math.max(clock, session + 1))
@@ -177,7 +189,14 @@ register_held_step('set_name', function(keys, player, name)
     return 'applied'
 end)
 
-register_step('load', function()
+-- A player whose next write would fail on a damaged key is not let in first.
+register_step('load', function(keys)
+    for key, wanted in pairs({ [LEDGER] = 'list', [ENDED] = 'set' }) do
+        local found = redis.call('TYPE', keys[key]).ok
+        if found ~= wanted and found ~= 'none' then
+            error({ err = 'DAMAGED ' .. keys[key] .. ' is not a ' .. wanted })
+        end
+    end
     return 'applied'
 end, { 'no-writes' })
 

@@ -43,8 +43,9 @@ local PARTY_STEPS = {
 -- A party is "VERSION MEMBER...", with the leader first. The reply is the verdict, then the party.
 register('party', function(keys, args)
     local step, player, target, limit, life_ms = unpack(args)
-    local members = {}
-    for word in string.gmatch(redis.call('GET', keys[1]) or '0', '%S+') do
+    -- A party holds nothing of value, so a damaged one counts as ended.
+    local members, stored = {}, redis.pcall('GET', keys[1])
+    for word in string.gmatch(type(stored) == 'string' and string.match(stored, '^%d[%d ]*$') or '0', '%S+') do
         table.insert(members, word)
     end
     local version, size = tonumber(table.remove(members, 1)), #members

@@ -45,7 +45,7 @@ struct State {
 namespace added {
 struct Saved {
     std::uint32_t skins = 3;
-    std::uint64_t gems = 0;
+    std::uint32_t gems = 0;
     std::uint32_t trophies = 0;
     std::string notes;
 };
@@ -73,6 +73,12 @@ struct State {
     Points points;
 };
 }  // namespace careless
+
+struct WidenedSaved {
+    std::uint64_t gems = 0;
+    std::uint32_t trophies = 0;
+    std::string notes;
+};
 
 struct MigratedSaved {
     std::string notes;
@@ -173,6 +179,7 @@ int run_release(std::string_view release, int argc, char** argv) {
     if (release == "first") add_duel<FirstDuel, FirstShop>(catalog);
     if (release == "swapped") add_plain_duel<swapped::Saved, swapped::State>(catalog);
     if (release == "added") add_plain_duel<added::Saved, added::State, added::Loot>(catalog);
+    if (release == "widened") add_plain_duel<WidenedSaved, first::State>(catalog);
     if (release == "careless") add_plain_duel<careless::Saved, careless::State>(catalog);
     if (release == "faulty") add_duel<FirstDuel, FaultyShop>(catalog);
     if (release == "aborting") add_duel<AbortingDuel, FirstShop>(catalog);

@@ -96,6 +96,24 @@ TEST_F(Deploy, AddedFieldsTakeTheirDefaultsAndOutlastGoingBack) {
     load.expect_no_harm();
 }
 
+TEST_F(Deploy, AWidenedNumberThatNoLongerFitsIsLeftUntouchedByTheEarlierBinary) {
+    EXPECT_EQ(steer(host, upgrade_to("widened"))["drained_rooms"], false);
+    EXPECT_EQ(score_points(ann), 520);
+    leave(ann);
+    TestPlayer bob{host, "bob"};
+    steer(host, {"player", "set", "--id", bob.id.dump(), "--game", "duel", "--field", "gems", "--value",
+                 "8589934592"});
+
+    steer(host, upgrade_to("first"));
+    EXPECT_EQ(buy_gems(ann), 522);
+    bob.send({{"op", "call"}, {"game", "duel"}, {"type", 1}});
+    expect_error(bob, "internal");
+
+    steer(host, upgrade_to("widened"));
+    EXPECT_EQ(buy_gems(bob, 2), 2);
+    EXPECT_EQ(saved_data(host, bob)["gems"], 8589934594);
+}
+
 TEST_F(Deploy, RaisedVersionsMigrateWithoutAbortingARoomAndGoingBackIsRefused) {
     EXPECT_EQ(leave(ann)["reward"], 101);
     Load load{host};

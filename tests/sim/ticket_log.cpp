@@ -40,12 +40,14 @@ void TicketLog::on_command(unsigned host, const std::vector<std::string>& comman
         charged.request = std::stoull(argument(2));
         charged.fee = std::stoll(argument(3));
         charged.mode = argument(4);
-        charged.is_private = !argument(8).empty();
+        if (!argument(8).empty()) charged.code_made_at = codes_.try_emplace(argument(8), now).first->second;
         charged.previous_at = std::exchange(player.last_charge_at, now);
     } else if (is("bind")) {
         Ticket& bound = ticket(argument(0));
         bound.room_hosts.set(argument(5) == "0" ? host : HostBoard::number_of(std::stoull(argument(5))));
         bound.bound_at = std::min(bound.bound_at, now);
+        bound.room_opened_at =
+            std::min(bound.room_opened_at, rooms_.try_emplace(argument(2), now).first->second);
     } else if (is("end")) {
         ticket(argument(0)).ended_at[argument(3)] = now;
     } else if (is("point_to_party") && argument(0).empty() && !player.parties.empty()) {
@@ -138,8 +140,12 @@ bool TicketLog::has_cause(std::string_view refund, const Ticket& ticket, const P
     if (refund == "shutting_down") return had({drain});
     if (refund == "not_stored") return lost_redis;
     if (refund == "mode_removed") return was_mode_changed(ticket, life, false);
-    if (refund == "fee_changed") return was_mode_changed(ticket, life, true);
-    if (refund == "room_full") return ticket.is_private;
+    // A private room keeps the fee that it was made with.
+    if (refund == "fee_changed")
+        return was_mode_changed(ticket, {std::min(life.from, ticket.code_made_at), life.until}, true);
+    if (refund == "closed_by_operator")
+        return was_bound && incidents.has({restore}, {}, {ticket.room_opened_at, life.until});
+    if (refund == "room_full") return ticket.code_made_at != never;
     if (refund == "party_too_large" || refund == "party_disagrees") return was_in_party;
     return false;
 }

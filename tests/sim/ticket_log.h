@@ -48,10 +48,12 @@ private:
         std::uint64_t request = 0;
         std::string mode;
         Coins fee = 0;
-        bool is_private = false;
+        /// For a private room: when its maker was charged.
+        TimePoint code_made_at = never;
         /// The hosts of its rooms, and when it was first bound to one.
         HostSet room_hosts;
         TimePoint bound_at = never;
+        TimePoint room_opened_at = never;
         /// When logic last asked Redis to end it, by reason.
         std::map<std::string, TimePoint, std::less<>> ended_at;
     };
@@ -83,6 +85,9 @@ private:
     bool is_in_world_;
     std::map<std::string, Ticket, std::less<>> tickets_;
     std::map<PlayerId, PlayerHistory> players_;
+    /// When each code was first charged for, and each room first bound to.
+    std::map<std::string, TimePoint> codes_;
+    std::map<std::string, TimePoint> rooms_;
     std::deque<Settings> settings_;
 };
 

@@ -34,7 +34,7 @@ TEST_P(DamagedField, SetsOnePlayerAsideUntilItIsRepaired) {
     TestClient refused{host};
     refused.send({{"op", "login"}, {"device", "the test device of ann"}});
     expect_error(refused, "account_damaged");
-    EXPECT_THAT(host.log(), HasSubstr(key + " is damaged: the field " + GetParam().field));
+    EXPECT_THAT(host.log(), HasSubstr(key + " or a key beside it is damaged: the field " + GetParam().field));
     EXPECT_THAT(host.audit()["findings"].dump(), HasSubstr("player " + id + ": the wallet is damaged"));
 
     host.redis({"HSET", key, GetParam().field, whole});
@@ -50,6 +50,32 @@ INSTANTIATE_TEST_SUITE_P(Each, DamagedField,
                                          Damage{"NoSuchProcess", "server", "200"}),
                          testing::PrintToStringParamName());
 
+TEST(DamagedWallet, KeepsAWonMatchUntilItIsRepaired) {
+    const TestHost host{scoring_host()};
+    int visit = 0;
+    for (const bool is_missing : {true, false}) {
+        TestPlayer ann{host, "ann " + std::to_string(++visit)};
+        ann.play("paid");
+        score(ann, 40, 40);
+        const std::string key = layout::record_key(PlayerId{ann.id.get<std::uint64_t>()});
+        is_missing ? host.redis({"HDEL", key, "coins"}) : host.redis({"HSET", key, "coins", "9e5"});
+        ann.send({{"op", "leave"}});
+        expect_error(ann, "account_damaged");
+        host.redis({"HSET", key, "coins", "990"});
+        EXPECT_EQ(ann.expect("settled")["coins"], 1030);
+    }
+    expect_books(host, 2060);
+}
+
+TEST(DamagedParty, CountsAsEnded) {
+    TestHost host{scoring_host()};
+    TestPlayer ann{host, "ann"};
+    ann.send({{"op", "party_create"}});
+    host.redis({"SET", "rs:party:" + ann.expect("party")["code"].get<std::string>(), "junk junk"});
+    host.kill(Address::logic(0));
+    earn(ann, 10);
+}
+
 TEST(DamagedLedger, KeepsTheResultUntilItIsRepaired) {
     const TestHost host{scoring_host()};
     TestPlayer ann{host, "ann"};
@@ -62,6 +88,7 @@ TEST(DamagedLedger, KeepsTheResultUntilItIsRepaired) {
     expect_error(ann, "account_damaged");
     TestPlayer bob{host, "bob"};
     earn(bob, 10);
+    EXPECT_TRUE(ann.take("resumed").is_null());
 
     host.redis({"RENAME", "kept", key});
     EXPECT_EQ(ann.expect("settled")["coins"], 1030);

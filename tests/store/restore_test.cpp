@@ -48,15 +48,69 @@ TEST(Restore, APlayerWhoIsOnlineKeepsNeitherTheItemNorTheDebtOfALostPurchase) {
     expect_books(host, 800);
 }
 
+/// The restore is noticed only by a count that has risen since the backup.
+void await_pulses(const TestHost& host) {
+    const auto pulses = [&] {
+        const Json counters = host.redis({"KEYS", "rs:pulse:*"});
+        return counters.empty() ? 0 : std::stoi(host.redis({"GET", counters[0]}).get<std::string>());
+    };
+    EXPECT_TRUE(eventually([&, before = pulses()] { return pulses() >= before + 2; }));
+}
+
+TEST(Restore, CallsOffOnlyTheMatchesInWhichAFeeOrAResultWasUndone) {
+    const TestHost host{
+        {.config =
+             "modes.left = {game = 'scoring', fee = 100}\nmodes.joined = {game = 'scoring', fee = 100}\n"
+             "modes.calm = {game = 'scoring', fee = 100}",
+         .binary = scoring_host().binary}};
+    TestPlayer ann{host, "ann"};
+    TestPlayer bob{host, "bob"};
+    TestPlayer cat{host, "cat"};
+    TestPlayer dan{host, "dan"};
+    TestPlayer eve{host, "eve"};
+    ann.play("left");
+    bob.play("left");
+    cat.play("joined");
+    eve.play("calm");
+    back_up(host);
+    leave(bob);
+    dan.play("joined");
+    await_pulses(host);
+    restore(host);
+
+    for (TestPlayer* stayed : {&ann, &cat})
+        stayed->expect("refunded", {{"reason", "closed_by_operator"}, {"coins", 1000}});
+    score(eve, 100, 100);
+    EXPECT_EQ(leave(eve)["coins"], 1000);
+    EXPECT_TRUE(eventually([&] { return host.audit()["open_escrows"] == 0; }));
+    expect_books(host, 5000);
+}
+
+TEST(Restore, EveryGateSignsWithTheSameKeyAfterRedisIsEmptied) {
+    TestHost host{{.flags = {"--gates", "2"}}};
+    const auto reads = [&] {
+        const std::string statistics = host.redis({"INFO", "commandstats"});
+        const std::size_t at = statistics.find("cmdstat_get:calls=");
+        return at == std::string::npos ? 0 : std::stoi(statistics.substr(statistics.find('=', at) + 1));
+    };
+    host.redis({"FLUSHALL"});
+    EXPECT_TRUE(eventually([&] { return host.redis({"EXISTS", "rs:signing-key"}) == 1; }));
+    EXPECT_TRUE(eventually([&, before = reads()] { return reads() >= before + 8; }));
+    Json token = TestClient{host}.login("ann")["token"];
+    host.kill(Address::gate(0));
+    for (int visit = 0; visit < 10; ++visit) {
+        TestClient returning{host};
+        returning.send({{"op", "login"}, {"token", token}});
+        token = returning.expect("logged_in")["token"];
+    }
+}
+
 TEST(Restore, AnIdlePlayerHearsOfItAndPlaysAgainUnderTheSameTicketNumbers) {
     const TestHost host{scoring_host()};
     TestPlayer ann{host, "ann"};
     back_up(host);
     earn(ann, 50);
-    EXPECT_TRUE(eventually([&] {
-        const Json counters = host.redis({"KEYS", "rs:pulse:*"});
-        return !counters.empty() && std::stoi(host.redis({"GET", counters[0]}).get<std::string>()) >= 3;
-    }));
+    await_pulses(host);
     restore(host);
 
     ann.expect("resumed", {{"coins", 1000}});
