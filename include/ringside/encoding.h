@@ -116,7 +116,7 @@ struct StateReader {
         requires(!std::is_const_v<T>)
     void bytes(T* data, std::size_t size) {
         require(size <= rest.size());
-        std::copy_n(rest.data(), size, static_cast<std::uint8_t*>(static_cast<void*>(data)));
+        std::copy_n(rest.data(), size, reinterpret_cast<std::uint8_t*>(data));
         rest = rest.subspan(size);
     }
     template <class T>

@@ -37,6 +37,15 @@ protected:
     ~StoredBytes() = default;
 };
 
+/// The types that this program passes to `to_bytes`.
+inline std::vector<Describe>& written_types() {
+    static std::vector<Describe> types;
+    return types;
+}
+
+template <class T>
+inline const bool is_listed_as_written = (written_types().push_back(description_of<T>), true);
+
 }  // namespace detail
 
 template <class T>
@@ -46,6 +55,7 @@ void append_bytes(const T& value, std::vector<std::uint8_t>& out) {
 
 template <class T>
 Encoded to_bytes(const T& value) {
+    static_cast<void>(detail::is_listed_as_written<T>);
     Encoded out{description_of<T>};
     detail::encode(value, out);
     return out;

@@ -11,24 +11,26 @@ enum class CodeOwner : std::uint8_t { engine, game };
 /// a game, and around the work that it does when a game calls it. Only the game's part counts against it.
 class RunningCode {
 public:
-    explicit RunningCode(CodeOwner owner) : outer_(note_->load(std::memory_order_relaxed)) { set(owner); }
+    explicit RunningCode(CodeOwner owner) : outer_(kept_note->load(std::memory_order_relaxed)) { set(owner); }
     RunningCode(const RunningCode&) = delete;
     RunningCode& operator=(const RunningCode&) = delete;
     ~RunningCode() { set(outer_); }
 
     /// Chooses where the note is kept, such as in memory that outlives the process. Null: nobody reads it.
-    static void keep_note_in(std::atomic<CodeOwner>* note) { note_ = note != nullptr ? note : &unread_; }
+    static void keep_note_in(std::atomic<CodeOwner>* note) {
+        kept_note = note != nullptr ? note : &unread_note;
+    }
 
 private:
     static void set(CodeOwner owner) {
         // A signal handler reads the note, so the compiler must not move work across it.
         std::atomic_signal_fence(std::memory_order_seq_cst);
-        note_->store(owner, std::memory_order_relaxed);
+        kept_note->store(owner, std::memory_order_relaxed);
         std::atomic_signal_fence(std::memory_order_seq_cst);
     }
 
-    static inline std::atomic<CodeOwner> unread_;
-    static inline std::atomic<CodeOwner>* note_ = &unread_;
+    static inline std::atomic<CodeOwner> unread_note;
+    static inline std::atomic<CodeOwner>* kept_note = &unread_note;
     CodeOwner outer_;
 };
 

@@ -4,11 +4,15 @@
 
 #include "persist/layout.h"
 #include "persist/redis/blocking.h"
+#include "shape/value.h"
 
 namespace ringside {
 namespace {
 
 using DifferenceKind = shape::Difference::Kind;
+
+// Format 1 gave out ids from 1 up.
+constexpr std::uint64_t sampled_players = 500;
 
 void add_once(std::vector<std::string>& sentences, std::string sentence) {
     if (std::ranges::count(sentences, sentence) == 0) sentences.push_back(std::move(sentence));
@@ -27,9 +31,41 @@ std::string fix_for(const shape::Difference& difference, std::string_view otherw
 
 }  // namespace
 
-RegisteredShapes Compatibility::read_shapes(const RedisEndpoint& redis) {
-    return BlockingRedis{redis, RedisAccess::read_only}.ask({"HGETALL", layout::shapes_key},
-                                                            RegisteredShapes::read);
+Compatibility::Store Compatibility::read_store(const RedisEndpoint& redis, const Build& next) {
+    BlockingRedis link{redis, RedisAccess::read_only};
+    const auto as_text = [](const redisReply& reply) { return std::string{text_of(reply)}; };
+    Store store{link.ask({"HGETALL", layout::shapes_key}, RegisteredShapes::read)};
+    if (link.ask({"GET", layout::format_1::last_player_key}, as_text).empty()) return store;
+    for (const auto& [name, game] : next.games) {
+        if (game.saved_shape.empty() || store.shapes.first.contains({name, game.saved_version})) continue;
+        for (std::uint64_t id = 1; id <= sampled_players; ++id) {
+            try {
+                const std::string stored =
+                    link.ask({"HGET", layout::record_key(PlayerId{id}), "data:" + name}, as_text);
+                shape::SavedData data = shape::decode_saved(bytes_of(stored));
+                if (data.version == game.saved_version) store.samples.emplace(name, std::move(data));
+            } catch (const std::runtime_error&) {
+                // One damaged record must not keep the host from starting.
+                break;
+            }
+        }
+    }
+    return store;
+}
+
+void Compatibility::check_samples(const std::multimap<std::string, shape::SavedData>& samples) {
+    for (const auto& [name, game] : next_.games) {
+        const auto [first, last] = samples.equal_range(name);
+        const auto fits = [this, &text = game.saved_shape](const auto& sample) {
+            return shape::fits(shapes_.add(text).root(), sample.second.bytes);
+        };
+        if (first == last || std::any_of(first, last, fits)) continue;
+        add_once(
+            refusals_,
+            name +
+                ", saved data: it was stored with no field names, and does not fit this binary's struct. "
+                "Start this release once with the struct unchanged");
+    }
 }
 
 bool Compatibility::is_stored(const SavedShape& shape) const {
@@ -137,7 +173,7 @@ bool Compatibility::check_match(const std::string& name, const Build::Game& runn
 }
 
 void Compatibility::refuse_if_unsafe() const {
-    if (refusals_.empty()) return;
+    if (is_safe()) return;
     throw Failure{fmt::format("this binary would lose or misread stored data, so nothing was changed:\n  {}",
                               fmt::join(refusals_, "\n  "))};
 }

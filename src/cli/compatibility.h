@@ -3,6 +3,7 @@
 #include "base/config.h"
 #include "cli/build.h"
 #include "persist/shape_registry.h"
+#include "shape/saved_data.h"
 
 namespace ringside {
 
@@ -11,19 +12,28 @@ class Compatibility {
 public:
     Compatibility(Build next, RegisteredShapes stored) : next_(std::move(next)), stored_(std::move(stored)) {}
 
+    struct Store {
+        RegisteredShapes shapes;
+        /// By game, some saved data that has no shape. It will be taken to have the first one that is
+        /// registered.
+        std::multimap<std::string, shape::SavedData> samples;
+    };
+
     /// Throws a Failure if Redis cannot be read.
-    static RegisteredShapes read_shapes(const RedisEndpoint& redis);
+    static Store read_store(const RedisEndpoint& redis, const Build& next);
 
     /// Counts the shapes of a running binary as stored, since it may be just about to store them.
     void add_running(const Build& running);
 
     /// Players' saved data, in every shape that is stored.
     void check_saved_data();
+    void check_samples(const std::multimap<std::string, shape::SavedData>& samples);
     /// The matches that `running` is playing. False if they must end before the next binary takes over.
     bool check_matches(const Build& running);
 
     /// Sentences that each name a game and a field.
     [[nodiscard]] const std::vector<std::string>& changes() const { return changes_; }
+    [[nodiscard]] bool is_safe() const { return refusals_.empty(); }
     /// Throws a Failure that lists each change that would lose or misread data, with its fix.
     void refuse_if_unsafe() const;
 

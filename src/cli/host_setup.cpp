@@ -75,10 +75,11 @@ bool resume_or_clear(const RunDirectory& run, const Config::Processes& counts) {
     return true;
 }
 
-void check_stored_data(const Catalog& catalog, RegisteredShapes stored, const std::filesystem::path& data,
+void check_stored_data(const Catalog& catalog, Compatibility::Store store, const std::filesystem::path& data,
                        const RunDirectory& run) {
-    Compatibility compatibility{Build::of(catalog), std::move(stored)};
+    Compatibility compatibility{Build::of(catalog), std::move(store.shapes)};
     compatibility.check_saved_data();
+    compatibility.check_samples(store.samples);
     StoredRooms rooms{run};
     for (unsigned index = 0; index < max_room_servers; ++index) {
         if (is_room_binary_pinned(data, Address::room(index))) continue;

@@ -21,7 +21,7 @@ bool resume_or_clear(const RunDirectory& run, const Config::Processes& counts);
 
 /// Throws a Failure if this binary would lose or misread players' saved data, or the matches that have
 /// survived.
-void check_stored_data(const Catalog& catalog, RegisteredShapes stored, const std::filesystem::path& data,
+void check_stored_data(const Catalog& catalog, Compatibility::Store store, const std::filesystem::path& data,
                        const RunDirectory& run);
 
 /// Ends any drain, and forgets what the board says of the processes that are not running.

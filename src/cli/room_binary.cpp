@@ -12,8 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path pinned_binary(const fs::path& data, Address process) { return data / "bin" / process.name(); }
-
 std::optional<Address> pinned_room_taking_players(const fs::path& data, const RunDirectory& run) {
     for (unsigned index = 0; index < max_room_servers; ++index) {
         const Address room = Address::room(index);
@@ -26,12 +24,19 @@ std::optional<Address> pinned_room_taking_players(const fs::path& data, const Ru
 
 }  // namespace
 
+fs::path pinned_binary(const fs::path& data, Address process) { return data / "bin" / process.name(); }
+
 void pin_room_binary(const fs::path& data, Address process, int pid) {
     if (is_room_binary_pinned(data, process)) return;
     // An interrupted copy must never be run.
     const fs::path draft = data / "bin/draft";
     fs::remove(draft);
-    fs::copy_file(fmt::format("/proc/{}/exe", pid), draft);
+    const fs::path running = fmt::format("/proc/{}/exe", pid);
+    if (std::error_code error; !fs::copy_file(running, draft, error)) {
+        // A process that has just died has no binary to keep.
+        if (error == std::errc::no_such_file_or_directory) return;
+        throw fs::filesystem_error{"cannot keep a room process's binary", running, draft, error};
+    }
     fs::rename(draft, pinned_binary(data, process));
 }
 

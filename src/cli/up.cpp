@@ -26,8 +26,8 @@ struct Blueprint {
 };
 
 /// Under systemd, a host starts while Redis is away. Logic then still refuses whatever data it cannot read.
-RegisteredShapes shapes_if_reachable(const RedisEndpoint& redis) try {
-    return Compatibility::read_shapes(redis);
+Compatibility::Store store_if_reachable(const RedisEndpoint& redis, const Catalog& catalog) try {
+    return Compatibility::read_store(redis, Build::of(catalog));
 } catch (const Failure& failure) {
     log::warning("starting without a look at the shapes of the saved data: {}", failure.what());
     return {};
@@ -128,7 +128,8 @@ private:
             check_redis(redis_of(config_, run));
         }
         if (!has_served_)
-            check_stored_data(catalog_, Compatibility::read_shapes(redis_of(config_, run)), data_, run);
+            check_stored_data(
+                catalog_, Compatibility::read_store(redis_of(config_, run), Build::of(catalog_)), data_, run);
         for (const Address process : processes_of(config_.processes)) {
             supervisor.add(process, role_command(process));
         }
@@ -224,7 +225,7 @@ int run_prepare(const HostFlags& flags, const Catalog& catalog) {
     const RunDirectory run = prepare_run_directory(flags.directory, flags.run_directory);
     resume_or_clear(run, config.processes);
     const Board board = Board::open_or_create(run, config.processes.logics);
-    check_stored_data(catalog, shapes_if_reachable(*config.redis), flags.directory, run);
+    check_stored_data(catalog, store_if_reachable(*config.redis, catalog), flags.directory, run);
     enter_world(config, board.boot());
     release_reserve(run);
     {

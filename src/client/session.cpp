@@ -316,8 +316,8 @@ void ClientSession::State::on_logged_in(const wire::LoggedIn& answer, std::uint3
                                  flatbuffers::GetString(answer.name()),
                                  {token.begin(), token.end()}};
     if (returning) {
-        // The game does not see a move to another host.
-        if (outage_since_) events_.emplace_back(event::Resumed{status});
+        // The game does not see a move to another host, unless it took a new login, perhaps to a new account.
+        if (outage_since_ || new_login) events_.emplace_back(event::Resumed{status});
     } else {
         const std::optional<Pending> login = take_pending(request);
         if (!login || !login->is<request::Login>()) return;

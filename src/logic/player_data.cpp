@@ -50,11 +50,13 @@ PlayerAgent::GameCopy PlayerAgent::read_data(const GameData& stored) {
         if (!stored.kept.empty()) copy.kept = from_bytes<std::vector<MatchChanges>>(stored.kept);
         shape::SavedData saved = shape::decode_saved(stored.saved);
         saved.shape = shard_.shape_registry.known().shape_of(stored.game, saved.version, saved.shape);
-        copy.saved = shard_.game_lobbies.at(stored.game).read(id_, saved);
+        GameLobby& lobby = shard_.game_lobbies.at(stored.game);
+        copy.saved = lobby.read(id_, saved);
+        // Data that only a later binary can read is no failure of this one, and must not undo a going back.
+        if (!copy.saved && saved.version < lobby.version()) shard_.runtime.gauges().add(Gauge::hooks_failed);
     } catch (const std::runtime_error& error) {
         log::error({.player = id_}, "the saved data of {} cannot be read: {}", stored.game, error.what());
     }
-    if (!copy.saved) shard_.runtime.gauges().add(Gauge::hooks_failed);
     return copy;
 }
 

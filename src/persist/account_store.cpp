@@ -105,11 +105,20 @@ void AccountStore::open_session(PlayerId player, std::vector<std::string> comman
             return refuse(ErrorCode::account_damaged);
         }
         // The login does not wait for this.
-        if (fields.text() == "created") {
-            link_.send({"HSET", layout::players_key, std::to_string(raw(player)), layout::has_wallet},
-                       [](const redisReply* noted) { succeeded(noted, "to note a new wallet"); });
-        }
+        if (fields.text() == "created") note_wallet(player);
         done(account);
+    });
+}
+
+void AccountStore::note_wallet(PlayerId player) {
+    const auto mark = [this, player](const char* state) {
+        link_.send({"HSET", layout::players_key, std::to_string(raw(player)), state},
+                   [](const redisReply* noted) { succeeded(noted, "to note a new wallet"); });
+    };
+    mark(layout::has_wallet);
+    // If a restore came just before the mark, the audit would miss this wallet for ever.
+    link_.send({"EXISTS", layout::record_key(player)}, [mark](const redisReply* found) {
+        if (succeeded(found, "to check a new wallet") && found->integer == 0) mark(layout::id_is_taken);
     });
 }
 

@@ -319,11 +319,14 @@ register_logic_step('end', function(keys, player, fence, escrow, attempt, room, 
         'matches', digits(matches), 'rating_change', digits(rating - old_rating), 'seen', seen, 'escrow', '',
     }
 
-    for _, change in ipairs({ { 'data:' .. game, data }, { 'kept:' .. game, kept },
-        { 'failed_ticket', has_failed ~= '' and player.ticket or '' } }) do
-        if change[2] ~= '' then
-            table.insert(changes, change[1])
-            table.insert(changes, change[2])
+    local extras = {
+        { 'data:' .. game, data }, { 'kept:' .. game, kept },
+        { 'failed_ticket', has_failed ~= '' and player.ticket or '' },
+    }
+    for _, extra in ipairs(extras) do
+        if extra[2] ~= '' then
+            table.insert(changes, extra[1])
+            table.insert(changes, extra[2])
         end
     end
 

@@ -87,7 +87,8 @@ bool LiveRoom::take_saved_data(SeatState& held, const control::SeatRequestT& req
 } catch (const std::exception& error) {
     log::error({held.player.id, id()}, "the saved data of {} cannot be read: {}", state_.mode.game,
                error.what());
-    context_.runtime.gauges().add(Gauge::hooks_failed);
+    if (request.saved_version < shapes_.own().saved_version)
+        context_.runtime.gauges().add(Gauge::hooks_failed);
     return false;
 }
 

@@ -5,7 +5,7 @@
 namespace ringside::shape {
 
 std::string Difference::describe() const {
-    const std::string field = path.empty() ? "the value" : "the field " + path;
+    std::string field = path.empty() ? "the value" : "the field " + path;
     switch (kind) {
         case Kind::added: return field + " is new, and takes its default";
         case Kind::renamed: return fmt::format("{} was {}", field, detail);

@@ -198,7 +198,7 @@ Json to_json_or_hex(const Shape* shape, Bytes bytes) {
     return shape != nullptr ? to_json(*shape, bytes) : show({.kind = Kind::opaque}, bytes);
 }
 
-Edit set_field(const Shape& shape, Bytes bytes, std::string_view path, const Json& value) {
+Edit set_field(const Shape& shape, Bytes bytes, std::string_view path, const Json& value) try {
     Json whole = to_json(shape, bytes);
     if (!std::ranges::equal(encode_json(shape, whole), bytes))
         throw Unreadable{"JSON cannot hold this data exactly, so an edit could change other fields"};
@@ -215,8 +215,11 @@ Edit set_field(const Shape& shape, Bytes bytes, std::string_view path, const Jso
     try {
         return {encode_json(shape, whole), std::move(before)};
     } catch (const Unreadable& error) {
-        throw Unreadable{fmt::format("{} {}: {}", exists ? "cannot set" : "cannot add", path, error.what())};
+        throw Unreadable{fmt::format(
+            "{} {}: {}", exists ? "cannot set" : "there is no field or fitting map key", path, error.what())};
     }
+} catch (const Json::out_of_range&) {
+    throw Unreadable{fmt::format("there is no field {:.200}", path)};
 }
 
 }  // namespace ringside::shape

@@ -7,10 +7,14 @@ namespace {
 
 using Kind = Type::Kind;
 
-bool knows_of(const Type& type, const FormerField& former) {
-    return std::ranges::any_of(type.former_fields, [&](const FormerField& own) {
-        return own.name == former.name && own.new_name == former.new_name;
-    });
+/// `former` is in the list of `owner`. A name that was used again may be listed again, so the entries are
+/// counted.
+bool knows_of(const Type& type, const Type& owner, const FormerField& former) {
+    const auto is_same = [&](const FormerField& other) {
+        return other.name == former.name && other.new_name == former.new_name;
+    };
+    return std::ranges::count_if(type.former_fields, is_same) >
+           std::count_if(owner.former_fields.data(), &former, is_same);
 }
 
 /// What `to` calls each field of `from`. A name is empty for a field that `to` has dropped.
@@ -21,13 +25,13 @@ std::vector<std::string_view> names_in(const Type& to, const Type& from) {
         const auto is_earlier_name = [&](const FormerField& other) { return other.new_name == former->name; };
         const bool has_old_name = std::ranges::count(to.field_names, former->name) != 0 ||
                                   std::ranges::any_of(from.former_fields, is_earlier_name);
-        if (knows_of(to, *former) || !has_old_name) continue;
+        if (knows_of(to, from, *former) || !has_old_name) continue;
         // A field that has taken the old name since then has another meaning.
         std::ranges::replace(names, former->name, std::string_view{"?"});
         if (!former->new_name.empty()) std::ranges::replace(names, former->new_name, former->name);
     }
     for (const FormerField& former : to.former_fields) {
-        if (!knows_of(from, former)) std::ranges::replace(names, former.name, former.new_name);
+        if (!knows_of(from, to, former)) std::ranges::replace(names, former.name, former.new_name);
     }
     return names;
 }
@@ -93,17 +97,17 @@ void Plan::plan_number(Step& step) {
     plan_enum(step);
 }
 
-/// A value follows its name. If the name is gone, it keeps its number, unless another value has moved there.
+/// A value follows its name. One whose name is gone has no place, since its number may now mean something
+/// else.
 void Plan::plan_enum(Step& step) {
     for (const Type::Enumerator& old : step.from->enumerators) {
         const Type::Enumerator* same_name = step.to->enumerator_named(old.name);
-        const Type::Enumerator* same_value = step.to->enumerator_of(old.value);
-        if (same_name != nullptr) {
-            if (same_name != same_value) step.moved_values[old.value] = same_name->value;
-        } else if (same_value != nullptr && step.from->enumerator_named(same_value->name) != nullptr) {
+        if (same_name == nullptr) {
             step.moved_values[old.value] = std::nullopt;
             differences_.push_back(
                 {Difference::Kind::narrowed, step.path, fmt::format("it lacks {}", old.name)});
+        } else if (same_name->value != old.value) {
+            step.moved_values[old.value] = same_name->value;
         }
     }
 }

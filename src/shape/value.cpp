@@ -76,6 +76,7 @@ std::vector<Bytes> split(const Type& type, Bytes value) {
     if (type.kind == Kind::variant) return {value.subspan(sizeof(std::uint32_t))};
     std::vector<Bytes> parts;
     const std::size_t length = take_length(type, value);
+    parts.reserve(length);
     for (std::size_t index = 0; index < length; ++index)
         parts.push_back(take_value(part_of(type, index), value));
     return parts;

@@ -128,7 +128,9 @@ TEST(Upgrade, MovesEveryProcessAndEndsNoMatch) {
     TestPlayer ann{host, "ann"};
     ann.play("paid");
     score(ann, 2, 2);
-    EXPECT_EQ(steer(host, {"upgrade"}), (Json{{"restarted", 4}, {"drained_rooms", false}}));
+    EXPECT_EQ(
+        steer(host, {"upgrade"}),
+        (Json{{"dry_run", false}, {"restarted", 4}, {"drained_rooms", false}, {"changes", Json::array()}}));
     for (const Address process : {Address::gate(0), Address::logic(0), Address::match(), Address::room(0)}) {
         EXPECT_EQ(program_of(host, process).parent_path(), host.directory() / "bin");
     }

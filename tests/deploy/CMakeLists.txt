@@ -7,7 +7,7 @@ ringside_test(deploy SOURCES hooks_test.cpp inspect_test.cpp upgrade_test.cpp LI
 target_compile_definitions(deploy_test PRIVATE RINGSIDE_RELEASES="${PROJECT_BINARY_DIR}/release_"
     RINGSIDE_TEST_SERVER="$<TARGET_FILE:test_server>")
 
-foreach(release first swapped added widened migrated careless faulty aborting)
+foreach(release first swapped added widened migrated careless faulty echoing aborting)
     add_executable(release_${release} main.cpp)
     target_compile_definitions(release_${release} PRIVATE RINGSIDE_RELEASE="${release}")
     target_link_libraries(release_${release} PRIVATE ringside_test_releases)

@@ -129,6 +129,7 @@ public:
     [[nodiscard]] std::uint32_t version() const override { return 2; }
     MigratedSaved migrate(std::uint32_t /*old_version*/, Bytes old) override {
         const auto earlier = from_bytes<first::Saved>(old);
+        if (earlier.gems == 6013) throw std::runtime_error{"an unlucky number"};
         return {earlier.notes, static_cast<double>(earlier.gems), earlier.trophies};
     }
 };
@@ -157,6 +158,15 @@ private:
     }
 };
 
+/// A new rule under the same version: each input is answered twice.
+class EchoingDuel final : public FirstDuel {
+public:
+    void on_input(Room& room, Seat seat, Message input) override {
+        FirstDuel::on_input(room, seat, input);
+        room.send(seat, {0, {}});
+    }
+};
+
 class AbortingDuel final : public FirstDuel {
 public:
     void on_tick(Room& /*room*/) override { throw std::logic_error{"a new bug"}; }
@@ -182,6 +192,7 @@ int run_release(std::string_view release, int argc, char** argv) {
     if (release == "widened") add_plain_duel<WidenedSaved, first::State>(catalog);
     if (release == "careless") add_plain_duel<careless::Saved, careless::State>(catalog);
     if (release == "faulty") add_duel<FirstDuel, FaultyShop>(catalog);
+    if (release == "echoing") add_duel<EchoingDuel, FirstShop>(catalog);
     if (release == "aborting") add_duel<AbortingDuel, FirstShop>(catalog);
     if (release == "migrated")
         add_duel<Duel<MigratedSaved, first::State, first::Loot>, MigratingShop>(catalog).version = 2;

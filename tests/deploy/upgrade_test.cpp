@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include "deploy/duel.h"
@@ -45,6 +46,14 @@ private:
     const TestHost& host_;
     Subprocess bots_;
 };
+
+/// Sends a lobby request ten times a second, until it is destroyed.
+std::jthread keep_buying(TestClient& player, int gems) {
+    return std::jthread{[&player, gems](const std::stop_token& stop) {
+        for (; !stop.stop_requested(); std::this_thread::sleep_for(100ms))
+            player.send({{"op", "call"}, {"game", "duel"}, {"type", gems}});
+    }};
+}
 
 /// Ann has 520 gems, and one point in a match that goes on.
 class Deploy : public testing::Test {
@@ -104,13 +113,15 @@ TEST_F(Deploy, AWidenedNumberThatNoLongerFitsIsLeftUntouchedByTheEarlierBinary) 
     steer(host, {"player", "set", "--id", bob.id.dump(), "--game", "duel", "--field", "gems", "--value",
                  "8589934592"});
 
+    std::jthread shopper = keep_buying(bob, 0);
     steer(host, upgrade_to("first"));
+    shopper = {};
     EXPECT_EQ(buy_gems(ann), 522);
-    bob.send({{"op", "call"}, {"game", "duel"}, {"type", 1}});
     expect_error(bob, "internal");
 
     steer(host, upgrade_to("widened"));
-    EXPECT_EQ(buy_gems(bob, 2), 2);
+    TestPlayer returned{host, "bob"};
+    EXPECT_EQ(buy_gems(returned, 2), 2);
     EXPECT_EQ(saved_data(host, bob)["gems"], 8589934594);
 }
 
@@ -175,15 +186,58 @@ TEST_F(Deploy, AnUpgradeThatAbortsAMatchStopsAndGoesBack) {
 }
 
 TEST_F(Deploy, AnUpgradeWhoseHooksFailStopsAndGoesBack) {
-    std::jthread shopper{[&](const std::stop_token& stop) {
-        TestPlayer bob{host, "bob"};
-        for (; !stop.stop_requested(); std::this_thread::sleep_for(100ms))
-            bob.send({{"op", "call"}, {"game", "duel"}, {"type", 1}});
-    }};
+    TestPlayer bob{host, "bob"};
+    std::jthread shopper = keep_buying(bob, 1);
     expect_refusal(host, upgrade_to("faulty"), "hooks failed");
     shopper = {};
     EXPECT_EQ(buy_gems(ann, 1), 521);
     EXPECT_EQ(leave(ann)["reward"], 101);
+}
+
+TEST_F(Deploy, ARoomProcessThatIsKilledBeforeItsTurnKeepsItsMatches) {
+    TestPlayer bob{host, "bob"};
+    bob.play("long");
+    score_points(bob);
+    const int first = host.pid(Address::room(0));
+    Subprocess upgrade{{host.binary(), "upgrade", "--dir", host.directory(), "--binary", release("echoing")}};
+    EXPECT_TRUE(eventually([&] { return host.pid(Address::room(0)) != first; }));
+    host.kill(Address::room(1));
+    EXPECT_EQ(upgrade.finish(2 * patience).status, 0);
+    for (TestPlayer* player : {&ann, &bob}) EXPECT_EQ(leave(*player)["reward"], 101);
+}
+
+TEST_F(Deploy, AMigrationThatFailsForOnePlayerDoesNotLockOutThoseItHasMigrated) {
+    leave(ann);
+    TestPlayer bob{host, "bob"};
+    buy_gems(bob, 6013);
+    std::jthread shopper = keep_buying(bob, 0);
+    expect_refusal(host, upgrade_to("migrated"), "stays on the new one");
+    shopper = {};
+    EXPECT_EQ(buy_gems(ann, 1), 522);
+
+    Arguments repair{"player", "set",     "--id", bob.id.dump(), "--game",
+                     "duel",   "--field", "gems", "--value",     "14"};
+    expect_refusal(host, repair, "--data-version 1");
+    repair.insert(repair.end(), {"--data-version", "1"});
+    steer(host, repair);
+    TestPlayer repaired{host, "bob"};
+    EXPECT_EQ(buy_gems(repaired, 1), 15);
+}
+
+TEST(DeployOnDataWithNoShape, AFirstStartWithAnotherStructIsRefused) {
+    const TestRedis redis{{"--appendfsync", "always"}};
+    redis.run({"SET", "rs:format", "1"});
+    redis.run({"SET", "rs:last-player", "1"});
+    // Version 1, with 520 gems, no trophies and no notes.
+    redis.run({"HSET", "rs:{1}:player", "data:duel", std::string{"\1\0\0\0\x08\2\0\0\0\0\0\0\0\0\0\0", 16}});
+    const TempDirectory folder;
+    std::ofstream{folder.path() / "host.toml"}
+        << fmt::format("redis.url = 'unix://{}'\nmodes.long.game = 'duel'", redis.endpoint().unix_socket);
+    const Outcome refused = run_program({release("added"), "up", "--dir", folder.path() / "data", "--config",
+                                         folder.path() / "host.toml", "--port", "0"});
+    EXPECT_EQ(refused.status, 1);
+    EXPECT_THAT(refused.errors, HasSubstr("with the struct unchanged"));
+    EXPECT_EQ(redis.run({"EXISTS", "rs:shapes"}), "0");
 }
 
 TEST(DeployOnTwoHosts, AnOldHostKeepsTheFieldsThatANewOneWrote) {

@@ -166,6 +166,42 @@ TEST_F(Builds, AnEnumsValueFollowsItsName) {
     EXPECT_THROW(load<std::vector<Old>>(), Unreadable);
 }
 
+TEST_F(Builds, AnEnumsValueThatIsReplacedIsNeverTakenForTheNewOne) {
+    enum class Old : std::uint8_t { sword, bow };
+    enum class New : std::uint8_t { sword, wand };
+    EXPECT_THAT((differences<Old, New>()), ElementsAre(HasSubstr("it lacks bow")));
+    store(Old::bow);
+    EXPECT_THROW(load<New>(), Unreadable);
+}
+
+struct UsedAgain {
+    std::uint32_t gems = 0;
+    std::uint32_t trophies = 0;
+
+    static constexpr std::array former_fields{dropped("trophies")};
+};
+
+struct DroppedAgain {
+    std::uint32_t gems = 0;
+
+    static constexpr std::array former_fields{dropped("trophies"), dropped("trophies")};
+};
+
+TEST_F(Builds, ANameCanBeDroppedUsedAgainAndDroppedAgain) {
+    store(Wallet{.gems = 5, .trophies = 7});
+    EXPECT_EQ(load<UsedAgain>().trophies, 0);
+    EXPECT_THAT((differences<UsedAgain, DroppedAgain>()), ElementsAre("the field trophies is dropped"));
+}
+
+TEST_F(Builds, ChangesOfAnotherBuildAreNeverReadByPosition) {
+    struct Loot {
+        std::uint32_t trophies = 0;
+    };
+    const Buffer bytes{100, 0, 0, 0};
+    const ReadByName by_name{shapes, &shapes.add("{rubies:u32}"), bytes};
+    EXPECT_THAT([&] { from_bytes<Loot>(bytes); }, ThrowsMessage<Unreadable>(HasSubstr("rubies")));
+}
+
 struct Taller {
     int height = 4;
     std::vector<Taller> branches;

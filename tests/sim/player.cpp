@@ -16,6 +16,9 @@ Player::Player(Setting& setting, Hosts& hosts, Gossip& gossip, unsigned number)
 void Player::on_restore() {
     book_.make_void();
     drops_by_restore_ = 2;
+    // The phone may have yet to notice that its connection has ended.
+    if (!away_since_ && socket_ && socket_->closed_by_gate_at != never)
+        away_since_ = socket_->closed_by_gate_at;
     note_presence();
     if (!is_online_) away_since_ = world_.now();
 }

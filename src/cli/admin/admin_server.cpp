@@ -198,7 +198,8 @@ private:
         const Json value = Json::parse(body_field<std::string>(request, "value"), nullptr, false);
         if (value.is_discarded())
             throw Refusal{400, R"(the value must be JSON, such as 12, true or "text" with its quotes)"};
-        const Json before = players.set_saved(player, game, field, value);
+        const Json before =
+            players.set_saved(player, {game, field, value, body_field<std::uint32_t>(request, "version")});
         log::record({player},
                     fmt::format("the operator set {} of {} from {} to {}", field, game,
                                 before.dump(-1, ' ', false, Json::error_handler_t::replace), value.dump()));

@@ -84,7 +84,7 @@ std::span<const NamedGauge> named_gauges() {
         NamedGauge{"hooks_failed", Role::logic, Gauge::hooks_failed,
                    "Requests, results and migrations that a game's lobby failed on."},
         NamedGauge{"migrations_failed", Role::room, Gauge::hooks_failed,
-                   "Seats that were refused because a room could not read the saved data."},
+                   "Seats that were refused because a room could not migrate the saved data."},
         NamedGauge{"changes_kept", Role::logic, Gauge::changes_kept,
                    "Results whose changes to saved data were kept for a later binary."},
     };

@@ -123,6 +123,7 @@ Json Players::show(PlayerId player) {
         if (field.starts_with(data_prefix) && !value.empty()) {
             const std::string game = field.substr(data_prefix.size());
             shown["saved"][game] = view.show(game, value);
+            shown["saved_versions"][game] = SavedDataView::version_of(value);
         }
         if (field.starts_with(kept_prefix) && !value.empty())
             shown["kept_changes"].push_back(field.substr(kept_prefix.size()));
@@ -166,12 +167,12 @@ Json Players::export_all(PlayerId player) {
 
 Json Players::shape_fields() { return ask({"HGETALL", layout::shapes_key}); }
 
-Json Players::set_saved(PlayerId player, const std::string& game, const std::string& field,
-                        const Json& value) try {
+Json Players::set_saved(PlayerId player, const SavedDataView::Edit& edit) try {
+    const std::string& game = edit.game;
     const auto own = launch_.catalog.games.find(game);
     const std::string stored = record(player)[std::string{data_prefix} + game];
-    const SavedDataView::Change change = saved_data().set(
-        game, stored, own != launch_.catalog.games.end() ? &own->second : nullptr, field, value);
+    const SavedDataView::Change change =
+        saved_data().set(stored, own != launch_.catalog.games.end() ? &own->second : nullptr, edit);
     if (step("edit_data", player, {game, stored, change.stored}) != "applied")
         throw Failure{"the player changed the data just now; try again"};
     desk_.player_changed(player, wire::KickReason::logged_in_elsewhere);

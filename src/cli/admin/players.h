@@ -32,7 +32,7 @@ public:
     Json ledger(PlayerId player, std::int64_t from, std::int64_t count);
     Json export_all(PlayerId player);
     /// Sets one field of a game's saved data, and returns what it was.
-    Json set_saved(PlayerId player, const std::string& game, const std::string& field, const Json& value);
+    Json set_saved(PlayerId player, const SavedDataView::Edit& edit);
     /// The fields of `layout::shapes_key`.
     Json shape_fields();
     Json grant(PlayerId player, Coins amount, const std::string& reason, const std::string& key);

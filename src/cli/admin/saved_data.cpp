@@ -1,5 +1,7 @@
 #include "cli/admin/saved_data.h"
 
+#include <fmt/format.h>
+
 namespace ringside::admin {
 
 shape::SavedData SavedDataView::decode(const std::string& game, const std::string& stored) {
@@ -9,6 +11,12 @@ shape::SavedData SavedDataView::decode(const std::string& game, const std::strin
     shape::SavedData data = shape::decode_saved(bytes_of(stored));
     data.shape = registered_.shape_of(game, data.version, data.shape);
     return data;
+}
+
+std::uint32_t SavedDataView::version_of(const std::string& stored) try {
+    return shape::decode_saved(bytes_of(stored)).version;
+} catch (const shape::Unreadable&) {
+    return 0;
 }
 
 shape::Json SavedDataView::show(const std::string& game, const std::string& stored) try {
@@ -27,9 +35,8 @@ shape::Json SavedDataView::show(const std::string& game, const std::string& stor
     return shape::to_json_or_hex(nullptr, bytes_of(stored));
 }
 
-SavedDataView::Change SavedDataView::set(const std::string& game, const std::string& stored,
-                                         const GameType* own, const std::string& path,
-                                         const shape::Json& value) {
+SavedDataView::Change SavedDataView::set(const std::string& stored, const GameType* own, const Edit& wanted) {
+    const std::string& game = wanted.game;
     shape::SavedData data = decode(game, stored);
     const std::unique_ptr<Lobby> lobby = own != nullptr && own->create_lobby ? own->create_lobby() : nullptr;
     if (const shape::Shape* shape = lobby ? shape::shape_of(shapes_, *lobby) : nullptr) {
@@ -41,11 +48,19 @@ SavedDataView::Change SavedDataView::set(const std::string& game, const std::str
             data = shape::bring_up_to_date(shapes_, *lobby, std::move(data));
         }
     }
+    // A migration may change a field's unit, and would then change the new value too.
+    if (const std::uint32_t meant = wanted.version != 0 || !lobby ? wanted.version : lobby->version();
+        meant != 0 && meant != data.version) {
+        throw shape::Unreadable{
+            fmt::format("the player's data has version {0}, not {1}. To give a value in the terms of "
+                        "version {0}, pass --data-version {0}",
+                        data.version, meant)};
+    }
     if (data.shape == shape::Hash::none)
         throw shape::Unreadable{"there is no game " + game + " whose saved data has fields"};
 
     const shape::Shape& shape = shapes_.at(data.shape);
-    shape::Edit edit = shape::set_field(shape, data.bytes, path, value);
+    shape::Edit edit = shape::set_field(shape, data.bytes, wanted.path, wanted.value);
     if (edit.bytes.size() > std::max(max_saved_bytes, data.bytes.size()))
         throw shape::Unreadable{"saved data may have 64 KiB at most"};
     data.bytes = std::move(edit.bytes);

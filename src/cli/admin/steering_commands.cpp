@@ -118,11 +118,13 @@ private:
         grant.add_option("--key", key_, "Names this grant, such as a support case; a repeat has no effect")
             ->required();
         CLI::App& set = add_step("set", "Set one field of a game's saved data", [this] {
-            return ask("POST", player_path("/saved"), {{"game", game_}, {"field", key_}, {"value", text_}});
+            return ask("POST", player_path("/saved"),
+                       {{"game", game_}, {"field", key_}, {"value", text_}, {"version", data_version_}});
         });
         set.add_option("--game", game_, "The game's name")->required();
         set.add_option("--field", key_, "Its path, such as heroes.ann.level")->required();
         set.add_option("--value", text_, "As JSON")->required();
+        set.add_option("--data-version", data_version_, "For data that has yet to be migrated: its version");
         add_step("kick", "Disconnect the player, and revoke their tokens",
                  [this] { return ask("POST", player_path("/kick"), Json::object()); });
         add_step("ban", "Kick the player, and refuse their logins",
@@ -221,6 +223,7 @@ private:
     std::string text_;
     std::string key_;
     std::string game_;
+    std::uint32_t data_version_ = 0;
     Coins amount_ = 0;
     int count_ = 20;
     std::optional<int> from_;

@@ -77,13 +77,14 @@ public:
         if (output_of(fs::canonical(options_.binary), {"check-config", "--json", published_config(host_.run)})
                 .is_null())
             throw Failure{"the new binary refuses the host's configuration, as it says above"};
-        stored_ = RegisteredShapes::from_fields(ask_host(host_.run, "GET", "/shapes", {}, {})["fields"]);
+        stored_ = read_shapes();
         check_data();
     }
 
     Json run() {
         // Rooms go first, since a new room can read what old logic sends it. Gates have clients to resume.
-        std::vector<Address> order = restart_order(host_, {Role::room, Role::match, Role::logic, Role::gate});
+        processes_ = restart_order(host_, {Role::room, Role::match, Role::logic, Role::gate});
+        std::vector<Address> order = processes_;
         // Such a room process ends with its matches, so it never needs the new binary.
         std::erase_if(order, [&](Address process) {
             return host_.board.entry(process).wish == ProcessEntry::Wish::removed_once_empty;
@@ -106,6 +107,10 @@ private:
     [[nodiscard]] std::optional<Build> build_of(Address process) const {
         if (!host_.run.is_locked(process)) return std::nullopt;
         return describe_program(fmt::format("/proc/{}/exe", host_.board.entry(process).pid.load()));
+    }
+
+    [[nodiscard]] RegisteredShapes read_shapes() const {
+        return RegisteredShapes::from_fields(ask_host(host_.run, "GET", "/shapes", {}, {})["fields"]);
     }
 
     void describe_binaries() {
@@ -147,24 +152,35 @@ private:
         changes_ = compatibility.changes();
     }
 
-    /// Pins the room processes whose matches `build` could not carry on, and no others.
-    void pin_rooms_against(const Build& build) const {
-        for (const Address process : restart_order(host_, {Role::room})) {
-            const std::optional<Build> running = build_of(process);
-            if (!running) continue;
-            if (compatibility_of(build).check_matches(*running)) {
-                unpin_room_binary(directory_, process);
-            } else {
+    /// A room process that crashes before its turn must come back on its own binary. Another would run the
+    /// events since each checkpoint under other rules, and abort the matches.
+    void pin_rooms() const {
+        for (const Address process : processes_) {
+            if (process.role == Role::room)
                 pin_room_binary(directory_, process, host_.board.entry(process).pid);
-            }
         }
     }
 
-    void switch_to(const fs::path& program, const Build& build) const {
-        pin_rooms_against(build);
+    void switch_to(const fs::path& program) const {
+        pin_rooms();
         point_link(binary_link(host_.run), program);
         // A room process may have restarted just before the link moved.
-        pin_rooms_against(build);
+        pin_rooms();
+    }
+
+    [[nodiscard]] bool must_drain(Address process, const Build& target) const {
+        if (!is_room_binary_pinned(directory_, process)) return false;
+        const std::optional<Build> running = describe_program(pinned_binary(directory_, process));
+        return !running || !compatibility_of(target).check_matches(*running);
+    }
+
+    /// False once the new logic may have written what the old binary cannot read.
+    [[nodiscard]] bool can_go_back() const try {
+        Compatibility compatibility{old_, read_shapes()};
+        compatibility.check_saved_data();
+        return compatibility.is_safe();
+    } catch (const Failure&) {
+        return !upgraded_.contains(Address::logic(0));
     }
 
     [[nodiscard]] Failures failures_of(Address process) const {
@@ -183,9 +199,9 @@ private:
     }
 
     /// First lets its matches end, if the next binary cannot carry them on. It stops waiting if `gives_up`.
-    bool move(Address process, Duration trial, const std::function<bool()>& gives_up) {
+    bool move(Address process, const Build& target, Duration trial, const std::function<bool()>& gives_up) {
         std::optional<PassingDrain> drain;
-        if (is_room_binary_pinned(directory_, process)) {
+        if (must_drain(process, target)) {
             drain.emplace(host_.board.entry(process), Clock::now() + options_.grace);
             fmt::print(stderr, "A game has changed, so {} first plays out its matches, {}.\n", process.name(),
                        describe_grace(options_.grace));
@@ -194,8 +210,8 @@ private:
                 std::this_thread::sleep_for(probation);
             if (gives_up()) return true;
             await_empty(host_, process);
-            unpin_room_binary(directory_, process);
         }
+        unpin_room_binary(directory_, process);
         upgraded_[process] = failures_of(process);
         return restart(host_, process, trial);
     }
@@ -205,7 +221,7 @@ private:
         const fs::path new_binary = keep_binary(directory_, options_.binary);
         note_change(host_.run, "began an upgrade to " + fs::canonical(options_.binary).string());
         const std::vector<std::uint32_t> epochs = epochs_of(order);
-        switch_to(new_binary, next_);
+        switch_to(new_binary);
 
         std::string cause;
         std::string_view advice =
@@ -213,8 +229,8 @@ private:
         for (auto process = order.begin(); process != order.end() && cause.empty(); ++process) {
             const bool is_long =
                 process == order.begin() || *process == Address::logic(0) || *process == order.back();
-            const bool is_healthy =
-                move(*process, is_long ? long_probation : probation, [this] { return !harm_done().empty(); });
+            const bool is_healthy = move(*process, next_, is_long ? long_probation : probation,
+                                         [this] { return !harm_done().empty(); });
             cause = harm_done();
             // A process that a game has brought down counts the failure only once it is back.
             if (!is_healthy && cause.empty() && !(options_.ignores_failures && is_back_up(*process))) {
@@ -223,16 +239,32 @@ private:
             }
         }
         if (cause.empty()) return note_change(host_.run, "finished the upgrade");
+        if (advice != unhealthy_advice && !can_go_back()) finish_despite(cause, order);
 
-        switch_to(old_binary, old_);
+        switch_to(old_binary);
         bool is_back = true;
-        // One that has crashed meanwhile has the new binary too.
         for (std::size_t index = 0; index < order.size(); ++index) {
             const Address process = order[index];
-            if (!upgraded_.contains(process) && host_.board.entry(process).epoch == epochs[index]) continue;
-            is_back = move(process, probation, [] { return false; }) && is_back;
+            // One that has crashed meanwhile may have the new binary too.
+            if (upgraded_.contains(process) || host_.board.entry(process).epoch != epochs[index]) {
+                is_back = move(process, old_, probation, [] { return false; }) && is_back;
+            } else {
+                unpin_room_binary(directory_, process);
+            }
         }
         fail_after_going_back(host_, cause, is_back, advice);
+    }
+
+    /// Going back would lock out every player whose data is already new, which is worse than one failed hook.
+    [[noreturn]] void finish_despite(const std::string& cause, const std::vector<Address>& order) {
+        for (const Address process : order) {
+            if (!upgraded_.contains(process)) move(process, next_, probation, [] { return false; });
+        }
+        const std::string what = cause +
+                                 ". The old binary cannot read the saved data that the new one writes, so "
+                                 "the host stays on the new one";
+        note_change(host_.run, "failed: " + what);
+        throw Failure{what + ". See the host's log, and upgrade to a fixed binary"};
     }
 
     [[nodiscard]] bool is_back_up(Address process) const { return await_successor(host_, process, 0, {}); }
@@ -248,6 +280,7 @@ private:
     UpgradeOptions options_;
     RunningHost host_{directory_};
     Descriptor lock_ = lock_restarts(host_.run);
+    std::vector<Address> processes_;
     Build old_;
     Build next_;
     RegisteredShapes stored_;
