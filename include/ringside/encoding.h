@@ -69,9 +69,12 @@ struct StateWriter {
     std::vector<std::uint8_t>& out;
     std::size_t written = out.size();
 
-    void bytes(const void* data, std::size_t size) {
+    [[gnu::noinline]] void grow(std::size_t size) {
+        out.resize(std::max(written + size, 2 * out.size() + 64));
+    }
+    [[gnu::always_inline]] void bytes(const void* data, std::size_t size) {
         if (out.size() - written < size) [[unlikely]] {
-            out.resize(std::max(written + size, 2 * out.size() + 64));
+            grow(size);
         }
         std::copy_n(static_cast<const std::uint8_t*>(data), size, out.data() + written);
         written += size;

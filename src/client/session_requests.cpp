@@ -98,8 +98,14 @@ void ClientSession::State::transmit_held() {
 }
 
 void ClientSession::State::resend_overdue() {
+    // Once the server has charged for a Queue, it no longer repeats its answer to an earlier one. So they go
+    // together.
+    const bool is_a_queue_due = std::ranges::any_of(pending_, [this](const Pending& pending) {
+        return pending.is<request::Queue>() && pending.resend_at <= now_;
+    });
     for (Pending& pending : pending_) {
-        if (pending.resend_at > now_) continue;
+        if (pending.resend_at > now_ && !(is_a_queue_due && pending.is<request::Queue>() && !pending.held))
+            continue;
         pending.held = false;
         transmit(pending);
     }
