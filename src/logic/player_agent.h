@@ -277,6 +277,7 @@ private:
     void adopt_party(Party party, std::uint32_t request);
     void tend_party();
     /// For a roster that a former holder may have added the player to, since parties have no fence.
+    void confirm_party();
     void leave_roster(const std::string& code);
     void tell_party(std::uint32_t request = 0);
     void tell_members(const std::vector<PlayerId>& members, control::PartyNewsT news);

@@ -54,7 +54,7 @@ void PlayerAgent::call_party(Asked asked, PartyStep step, PlayerId target) {
     party_is_stale_ = false;
     start_call<LobbyStore::PartyReply>(
         [this, step, target](auto done) { shard_.lobby.party(step, record_.party, id_, target, done); },
-        [this, asked, target](LobbyStore::PartyReply reply) {
+        [this, asked, step, target](LobbyStore::PartyReply reply) {
             if (reply.refusal) refuse(asked, *reply.refusal);
             if (!reply.refusal) last_party_step_ = std::max(last_party_step_, asked.key);
             // One who is kicked just after joining is in neither the old copy of the roster nor the new.
@@ -66,6 +66,8 @@ void PlayerAgent::call_party(Asked asked, PartyStep step, PlayerId target) {
                                                                           .party = reply.party.code,
                                                                           .version = reply.party.version});
             adopt_party(std::move(reply.party), is_current(asked) && !reply.refusal ? asked.key.id : 0);
+            if (shard_.world && !reply.refusal && (step == PartyStep::join || step == PartyStep::create))
+                confirm_party();
         },
         [this, asked] {
             refuse(asked, ErrorCode::try_again);
@@ -73,6 +75,16 @@ void PlayerAgent::call_party(Asked asked, PartyStep step, PlayerId target) {
             tend_party_at_ = now() + party_retry;
         },
         asked.deadline);
+}
+
+/// Another host may have taken the player meanwhile, found no membership yet, and removed the pointer.
+void PlayerAgent::confirm_party() {
+    start_write({.send = [this, code = record_.party](
+                             PlayerStore::Done done) { store().point_to_party(id_, code, std::move(done)); },
+                 .fenced_off =
+                     [this, code = record_.party] {
+                         if (record_.party != code) leave_roster(code);
+                     }});
 }
 
 void PlayerAgent::adopt_party(Party party, std::uint32_t request) {
