@@ -62,6 +62,13 @@ void Child::become(int parent) {
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
     ::unsetenv("NOTIFY_SOCKET");
 
+    try {
+        if (command_.prepare) command_.prepare();
+    } catch (const std::exception& error) {
+        log::error("cannot start {}: {}", address_.name(), error.what());
+        ::_exit(1);
+    }
+
     redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
     if (!command_.log_file.empty()) {
         redirect(STDERR_FILENO, command_.log_file.c_str(), O_WRONLY | O_CREAT | O_APPEND);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,8 @@ struct Command {
     std::vector<int> listeners;
     /// Where its output is appended. Empty: it shares ours.
     std::string log_file;
+    /// Runs in the new process, before each start of the program. If it throws, that start fails.
+    std::function<void()> prepare;
 };
 
 /// A process that `up` starts again and again. It has its own process group, so Ctrl-C does not reach

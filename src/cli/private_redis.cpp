@@ -45,6 +45,9 @@ Command private_redis_command(const std::filesystem::path& program, const std::f
         {"maxmemory-policy", "noeviction"},
     };
     Command command{.program = program, .arguments = {program}, .log_file = folder / "redis.log"};
+    // A kill can tear a transaction too. Redis would leave its first commands in the file, and run them at a
+    // later start.
+    command.prepare = [folder] { repair_append_only_file(folder); };
     for (const auto& [name, value] : settings) {
         command.arguments.insert(command.arguments.end(), {"--" + name, value});
     }

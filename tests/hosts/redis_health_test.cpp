@@ -157,6 +157,20 @@ TEST(PowerLoss, AHostStartsWithEveryConfirmedCoinAfterHalfAWriteAndZeros) {
     EXPECT_THAT(host.log(), HasSubstr("726 bytes of a write that was never finished"));
 }
 
+TEST(KilledRedis, HalfATransactionIsNotRunAtALaterStart) {
+    TestHost host{scoring_host()};
+    host.allow_restarts(2);
+    std::ofstream{commands_file(host.directory() / "redis"), std::ios::app}
+        << "*1\r\n$5\r\nMULTI\r\n*3\r\n$3\r\nSET\r\n$4\r\ntorn\r\n$1\r\n1\r\n*3\r\n$5\r\nRPU";
+    for (const char* name : {"ann", "bob"}) {
+        host.kill(Address::of(Role::redis, 0));
+        TestPlayer player{host, name};
+        earn(player, 30);
+    }
+    EXPECT_EQ(host.redis({"EXISTS", "torn"}), 0);
+    expect_books(host, 2040);
+}
+
 struct AppendOnlyFile : testing::Test {
     AppendOnlyFile() {
         redis.run({"SET", "first", std::string{"ends in zeros\0\0", 15}});
@@ -192,6 +206,13 @@ TEST_F(AppendOnlyFile, ATransactionThatIsTornAtAnyByteIsCutOffWhole) {
             ASSERT_EQ(contents_of(file), size == whole.size() ? whole : confirmed) << size;
         }
     }
+}
+
+TEST_F(AppendOnlyFile, ATornTransactionThatRedisHasGoneOnAfterStillOpens) {
+    const std::string continued = confirmed + "*1\r\n$5\r\nMULTI\r\n" + whole.substr(confirmed.size());
+    overwrite(continued);
+    repair_append_only_file(redis.directory());
+    EXPECT_EQ(contents_of(file), continued);
 }
 
 TEST_F(AppendOnlyFile, DamageBeforeTheEndIsRefusedAndLeftAsItIs) {

@@ -47,7 +47,8 @@ private:
         for (std::size_t index = 0; index < count && result == Result::whole; ++index)
             result = read_word(word);
         if (result != Result::whole || count > 1) return result;
-        if (count == 0 || (word == "MULTI" && is_in_transaction_)) return Result::damaged;
+        if (count == 0) return Result::damaged;
+        // A second MULTI follows a torn transaction that Redis has gone on after. It loads such a file.
         if (word == "MULTI" || word == "EXEC") is_in_transaction_ = word == "MULTI";
         return result;
     }
