@@ -164,7 +164,8 @@ TEST(KilledRedis, HalfATransactionIsNotRunAtALaterStart) {
         << "*1\r\n$5\r\nMULTI\r\n*3\r\n$3\r\nSET\r\n$4\r\ntorn\r\n$1\r\n1\r\n*3\r\n$5\r\nRPU";
     for (const char* name : {"ann", "bob"}) {
         host.kill(Address::of(Role::redis, 0));
-        TestPlayer player{host, name};
+        TestClient player{host};
+        player.login_once_redis_is_back(name);
         earn(player, 30);
     }
     EXPECT_EQ(host.redis({"EXISTS", "torn"}), 0);

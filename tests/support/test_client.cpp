@@ -69,6 +69,20 @@ Json TestClient::login(const std::string& name) {
     return expect("logged_in");
 }
 
+void TestClient::login_once_redis_is_back(const std::string& name) {
+    const auto is_logged_in = [&] {
+        send({{"op", "login"}, {"device", "the test device of " + name}});
+        Json answer;
+        eventually([&] {
+            answer = take("logged_in", Json::object(), 10ms);
+            if (answer.is_null()) answer = take("error", {{"code", "try_again"}}, 10ms);
+            return !answer.is_null();
+        });
+        return !answer.is_null() && answer["event"] == "logged_in";
+    };
+    if (!eventually(is_logged_in)) throw Failure{"every login was told to try again"};
+}
+
 Json TestClient::play(const std::string& mode) {
     send({{"op", "queue"}, {"mode", mode}});
     return expect("entered");

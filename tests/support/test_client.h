@@ -25,6 +25,8 @@ public:
 
     /// Logs in with a device id made from `name`, and returns the `logged_in` event.
     Json login(const std::string& name);
+    /// Repeats a login that is refused with `try_again`, as an app does.
+    void login_once_redis_is_back(const std::string& name);
     /// Queues, and returns the `entered` event.
     Json play(const std::string& mode);
 
