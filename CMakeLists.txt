@@ -13,13 +13,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
 include(cmake/ringside_messages.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(schema)
-foreach(folder base shape world/paths world maps io shm process persist gate logic match room testing client cli)
-    add_subdirectory(src/${folder})
-endforeach()
+add_subdirectory(src)
 add_subdirectory(games)
 include(cmake/package.cmake)
 

@@ -20,9 +20,8 @@ endif()
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(parts admin base c cli client config games gate io logic maps match matchers paths persist play process room schema shape shm
-    testing transport world public_client public_server public_testing)
-list(TRANSFORM parts PREPEND ringside_)
+get_property(parts GLOBAL PROPERTY RINGSIDE_LIBRARIES)
+list(APPEND parts ringside_games ringside_schema ringside_public_client ringside_public_server ringside_public_testing)
 # All that `cmake --install` copies.
 add_custom_target(installable)
 add_dependencies(installable ringside ${parts})

@@ -66,7 +66,7 @@ if(RINGSIDE_TESTS)
         add_compile_options(-O0)
         add_subdirectory(${GOOGLETEST_SOURCE_DIR} googletest EXCLUDE_FROM_ALL)
         add_executable(route_test EXCLUDE_FROM_ALL
-            ${root}/tests/paths/reference.cpp ${root}/tests/paths/route_test.cpp)
+            ${root}/tests/world/paths/reference.cpp ${root}/tests/world/paths/route_test.cpp)
         target_include_directories(route_test PRIVATE ${root}/tests)
         target_link_libraries(route_test PRIVATE ringside_paths gtest_main)
     endif()

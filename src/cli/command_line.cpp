@@ -6,14 +6,14 @@
 #include <csignal>
 
 #include "base/error.h"
-#include "cli/admin/operator_commands.h"
-#include "cli/commands.h"
-#include "cli/config_file.h"
-#include "cli/listeners.h"
 #include "cli/map_commands.h"
-#include "cli/play/commands.h"
-#include "cli/preflight.h"
-#include "room/map_shelf.h"
+#include "cli/operator_commands.h"
+#include "cli/play_commands.h"
+#include "config/config_file.h"
+#include "room/map_cache.h"
+#include "supervisor/commands.h"
+#include "supervisor/listeners.h"
+#include "supervisor/preflight.h"
 
 namespace ringside {
 namespace {

@@ -5,14 +5,14 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "admin/host_readings.h"
 #include "base/error.h"
-#include "cli/admin/host_readings.h"
-#include "cli/commands.h"
-#include "cli/host_state.h"
-#include "cli/listeners.h"
-#include "cli/preflight.h"
-#include "cli/private_redis.h"
 #include "process/disk_watch.h"
+#include "process/host_state.h"
+#include "supervisor/commands.h"
+#include "supervisor/listeners.h"
+#include "supervisor/preflight.h"
+#include "supervisor/private_redis.h"
 
 namespace ringside {
 namespace {

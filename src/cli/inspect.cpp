@@ -2,14 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include "admin/cluster_readings.h"
+#include "admin/host_readings.h"
 #include "base/error.h"
-#include "cli/admin/as_text.h"
-#include "cli/admin/host_readings.h"
-#include "cli/admin/world_readings.h"
-#include "cli/commands.h"
-#include "cli/config_file.h"
-#include "cli/host_state.h"
-#include "persist/audit.h"
+#include "cli/as_text.h"
+#include "config/config_file.h"
+#include "persist/audit/audit.h"
+#include "process/host_state.h"
+#include "supervisor/commands.h"
 
 namespace ringside {
 namespace {

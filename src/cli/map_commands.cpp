@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "base/error.h"
-#include "maps/scenario.h"
+#include "world/maps/scenario.h"
 #include "world/paths/pathfinder.h"
 
 namespace ringside {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "maps/map_file.h"
+#include "world/maps/map_file.h"
 
 namespace ringside {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "base/frame.h"
+#include "wire/frame.h"
 
 namespace ringside::client {
 

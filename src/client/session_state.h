@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
-#include "base/frame.h"
 #include "base/time.h"
 #include "client/frame_stream.h"
 #include "client/input_log.h"
+#include "wire/frame.h"
 
 namespace ringside {
 

@@ -12,8 +12,8 @@
 #include <system_error>
 
 #include "base/error.h"
-#include "base/frame.h"
 #include "client/tls_layer.h"
+#include "wire/frame.h"
 
 namespace ringside::client {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "base/bytes.h"
 #include "base/rate_limit.h"
-#include "gate/origin.h"
+#include "net/origin.h"
 
 namespace ringside {
 

@@ -3,8 +3,8 @@
 #include <deque>
 #include <span>
 
-#include "base/connection_id.h"
 #include "gate/connection.h"
+#include "wire/connection_id.h"
 
 namespace ringside {
 

@@ -1,8 +1,8 @@
 #include "gate/gate.h"
 
-#include "base/client_error.h"
 #include "base/log.h"
 #include "shm/fan_out.h"
+#include "wire/client_error.h"
 
 namespace ringside {
 namespace {

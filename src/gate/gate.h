@@ -1,15 +1,15 @@
 #pragma once
 
-#include "base/config.h"
-#include "base/control.h"
-#include "base/frame.h"
 #include "base/timer_queue.h"
-#include "gate/authenticator.h"
+#include "config/config.h"
+#include "gate/auth/authenticator.h"
+#include "gate/auth/kept_key.h"
 #include "gate/connection_table.h"
-#include "gate/kept_key.h"
 #include "gate/paused_rooms.h"
-#include "gate/transport.h"
-#include "persist/account_store.h"
+#include "net/transport.h"
+#include "persist/stores/account_store.h"
+#include "service/control.h"
+#include "wire/frame.h"
 
 namespace ringside {
 

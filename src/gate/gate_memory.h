@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gate/auth/kept_key.h"
 #include "gate/connection_table.h"
-#include "gate/kept_key.h"
 
 namespace ringside {
 

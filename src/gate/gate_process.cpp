@@ -3,8 +3,8 @@
 #include "base/log.h"
 #include "gate/gate.h"
 #include "gate/gate_memory.h"
-#include "gate/tcp_transport.h"
 #include "io/worker.h"
+#include "net/tcp/tcp_transport.h"
 #include "persist/redis/client.h"
 #include "process/process.h"
 

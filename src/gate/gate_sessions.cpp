@@ -1,7 +1,7 @@
 // Takes a connection from anonymous to logged in.
 
+#include "gate/auth/resume_token.h"
 #include "gate/gate.h"
-#include "gate/resume_token.h"
 
 namespace ringside {
 namespace {

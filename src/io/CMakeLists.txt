@@ -1,3 +1,2 @@
-ringside_library(io
-    SOURCES event_loop.cpp receive_buffers.cpp worker.cpp
+ringside_library(io SOURCES .
     LINKS ringside_base PkgConfig::uring Threads::Threads)

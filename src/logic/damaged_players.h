@@ -2,9 +2,9 @@
 
 #include <tsl/robin_set.h>
 
-#include "base/gauges.h"
 #include "base/log.h"
-#include "persist/layout.h"
+#include "persist/stores/layout.h"
+#include "service/gauges.h"
 
 namespace ringside {
 

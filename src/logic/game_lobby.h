@@ -3,7 +3,7 @@
 #include <tl/expected.hpp>
 
 #include "logic/lobby_guard.h"
-#include "persist/records.h"
+#include "persist/stores/records.h"
 #include "shape/saved_data.h"
 
 namespace ringside {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "base/bytes.h"
-#include "base/game_guard.h"
-#include "base/service.h"
+#include "process/game_guard.h"
+#include "service/service.h"
 #include "shape/shape.h"
 
 namespace ringside {

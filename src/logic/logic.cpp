@@ -1,7 +1,7 @@
 #include "logic/logic.h"
 
-#include "persist/layout.h"
 #include "persist/redis/reply.h"
+#include "persist/stores/layout.h"
 
 #include "base/log.h"
 

@@ -4,8 +4,8 @@
 
 #include "base/timer_queue.h"
 #include "logic/player_agent.h"
-#include "persist/loss_detector.h"
-#include "persist/migration.h"
+#include "persist/stores/loss_detector.h"
+#include "persist/stores/migration.h"
 
 namespace ringside {
 

@@ -1,8 +1,8 @@
 // Telling a player how tickets ended. Each outcome is kept until the client confirms it, and is told before
 // anything about the next ticket.
 
-#include "base/client_error.h"
 #include "logic/player_agent.h"
+#include "wire/client_error.h"
 
 namespace ringside {
 namespace {

@@ -1,8 +1,8 @@
 // One session per player: the newest login wins.
 
-#include "base/client_error.h"
 #include "base/display_text.h"
 #include "logic/player_agent.h"
+#include "wire/client_error.h"
 
 namespace ringside {
 namespace {

@@ -2,17 +2,17 @@
 
 #include <ringside/server.h>
 
-#include "base/config.h"
-#include "base/control.h"
-#include "base/frame.h"
+#include "cluster/membership.h"
+#include "config/config.h"
 #include "logic/damaged_players.h"
 #include "logic/game_lobby.h"
-#include "persist/kept_index.h"
-#include "persist/lobby_store.h"
-#include "persist/membership.h"
-#include "persist/player_store.h"
-#include "persist/shape_registry.h"
+#include "persist/stores/kept_index.h"
+#include "persist/stores/lobby_store.h"
+#include "persist/stores/player_store.h"
+#include "persist/stores/shape_registry.h"
+#include "service/control.h"
 #include "shm/fan_out.h"
+#include "wire/frame.h"
 
 namespace ringside {
 

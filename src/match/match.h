@@ -5,12 +5,12 @@
 #include <map>
 #include <set>
 
-#include "base/config.h"
-#include "base/control.h"
 #include "base/timer_queue.h"
-#include "match/desk.h"
+#include "config/config.h"
+#include "match/admin_commands.h"
 #include "match/directory.h"
 #include "match/room_list.h"
+#include "service/control.h"
 
 namespace ringside {
 

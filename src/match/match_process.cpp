@@ -4,7 +4,7 @@
 #include <future>
 
 #include "base/error.h"
-#include "match/envoy.h"
+#include "match/host_router.h"
 #include "persist/redis/client.h"
 #include "process/disk_watch.h"
 #include "process/process.h"

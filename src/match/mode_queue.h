@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "base/address.h"
-#include "base/gauges.h"
+#include "service/gauges.h"
 
 namespace ringside {
 

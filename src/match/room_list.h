@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "base/control.h"
-#include "match/desk.h"
+#include "match/admin_commands.h"
+#include "service/control.h"
 
 namespace ringside {
 

@@ -13,7 +13,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/game_guard.h"
+#include "process/game_guard.h"
 
 namespace ringside {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <ringside/server.h>
 
-#include "base/config.h"
 #include "base/descriptor.h"
+#include "config/config.h"
 #include "shm/run_directory.h"
 
 namespace ringside {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/service.h"
+#include "service/service.h"
 
 namespace ringside {
 

@@ -1,6 +1,6 @@
 #include "process/game_watch.h"
 #include "process/process.h"
-#include "room/replay_writer.h"
+#include "room/replay/replay_writer.h"
 #include "room/room_server.h"
 
 namespace ringside {

@@ -5,13 +5,13 @@
 
 #include <deque>
 
-#include "base/config.h"
 #include "base/slab.h"
 #include "base/timer_queue.h"
+#include "config/config.h"
 #include "room/fair_share.h"
-#include "room/journal.h"
-#include "room/live_room.h"
-#include "room/replay_file.h"
+#include "room/journal/journal.h"
+#include "room/live/live_room.h"
+#include "room/replay/replay_file.h"
 
 namespace ringside {
 

@@ -1,7 +1,7 @@
 // Journals each room's events, takes its checkpoints, and brings it back after a restart.
 
-#include "base/game_guard.h"
 #include "base/log.h"
+#include "process/game_guard.h"
 #include "room/room_server.h"
 
 namespace ringside {

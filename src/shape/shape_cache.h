@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "ringside/state.h"
+#include <ringside/state.h>
 #include "shape/plan.h"
 
 namespace ringside::shape {

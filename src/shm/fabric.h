@@ -3,10 +3,10 @@
 #include <memory>
 #include <vector>
 
-#include "base/service.h"
-#include "shm/bell.h"
-#include "shm/board.h"
+#include "service/service.h"
+#include "shm/host_status.h"
 #include "shm/outbox.h"
+#include "shm/waker.h"
 
 namespace ringside {
 

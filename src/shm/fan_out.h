@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "base/connection_id.h"
-#include "base/service.h"
+#include "service/service.h"
+#include "wire/connection_id.h"
 
 namespace ringside {
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/error.h"
-#include "base/record.h"
+#include "wire/record.h"
 
 /// A ring of variable-length records, for one producer and one consumer.
 ///

@@ -1,3 +1,2 @@
-ringside_library(testing
-    SOURCES test_room.cpp
+ringside_library(testing SOURCES .
     LINKS ringside_matchers ringside_room)

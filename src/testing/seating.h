@@ -1,6 +1,6 @@
 #pragma once
 
-#include "room/live_room.h"
+#include "room/live/live_room.h"
 #include "world/walk.h"
 
 /// Plays the parts of match, logic and gate for a room that has no host.

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "room/still_runtime.h"
+#include "room/replay/still_runtime.h"
 #include "testing/seating.h"
 
 namespace ringside {

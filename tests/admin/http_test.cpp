@@ -1,7 +1,7 @@
 // The metrics and the backend's API, through curl.
 #include <unistd.h>
 
-#include "admin/steer.h"
+#include "support/steer.h"
 
 namespace ringside::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "admin/steer.h"
+#include "support/steer.h"
 
 namespace ringside::test {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "base/descriptor.h"
 #include "base/error.h"
-#include "cli/play/commands.h"
-#include "cli/play/json_lines.h"
+#include "cli/json_lines.h"
+#include "cli/play_commands.h"
 #include "client/scripted_server.h"
 
 namespace ringside::test {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/play/overloaded.h"
+#include "base/overloaded.h"
 #include "client/frame_stream.h"
 
 namespace ringside::test {

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 #include <ringside/client_session.h>
 
-#include "base/frame.h"
 #include "base/time.h"
+#include "wire/frame.h"
 
 namespace ringside::test {
 

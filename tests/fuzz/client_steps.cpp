@@ -2,9 +2,9 @@
 
 #include <ringside/client_session.h>
 
-#include "base/frame.h"
 #include "base/time.h"
 #include "fuzz/target.h"
+#include "wire/frame.h"
 #include "world/paths/tile_map.h"
 
 namespace ringside::fuzz {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "room/still_runtime.h"
+#include "room/replay/still_runtime.h"
 
 namespace ringside::fuzz {
 

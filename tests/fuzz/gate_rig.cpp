@@ -1,8 +1,8 @@
 #include "fuzz/gate_rig.h"
 
-#include "gate/resume_token.h"
-#include "persist/layout.h"
+#include "gate/auth/resume_token.h"
 #include "persist/redis/reply.h"
+#include "persist/stores/layout.h"
 
 namespace ringside::fuzz {
 namespace {

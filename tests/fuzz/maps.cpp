@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "fuzz/choices.h"
 #include "fuzz/target.h"
-#include "maps/map_file.h"
-#include "maps/scenario.h"
-#include "maps/tiled_files.h"
+#include "world/maps/map_file.h"
+#include "world/maps/scenario.h"
+#include "world/maps/tiled_files.h"
 #include "world/paths/pathfinder.h"
 
 namespace ringside::fuzz {

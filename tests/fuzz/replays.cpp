@@ -5,11 +5,11 @@
 #include "fuzz/choices.h"
 #include "fuzz/room_scene.h"
 #include "fuzz/target.h"
-#include "room/live_room.h"
-#include "room/replay.h"
-#include "room/replay_file.h"
-#include "room/room_event.h"
-#include "room/still_runtime.h"
+#include "room/live/live_room.h"
+#include "room/live/room_event.h"
+#include "room/replay/replay.h"
+#include "room/replay/replay_file.h"
+#include "room/replay/still_runtime.h"
 
 namespace ringside::fuzz {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/control.h"
-#include "room/map_shelf.h"
+#include "room/map_cache.h"
+#include "service/control.h"
 
 namespace ringside::fuzz {
 

@@ -5,8 +5,8 @@
 
 #include "fuzz/choices.h"
 #include "fuzz/target.h"
-#include "gate/proxy_header.h"
-#include "gate/web_stream.h"
+#include "net/proxy/proxy_header.h"
+#include "net/websocket/web_stream.h"
 
 namespace ringside::fuzz {
 namespace {

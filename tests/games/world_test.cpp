@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "paths/noise_map.h"
+#include "world/paths/noise_map.h"
 
 namespace ringside {
 namespace {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <random>
-#include "persist/account_store.h"
-#include "persist/player_store.h"
 #include "persist/redis/client.h"
-#include "persist/test_redis.h"
+#include "persist/stores/account_store.h"
+#include "persist/stores/player_store.h"
+#include "support/test_redis.h"
 
 namespace ringside::test {
 

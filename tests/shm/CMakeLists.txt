@@ -5,7 +5,7 @@ ringside_test(shm
 target_include_directories(shm_test PRIVATE ${PROJECT_SOURCE_DIR})
 
 add_executable(layout_probe layout_probe.cpp)
-target_link_libraries(layout_probe PRIVATE ringside_config)
+target_link_libraries(layout_probe PRIVATE ringside_shm)
 target_compile_options(layout_probe PRIVATE -O0 -g2 -fno-access-control)
 # Only Debian's own Python finds the modules of Debian's packages.
 add_test(NAME SharedMemory.ChangesOnlyWithItsVersion

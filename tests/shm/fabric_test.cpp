@@ -5,7 +5,7 @@
 
 #include <random>
 
-#include "bench/forked.h"
+#include "bench/harness/forked.h"
 #include "support/eventually.h"
 #include "support/temp_directory.h"
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "bench/gate_rings.h"
+#include "bench/micro/gate_rings.h"
 
 namespace ringside {
 namespace {

@@ -2,10 +2,10 @@
 // information. It is compiled with no access control, since some of the types are private.
 #include <cstdio>
 
-#include "cli/host_state.h"
 #include "gate/gate_memory.h"
 #include "logic/lobby_guard.h"
-#include "room/journal.h"
+#include "process/host_state.h"
+#include "room/journal/journal.h"
 #include "shm/fan_out.h"
 #include "shm/ring.h"
 #include "world/paths/image.h"

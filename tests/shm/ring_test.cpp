@@ -7,7 +7,7 @@
 #include <random>
 #include <thread>
 
-#include "bench/forked.h"
+#include "bench/harness/forked.h"
 #include "shm/outbox.h"
 #include "support/eventually.h"
 

@@ -2,9 +2,8 @@ ringside_library(simulator
     SOURCES account_book.cpp checks.cpp database.cpp describe.cpp host.cpp network.cpp node.cpp player.cpp
         player_choices.cpp saboteur.cpp scenario.cpp score_card.cpp sim_game.cpp simulator.cpp ticket_log.cpp
         world.cpp
-    LINKS ringside_client ringside_gate ringside_logic ringside_match ringside_room ringside_test_redis
+    LINKS ringside_client ringside_gate ringside_logic ringside_match ringside_room ringside_test_support
         flatbuffers::flatbuffers)
-target_compile_definitions(ringside_simulator PRIVATE RINGSIDE_SCHEMA_DIRECTORY="${PROJECT_SOURCE_DIR}/schema")
 
 add_executable(ringside_sim main.cpp)
 target_link_libraries(ringside_sim PRIVATE ringside_simulator CLI11::CLI11)

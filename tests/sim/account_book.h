@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "base/config.h"
+#include "config/config.h"
 #include "sim/score_card.h"
 #include "sim/setting.h"
 #include "sim/world.h"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "persist/audit.h"
-#include "persist/layout.h"
+#include "persist/audit/audit.h"
 #include "persist/redis/reply.h"
+#include "persist/stores/layout.h"
 #include "shape/saved_data.h"
 #include "sim/ledger.h"
 

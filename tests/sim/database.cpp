@@ -2,10 +2,10 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "persist/library.h"
 #include "persist/redis/client.h"
 #include "persist/redis/reply.h"
 #include "persist/redis/setup.h"
+#include "persist/stores/library.h"
 #include "sim/describe.h"
 #include "sim/setting.h"
 

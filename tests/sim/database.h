@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "persist/redis/link.h"
-#include "persist/test_redis.h"
 #include "sim/node.h"
+#include "support/test_redis.h"
 
 struct redisContext;  // NOLINT(readability-identifier-naming): hiredis names it.
 

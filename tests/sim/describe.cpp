@@ -7,13 +7,16 @@
 #include <array>
 
 #include "base/error.h"
+#include "support/paths.h"
 
 namespace ringside::sim {
 namespace {
 
 std::unique_ptr<flatbuffers::Parser> read_control_schema() {
-    const char* path = RINGSIDE_SCHEMA_DIRECTORY "/control.fbs";
-    std::array<const char*, 2> includes{RINGSIDE_SCHEMA_DIRECTORY, nullptr};
+    const std::string folder = test::source_file("schema");
+    const std::string file = folder + "/control.fbs";
+    const char* path = file.c_str();
+    std::array<const char*, 2> includes{folder.c_str(), nullptr};
     auto parser = std::make_unique<flatbuffers::Parser>();
     parser->opts.indent_step = -1;
     std::string source;

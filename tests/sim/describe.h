@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/record.h"
+#include "wire/record.h"
 
 namespace ringside::sim {
 

@@ -2,7 +2,7 @@
 
 #include "gate/gate.h"
 #include "logic/logic.h"
-#include "match/envoy.h"
+#include "match/host_router.h"
 #include "room/room_server.h"
 #include "shm/fabric.h"
 #include "sim/checks.h"

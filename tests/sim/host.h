@@ -4,8 +4,8 @@
 
 #include "gate/connection_table.h"
 #include "logic/lobby_guard.h"
-#include "room/room_memory.h"
-#include "room/room_state.h"
+#include "room/journal/room_memory.h"
+#include "room/live/room_state.h"
 #include "sim/database.h"
 #include "sim/network.h"
 #include "sim/setting.h"

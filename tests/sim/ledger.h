@@ -1,7 +1,7 @@
 #pragma once
 
-#include "persist/layout.h"
 #include "persist/redis/reply.h"
+#include "persist/stores/layout.h"
 #include "sim/database.h"
 
 namespace ringside::sim {

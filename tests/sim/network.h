@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "gate/transport.h"
+#include "net/transport.h"
 #include "sim/node.h"
 
 namespace ringside::sim {

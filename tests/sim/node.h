@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "base/service.h"
+#include "service/service.h"
 #include "shm/outbox.h"
 #include "sim/scenario.h"
 

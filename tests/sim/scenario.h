@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/config.h"
+#include "config/config.h"
 #include "sim/world.h"
 
 namespace ringside::sim {

@@ -1,7 +1,7 @@
 #include "sim/ticket_log.h"
 
-#include "persist/layout.h"
 #include "persist/redis/reply.h"
+#include "persist/stores/layout.h"
 #include "sim/node.h"
 
 namespace ringside::sim {

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include <deque>
-#include "base/config.h"
-#include "persist/records.h"
+#include "config/config.h"
+#include "persist/stores/records.h"
 #include "sim/sim_game.h"
 #include "sim/world.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/frame.h"
 #include "support/test_host.h"
+#include "wire/frame.h"
 
 namespace ringside::test {
 

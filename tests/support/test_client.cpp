@@ -70,17 +70,13 @@ Json TestClient::login(const std::string& name) {
 }
 
 void TestClient::login_once_redis_is_back(const std::string& name) {
+    const Json command{{"op", "login"}, {"device", "the test device of " + name}};
+    send(command);
     const auto is_logged_in = [&] {
-        send({{"op", "login"}, {"device", "the test device of " + name}});
-        Json answer;
-        eventually([&] {
-            answer = take("logged_in", Json::object(), 10ms);
-            if (answer.is_null()) answer = take("error", {{"code", "try_again"}}, 10ms);
-            return !answer.is_null();
-        });
-        return !answer.is_null() && answer["event"] == "logged_in";
+        if (!take("error", {{"code", "try_again"}}).is_null()) send(command);
+        return !take("logged_in").is_null();
     };
-    if (!eventually(is_logged_in)) throw Failure{"every login was told to try again"};
+    if (!eventually(is_logged_in)) throw Failure{"no login succeeded"};
 }
 
 Json TestClient::play(const std::string& mode) {

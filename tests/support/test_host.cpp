@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <iostream>
+#include "support/paths.h"
 
 namespace ringside::test {
 namespace {
@@ -42,7 +43,7 @@ void wait_until_ended(int pid) {
 
 }  // namespace
 
-std::string standard_binary() { return RINGSIDE_BINARY; }
+std::string standard_binary() { return built("ringside"); }
 
 void expect_no_sanitizer_report(const std::string& errors) {
     if (occurrences(errors, "Sanitizer") + occurrences(errors, ": runtime error: ") > 0) {

@@ -1,3 +1,2 @@
-ringside_library(c
-    SOURCES connected.cpp driven.cpp events.cpp requests.cpp world.cpp
+ringside_library(c SOURCES .
     LINKS ringside_client)

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "base/config.h"
+#include "config/config.h"
 #include "persist/redis/problem.h"
 #include "persist/redis/reply.h"
 

@@ -3,7 +3,7 @@
 #include <future>
 #include <tl/expected.hpp>
 
-#include "base/config.h"
+#include "config/config.h"
 
 namespace ringside {
 

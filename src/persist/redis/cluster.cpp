@@ -6,9 +6,9 @@
 #include <set>
 
 #include "base/timer_queue.h"
-#include "persist/layout.h"
 #include "persist/redis/node.h"
 #include "persist/redis/reply.h"
+#include "persist/stores/layout.h"
 
 namespace ringside {
 namespace {

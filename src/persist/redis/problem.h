@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/redis_state.h"
+#include "service/redis_state.h"
 
 namespace ringside {
 

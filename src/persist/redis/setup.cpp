@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "base/log.h"
-#include "persist/layout.h"
 #include "persist/redis/durability.h"
 #include "persist/redis/reply.h"
+#include "persist/stores/layout.h"
 
 namespace ringside {
 namespace {

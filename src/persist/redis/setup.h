@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "base/config.h"
+#include "config/config.h"
 #include "persist/redis/link.h"
 #include "persist/redis/problem.h"
 

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "base/gauges.h"
 #include "persist/redis/link.h"
+#include "service/gauges.h"
 
 namespace ringside {
 

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <memory>
 
-#include "base/config.h"
+#include "config/config.h"
 #include "io/event_loop.h"
 #include "persist/redis/link.h"
 #include "persist/redis/setup.h"

@@ -1,0 +1,351 @@
+#include "admin/admin_server.h"
+
+#include <httplib.h>
+#include <sodium.h>
+
+#include <list>
+
+#include "admin/cluster_readings.h"
+#include "admin/host_readings.h"
+#include "admin/players.h"
+#include "admin/stored_rooms.h"
+#include "base/display_text.h"
+#include "base/log.h"
+#include "persist/redis/reply.h"
+#include "process/host_state.h"
+
+namespace ringside::admin {
+namespace {
+
+using httplib::Request;
+using httplib::Response;
+
+constexpr std::size_t least_key_bytes = 32;
+constexpr std::size_t max_body_bytes = std::size_t{16} * 1024;
+constexpr std::size_t max_announcement_bytes = 1024;
+constexpr std::size_t threads_per_server = 4;
+constexpr Duration checkpoint_patience = 2s;
+
+void answer(Response& response, int status, const Json& body) {
+    response.status = status;
+    response.set_content(body.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n',
+                         "application/json");
+}
+
+httplib::Server::Handler as_json(std::function<Json(const Request&)> handle) {
+    return [handle = std::move(handle)](const Request& request, Response& response) {
+        try {
+            answer(response, 200, handle(request));
+        } catch (const Refusal& refusal) {
+            answer(response, refusal.status, {{"error", refusal.what()}});
+        } catch (const std::exception& error) {
+            answer(response, 503, {{"error", error.what()}});
+        }
+    };
+}
+
+template <class Value>
+Value body_field(const Request& request, const char* name) {
+    const Json body = Json::parse(request.body, nullptr, false);
+    constexpr bool is_text = std::is_same_v<Value, std::string>;
+    if (!body.is_object() || !body.contains(name) ||
+        !(is_text ? body[name].is_string() : body[name].is_number_integer()) ||
+        (!is_text && body[name].is_number_unsigned() && body[name].get<std::uint64_t>() > max_coins)) {
+        throw Refusal{400, fmt::format("the body must be a JSON object with \"{}\", as {}", name,
+                                       is_text ? "a string" : "a whole number")};
+    }
+    return body[name];
+}
+
+std::int64_t number_parameter(const Request& request, const char* name, std::int64_t otherwise) {
+    const auto number = request.has_param(name) ? parse_number<std::int32_t>(request.get_param_value(name))
+                                                : std::optional{static_cast<std::int32_t>(otherwise)};
+    if (!number) throw Refusal{400, fmt::format("{} must be a whole number", name)};
+    return *number;
+}
+
+/// One listener and its threads.
+class Listener {
+public:
+    Listener() {
+        server.new_task_queue = [] { return new httplib::ThreadPool{threads_per_server}; };
+        server.set_payload_max_length(max_body_bytes);
+        // An idle connection would hold a thread, and delay a restart.
+        server.set_keep_alive_max_count(1);
+        server.set_keep_alive_timeout(1);
+        server.set_read_timeout(2s);
+        server.set_socket_options([](int socket) {
+            const int on = 1;
+            ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+        });
+    }
+    Listener(const Listener&) = delete;
+    Listener& operator=(const Listener&) = delete;
+    ~Listener() { server.stop(); }
+
+    /// Matching must go on even if this cannot listen.
+    void start(const std::string& address, int port) {
+        if (!server.bind_to_port(address, port))
+            return log::error("cannot listen on {} port {}", address, port);
+        thread_ = std::jthread{[this] { server.listen_after_bind(); }};
+        while (!server.is_running()) std::this_thread::yield();
+    }
+
+    httplib::Server server;
+
+private:
+    std::jthread thread_;
+};
+
+class Servers {
+public:
+    Servers(const Launch& launch, Desk& desk) : launch_(launch), desk_(desk) {
+        Listener& local = listeners_.emplace_back();
+        add_backend_routes(local.server, "the operator");
+        add_operator_routes(local.server);
+        local.server.set_address_family(AF_UNIX);
+        std::filesystem::remove(admin_socket(launch.run));
+        local.start(admin_socket(launch.run), 1);
+        if (launch.config.metrics.port != 0) serve_metrics(listeners_.emplace_back());
+        try {
+            if (launch.config.api.port != 0)
+                serve_api(listeners_.emplace_back(), read_api_key(launch.config.api));
+        } catch (const Failure& failure) {
+            log::error("the API is off: {}", failure.what());
+        }
+    }
+
+private:
+    using OnPlayer = std::function<Json(Players&, PlayerId, const Request&)>;
+
+    httplib::Server::Handler on_player(OnPlayer handle) {
+        return as_json([this, handle = std::move(handle)](const Request& request) {
+            Players players{launch_, desk_};
+            return handle(players,
+                          PlayerId{parse_number<std::uint64_t>(request.matches[1].str()).value_or(0)},
+                          request);
+        });
+    }
+
+    void add_backend_routes(httplib::Server& server, const std::string& who) {
+        server.Get("/players", as_json([this](const Request& request) {
+                       Players players{launch_, desk_};
+                       if (request.has_param("name"))
+                           return players.show(players.by_name(request.get_param_value("name")));
+                       if (!request.has_param("subject")) throw Refusal{400, "give a name or a subject"};
+                       return players.show(players.by_subject(request.get_param_value("subject"),
+                                                              request.get_param_value("issuer")));
+                   }));
+        server.Get(R"(/players/(\d{1,20}))", on_player([](Players& players, PlayerId player, const Request&) {
+                       return players.show(player);
+                   }));
+        server.Get(R"(/players/(\d{1,20})/ledger)",
+                   on_player([](Players& players, PlayerId player, const Request& request) {
+                       const std::int64_t count = number_parameter(request, "count", 20);
+                       return players.ledger(player, number_parameter(request, "from", -count), count);
+                   }));
+        server.Post(R"(/players/(\d{1,20})/grants)",
+                    on_player([who](Players& players, PlayerId player, const Request& request) {
+                        const auto amount = body_field<Coins>(request, "amount");
+                        const auto reason = body_field<std::string>(request, "reason");
+                        const auto key = body_field<std::string>(request, "key");
+                        Json granted = players.grant(player, amount, reason, key);
+                        log::record({player}, fmt::format("{} {} {} coins under the key {}: {}", who,
+                                                          granted["repeated"] == true ? "again asked to grant"
+                                                                                      : "granted",
+                                                          amount, key, reason));
+                        return granted;
+                    }));
+        server.Post(R"(/players/(\d{1,20})/ban)",
+                    on_player([who](Players& players, PlayerId player, const Request& request) {
+                        const auto reason = body_field<std::string>(request, "reason");
+                        players.ban(player, reason);
+                        log::record({player}, fmt::format("{} banned the player: {}", who, reason));
+                        return players.show(player);
+                    }));
+        server.Delete(R"(/players/(\d{1,20})/ban)",
+                      on_player([who](Players& players, PlayerId player, const Request&) {
+                          players.unban(player);
+                          log::record({player}, who + " lifted the ban");
+                          return players.show(player);
+                      }));
+    }
+
+    std::vector<RoomSummary> list_rooms(bool of_world) {
+        return of_world && launch_.config.is_in_world() ? rooms_of_world(launch_, desk_) : desk_.list_rooms();
+    }
+
+    Json show_room(const std::string& name) {
+        const RoomId id{parse_number<std::uint64_t>(name, 16).value_or(0)};
+        const std::vector<RoomSummary> rooms = desk_.list_rooms();
+        const auto listed = std::ranges::find(rooms, id, &RoomSummary::id);
+        if (listed == rooms.end()) throw Refusal{404, "there is no room " + name + " on this host"};
+        const Address process = Address::room(listed->process);
+        StoredRooms stored{launch_.run};
+        const std::uint32_t before = stored.read(process, id).value_or(StoredRooms::Checkpoint{}).sequence;
+        desk_.save_room(id);
+        for (const TimePoint end = Clock::now() + checkpoint_patience; Clock::now() < end;
+             std::this_thread::sleep_for(5ms)) {
+            if (const auto latest = stored.read(process, id); latest && latest->sequence > before)
+                return stored.as_json(latest->room);
+        }
+        throw Failure{"the room has ended, or its process does not answer"};
+    }
+
+    static Json set_saved_field(Players& players, PlayerId player, const Request& request) {
+        const auto game = body_field<std::string>(request, "game");
+        const auto field = body_field<std::string>(request, "field");
+        const Json value = Json::parse(body_field<std::string>(request, "value"), nullptr, false);
+        if (value.is_discarded())
+            throw Refusal{400, R"(the value must be JSON, such as 12, true or "text" with its quotes)"};
+        const Json before =
+            players.set_saved(player, {game, field, value, body_field<std::uint32_t>(request, "version")});
+        log::record({player},
+                    fmt::format("the operator set {} of {} from {} to {}", field, game,
+                                before.dump(-1, ' ', false, Json::error_handler_t::replace), value.dump()));
+        return {{"player", player}, {"game", game}, {"field", field}, {"before", before}, {"after", value}};
+    }
+
+    void add_operator_routes(httplib::Server& server) {
+        server.Post(R"(/players/(\d{1,20})/saved)", on_player(set_saved_field));
+        server.Get("/shapes", as_json([this](const Request&) {
+                       return Json{{"fields", Players{launch_, desk_}.shape_fields()}};
+                   }));
+        server.Get("/room", as_json([this](const Request& request) {
+                       return show_room(request.get_param_value("id"));
+                   }));
+        server.Post(R"(/players/(\d{1,20})/kick)",
+                    on_player([](Players& players, PlayerId player, const Request&) {
+                        players.kick(player, wire::KickReason::by_operator);
+                        log::record({player}, "the operator kicked the player");
+                        return Json{{"kicked", player}};
+                    }));
+        server.Get(R"(/players/(\d{1,20})/export)",
+                   on_player([](Players& players, PlayerId player, const Request&) {
+                       return players.export_all(player);
+                   }));
+        server.Delete(R"(/players/(\d{1,20}))",
+                      on_player([](Players& players, PlayerId player, const Request&) {
+                          players.erase(player);
+                          log::record({player}, "the operator erased the player");
+                          return Json{{"erased", player}};
+                      }));
+        server.Get("/rooms", as_json([this](const Request& request) {
+                       Json rooms = Json::array();
+                       for (const RoomSummary& room : list_rooms(request.has_param("world"))) {
+                           rooms.push_back({{"room", fmt::format("{:016x}", raw(room.id))},
+                                            {"mode", room.mode},
+                                            {"process", room.process},
+                                            {"private", room.is_private},
+                                            {"age_s", room.age_ms / 1000},
+                                            {"players", room.players}});
+                           if (!room.host.empty()) rooms.back()["host"] = room.host;
+                       }
+                       return Json{{"rooms", rooms}};
+                   }));
+        server.Post("/closings", as_json([this](const Request& request) {
+                        const auto name = body_field<std::string>(request, "room");
+                        const RoomId room{parse_number<std::uint64_t>(name, 16).value_or(0)};
+                        const auto is_among = [&](bool of_world) {
+                            return std::ranges::count(list_rooms(of_world), room, &RoomSummary::id) != 0;
+                        };
+                        if (!is_among(false) && !is_among(true))
+                            throw Refusal{404, "there is no room " + name};
+                        desk_.close_room(room);
+                        log::record({.room = room}, "the operator closed the room");
+                        return Json{{"closed", name}};
+                    }));
+        server.Post("/announcements", as_json([this](const Request& request) {
+                        const auto text = body_field<std::string>(request, "text");
+                        if (!is_display_text(text, max_announcement_bytes))
+                            throw Refusal{400, "an announcement is one line of up to 1,024 bytes"};
+                        desk_.announce(text);
+                        log::record({}, "the operator announced: " + text);
+                        return Json{{"announced", text}};
+                    }));
+        server.Post("/notes", as_json([](const Request& request) {
+                        log::record({}, "the operator " + body_field<std::string>(request, "text"));
+                        return Json::object();
+                    }));
+    }
+
+    void serve_api(Listener& listener, const std::string& key) {
+        listener.server.set_pre_routing_handler(
+            [expected = "Bearer " + key](const Request& request, Response& response) {
+                const std::string given = request.get_header_value("Authorization");
+                if (given.size() == expected.size() &&
+                    sodium_memcmp(given.data(), expected.data(), given.size()) == 0)
+                    return httplib::Server::HandlerResponse::Unhandled;
+                answer(response, 401, {{"error", "send the key as Authorization: Bearer KEY"}});
+                return httplib::Server::HandlerResponse::Handled;
+            });
+        add_backend_routes(listener.server, "the API");
+        listener.start(launch_.config.api.address, launch_.config.api.port);
+    }
+
+    void serve_metrics(Listener& listener) {
+        listener.server.Get("/metrics", [this](const Request&, Response& response) {
+            response.set_content(as_prometheus(read_host(launch_.run, launch_.config)),
+                                 "text/plain; version=0.0.4");
+        });
+        listener.server.Get("/health", as_json([this](const Request&) {
+                                const HostReadings host = read_host(launch_.run, launch_.config);
+                                if (!host.fault.empty()) throw Failure{host.fault};
+                                return Json{{"healthy", true}};
+                            }));
+        listener.server.Get("/ready", as_json([this](const Request&) {
+                                const HostReadings host = read_host(launch_.run, launch_.config);
+                                if (host.is_draining) throw Failure{"the host is draining"};
+                                if (is_fault(host.redis)) throw Failure{std::string{describe(host.redis)}};
+                                if (!host.fault.empty()) throw Failure{host.fault};
+                                return Json{{"ready", true}};
+                            }));
+        listener.start(launch_.config.metrics.address, launch_.config.metrics.port);
+    }
+
+    const Launch& launch_;
+    Desk& desk_;
+    std::list<Listener> listeners_;
+};
+
+}  // namespace
+}  // namespace ringside::admin
+
+namespace ringside {
+
+std::shared_ptr<void> start_admin_servers(const Launch& launch, Desk& desk) {
+    return std::make_shared<admin::Servers>(launch, desk);
+}
+
+std::string read_api_key(const Config::Api& api) {
+    if (api.port == 0) return {};
+    if (!api.address.starts_with("127.") && api.address != "::1" && !api.behind_proxy) {
+        throw Failure{
+            "api.address: the API is plain HTTP, so beyond loopback its key could be read. Put a proxy that "
+            "ends TLS in front, and set api.behind_proxy"};
+    }
+    std::ifstream file{api.key_file};
+    std::string key;
+    file >> std::setw(1024) >> key;
+    if (key.starts_with("\xEF\xBB\xBF")) key.erase(0, 3);
+    if (key.size() < admin::least_key_bytes)
+        throw Failure{
+            "api.key_file must name a readable file with a key of at least 32 characters, such as from "
+            "`openssl rand -hex 32`"};
+    return key;
+}
+
+void check_http_ports(const Config& config) {
+    for (const auto& [name, http] :
+         {std::pair{"metrics", config.metrics}, {"api", Config::Http{config.api}}}) {
+        if (http.port == 0) continue;
+        admin::Listener probe;
+        probe.start(http.address, http.port);
+        if (!probe.server.is_running())
+            throw Failure{
+                fmt::format("{}.port: {} is in use, or the address is not this machine's. Choose another",
+                            name, http.port)};
+    }
+}
+
+}  // namespace ringside

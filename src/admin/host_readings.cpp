@@ -1,0 +1,132 @@
+#include "admin/host_readings.h"
+
+#include <schema/client_generated.h>
+#include <ranges>
+
+#include <ctime>
+#include <numeric>
+
+#include "process/host_state.h"
+#include "shm/fabric.h"
+
+namespace ringside::admin {
+namespace {
+
+// A healthy loop shows life at least twice a second.
+constexpr Duration longest_silence = 2s;
+
+double cpu_seconds(int pid) {
+    clockid_t clock{};
+    timespec used{};
+    if (pid == 0 || ::clock_getcpuclockid(pid, &clock) != 0 || ::clock_gettime(clock, &used) != 0) return 0;
+    return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
+}
+
+ProcessReadings read_process(const RunDirectory& run, const Board& board, Address address,
+                             std::span<const Address> live) {
+    const ProcessEntry& entry = board.entry(address);
+    const bool is_live = std::ranges::count(live, address) != 0;
+    ProcessReadings process{
+        .address = address,
+        .pid = is_live ? entry.pid.load() : 0,
+        .is_up = is_live && entry.is_ready() && Clock::now() - entry.alive_at.load() < longest_silence,
+        .starts = entry.epoch,
+        .tick_time = Times{entry.gauges.tick_time},
+        .redis_time = Times{entry.gauges.redis_time}};
+    process.cpu_s = cpu_seconds(process.pid);
+    for (const NamedGauge& named : named_gauges()) {
+        if (named.owner == address.role)
+            process.gauges[named.gauge] = is_live || named.only_rises() ? entry.gauges.get(named.gauge) : 0;
+    }
+    for (const Address peer : live)
+        process.ring_fill = std::max(process.ring_fill, ring_fill(run, peer, address));
+    return process;
+}
+
+}  // namespace
+
+Times::Times(const TimeHistogram& histogram) : total_s(static_cast<double>(histogram.total_ns.get()) / 1e9) {
+    std::ranges::transform(histogram.buckets, buckets.begin(), &Meter::get);
+}
+
+std::uint64_t Times::count() const { return std::reduce(buckets.begin(), buckets.end()); }
+
+std::optional<double> Times::quantile_s(double fraction, const Times& earlier) const {
+    if (count() <= earlier.count()) return std::nullopt;
+    double left = fraction * static_cast<double>(count() - earlier.count());
+    std::size_t bucket = 0;
+    for (; bucket + 1 < buckets.size(); ++bucket) {
+        left -= static_cast<double>(buckets.at(bucket) - earlier.buckets.at(bucket));
+        if (left <= 0) break;
+    }
+    return bound_s(bucket);
+}
+
+std::span<const NamedGauge> named_gauges() {
+    static constexpr std::array all{
+        NamedGauge{"connections", Role::gate, Gauge::connections, "Open client connections."},
+        NamedGauge{"players_online", Role::logic, Gauge::players_online, "Players who are logged in."},
+        NamedGauge{"tickets", Role::logic, Gauge::tickets, "Tickets that have no seat yet."},
+        NamedGauge{"open_escrows", Role::logic, Gauge::open_escrows, "Fees not yet settled or refunded."},
+        NamedGauge{"rooms", Role::room, Gauge::rooms, "Matches being played."},
+        NamedGauge{"unconfirmed_results", Role::room, Gauge::unconfirmed_results,
+                   "Results that logic has yet to store."},
+        NamedGauge{"logins", Role::gate, Gauge::logins, "Logins and resumes."},
+        NamedGauge{"inputs", Role::gate, Gauge::inputs, "Inputs passed to rooms."},
+        NamedGauge{"deliveries", Role::gate, Gauge::deliveries, "Batches of messages addressed to clients."},
+        NamedGauge{"settled", Role::logic, Gauge::settled, "Tickets that ended in a settled match."},
+        NamedGauge{"refunded", Role::logic, Gauge::refunded, "Tickets that ended in a refund."},
+        NamedGauge{"rooms_failed", Role::room, Gauge::rooms_failed,
+                   "Rooms aborted because their game failed."},
+        NamedGauge{"gaps", Role::room, Gauge::gaps, "Snapshots sent in place of dropped messages."},
+        NamedGauge{"damaged_records", Role::logic, Gauge::damaged_records,
+                   "Times that a player was set aside because the stored record is damaged."},
+        NamedGauge{"hooks_failed", Role::logic, Gauge::hooks_failed,
+                   "Requests, results and migrations that a game's lobby failed on."},
+        NamedGauge{"migrations_failed", Role::room, Gauge::hooks_failed,
+                   "Seats that were refused because a room could not migrate the saved data."},
+        NamedGauge{"changes_kept", Role::logic, Gauge::changes_kept,
+                   "Results whose changes to saved data were kept for a later binary."},
+    };
+    return all;
+}
+
+std::uint64_t HostReadings::sum(Gauge gauge) const {
+    std::uint64_t total = 0;
+    for (const auto& [address, process] : processes)
+        total += process.gauges.contains(gauge) ? process.gauges.at(gauge) : 0;
+    return total;
+}
+
+HostReadings read_host(const RunDirectory& run, const Config& config) {
+    const Board board = Board::open(run);
+    const std::vector<Address> live = live_processes(run, board);
+    HostReadings host{.at = Clock::now(), .is_draining = board.drain_deadline().load() != never};
+    for (const Address address : all_addresses) {
+        const ProcessEntry& entry = board.entry(address);
+        const std::array configured{config.processes.gates, config.processes.logics, 1U,
+                                    config.processes.rooms, 0U};
+        const bool is_removed = entry.drain_deadline.load() != TimePoint{};
+        const bool is_wanted = address.index < configured.at(raw(address.role)) && !is_removed;
+        for (const wire::ErrorCode code : wire::EnumValuesErrorCode())
+            host.refusals[wire::EnumNameErrorCode(code)] += entry.gauges.refusals.at(raw(code)).get();
+        if (!is_wanted && std::ranges::count(live, address) == 0) continue;
+        host.processes[address] = read_process(run, board, address, live);
+        if (!host.processes[address].is_up) host.fault = address.name() + " is not serving";
+    }
+    for (const Address process : live) {
+        const Gauges& gauges = board.entry(process).gauges;
+        host.redis = std::max(host.redis,
+                              gauges.is_redis_disk_full ? RedisState::disk_full : gauges.redis_state.load());
+    }
+    auto rooms = live | std::views::filter([](Address process) { return process.role == Role::room; });
+    const auto drains = [&](Address room) { return board.entry(room).drain_deadline.load() != TimePoint{}; };
+    if (!rooms.empty() && std::ranges::all_of(rooms, drains)) host.is_draining = true;
+    for (const ModeGauges& mode : board.modes()) {
+        if (mode.name.front() != '\0')
+            host.modes[mode.name.data()] = {mode.waiting.get(), Times{mode.wait_time}};
+    }
+    return host;
+}
+
+}  // namespace ringside::admin

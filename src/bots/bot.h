@@ -1,0 +1,96 @@
+#pragma once
+
+#include <ringside/client_session.h>
+
+#include "bots/strategy.h"
+#include "bots/wallet_check.h"
+
+namespace ringside::play {
+
+enum class Phase : std::uint8_t {
+    playing,
+    /// No more inputs or tickets. Seats are kept until the last messages have had their time.
+    draining,
+    leaving,
+};
+
+/// What the bots of one process are told.
+struct Orders {
+    std::string mode;
+    const Catalog* catalog = nullptr;
+    /// Secret and new for each run. A bot's device id is this and its number.
+    std::string device_prefix;
+    ClientSettings settings;
+    Phase phase = Phase::playing;
+};
+
+/// One player that logs in, queues, plays and is settled until told to stop. It does no I/O.
+class Bot {
+public:
+    Bot(std::uint32_t number, const Orders& orders, Scoreboard& scoreboard);
+
+    ClientSession& session() { return session_; }
+
+    /// Throws a Failure for what would stop every bot, such as an unknown mode.
+    void handle(const Event& event, TimePoint now);
+    /// Makes the next request, if one is due. Call it after events, at `deadline`, and for a new phase.
+    void act(TimePoint now);
+    /// Sends the input that was due at `due`. False when the bot has no seat.
+    bool play(TimePoint due, TimePoint now);
+    /// The last call. A bot that has not seen its final balance counts as an error.
+    void finish();
+
+    [[nodiscard]] TimePoint deadline() const { return std::min(session_.deadline(), paused_until_); }
+    [[nodiscard]] bool logged_in() const { return player_ != PlayerId::none; }
+    [[nodiscard]] bool done() const { return done_; }
+    [[nodiscard]] bool awaits_effects() const { return seated_ && strategy_->awaits_effects(); }
+
+private:
+    [[nodiscard]] std::optional<Request> next_request() const;
+    void on(const event::RoomMessage& message, TimePoint now);
+    void on(const event::Appeared& seen, TimePoint now);
+    void on(const event::Moved& seen, TimePoint now);
+    void on(const event::Gap& gap, TimePoint now);
+    void on(const event::LoggedIn& status, TimePoint now);
+    void on(const event::Resumed& status, TimePoint now);
+    void on(const event::Profile& profile, TimePoint now);
+    void on(const event::Queued& queued, TimePoint now);
+    void on(const event::Matched& matched, TimePoint now);
+    void on(const event::Entered& entered, TimePoint now);
+    void on(const event::Settled& settled, TimePoint now);
+    void on(const event::Refunded& refunded, TimePoint now);
+    void on(const event::Error& error, TimePoint now);
+    void on(const event::Disconnected& lost, TimePoint now);
+    void on(const event::Unreachable& lost, TimePoint now);
+    void on(const event::Announcement& /*news*/, TimePoint /*now*/) {
+        scoreboard_->tally.announcements.add();
+    }
+    /// Disconnected follows Kicked, and bots ask for none of the rest.
+    void on(const auto& /*other*/, TimePoint /*now*/) {}
+    void on_refusal(const event::Error& error, TimePoint now);
+    void end_ticket(std::uint32_t ticket, TimePoint now);
+    void check_balance(bool right, std::string_view after, Coins coins);
+
+    ClientSession session_;
+    /// Outlives its seat, whose last messages may follow the outcome.
+    std::unique_ptr<Strategy> strategy_;
+    const Orders* orders_;
+    Scoreboard* scoreboard_;
+    WalletCheck wallet_;
+    PlayerId player_ = PlayerId::none;
+    TimePoint paused_until_ = never;
+    std::uint32_t number_;
+    RequestId asked_ = RequestId::none;
+    /// The latest ticket that is known, and the latest that has ended.
+    std::uint32_t ticket_ = 0;
+    std::uint32_t ended_ticket_ = 0;
+    bool matched_ = false;
+    bool seated_ = false;
+    /// The unanswered request is a Cancel or a Leave.
+    bool withdrawing_ = false;
+    /// Its coins or its rating no longer admit it to the mode.
+    bool barred_ = false;
+    bool done_ = false;
+};
+
+}  // namespace ringside::play

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <ringside/client_session.h>
+#include <ringside/server.h>
+
+#include <memory>
+
+#include "bots/scoreboard.h"
+
+namespace ringside::play {
+
+/// How a bot plays one seat of one game, and what it checks there.
+class Strategy {
+public:
+    virtual ~Strategy() = default;
+
+    /// The input that was due at `due`, valid until the next call. Calls are one period apart.
+    virtual ClientBot::Action next_input(TimePoint due) = 0;
+    virtual void on_message(Message /*message*/, TimePoint /*now*/) {}
+    virtual void on_appeared(const SeenPlayer& /*seen*/) {}
+    virtual void on_moved(const SeenPlayer& /*seen*/, TimePoint /*now*/) {}
+    /// The server has dropped messages for this connection.
+    virtual void on_gap() {}
+    /// The first time, and after each lost connection.
+    virtual void on_enter(TimePoint /*now*/) {}
+    /// Messages may still follow, unless the connection was lost.
+    virtual void on_exit(DeliveryLog::End /*end*/, TimePoint /*now*/) {}
+    virtual void on_refused_input(std::string_view /*code*/) {}
+    /// The effect of an input has yet to be seen. Bots wait for that before they leave.
+    [[nodiscard]] virtual bool awaits_effects() const { return false; }
+    /// The last call: put what is left on the scoreboard.
+    virtual void finish() {}
+};
+
+/// For the game that `seat` names. One with no ClientBot gets walks at random, or with no world 16 zero
+/// bytes.
+std::unique_ptr<Strategy> make_strategy(const event::Entered& seat, PlayerId player, const WorldView* world,
+                                        const Catalog& catalog, Scoreboard& scoreboard);
+
+std::unique_ptr<Strategy> make_relay_strategy(RoomId room, PlayerId player, Scoreboard& scoreboard);
+
+}  // namespace ringside::play

@@ -1,0 +1,252 @@
+#include "bots/swarm.h"
+
+#include <fmt/core.h>
+#include <netinet/in.h>
+#include <sys/epoll.h>
+
+#include <random>
+
+#include "base/error.h"
+
+namespace ringside::play {
+namespace {
+
+/// A host that was started together with the bots needs a moment to open its port.
+constexpr Duration start_allowance = 3s;
+constexpr Duration longest_drain = 10s;
+/// After the last echo, for members on a gate or in a process that is a little behind.
+constexpr Duration drain_margin = 200ms;
+constexpr Duration longest_settling = 30s;
+/// Timers of bots and phases need no more precision; inputs have their own schedule.
+constexpr Duration sweep_interval = 10ms;
+/// Under load, inputs that are due this close together share a wake-up.
+constexpr Duration shortest_sleep = 200us;
+/// More logins at once would only overflow the server's listen queue.
+constexpr std::uint32_t max_logins_under_way = 512;
+/// A source address has about 28,000 ports, and finding a free one slows as they fill.
+constexpr std::uint32_t bots_per_source = 8000;
+
+bool is_ipv4_loopback(const client::SocketAddress& address) {
+    return address.storage.ss_family == AF_INET &&
+           ntohl(read_object<sockaddr_in>(object_bytes(address.storage)).sin_addr.s_addr) >> 24 ==
+               IN_LOOPBACKNET;
+}
+
+bool bind_to_loopback(int socket, std::uint32_t offset) {
+    const int on = 1;
+    const sockaddr_in source{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK + offset)}};
+    return ::setsockopt(socket, IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, &on, sizeof on) == 0 &&
+           ::bind(socket, reinterpret_cast<const sockaddr*>(&source), sizeof source) == 0;
+}
+
+class Swarm {
+public:
+    Swarm(const Plan& plan, std::uint32_t process)
+        : plan_(plan),
+          orders_(plan.orders),
+          scoreboard_{.tally = plan.tallies[process],
+                      .run = plan.run,
+                      .next_seat = process,
+                      .seat_step = static_cast<std::uint32_t>(plan.tallies.size()),
+                      .moves = plan.moves},
+          route_{plan.route.addresses, std::bind_front(&Swarm::prepare_socket, this), plan.route.layers,
+                 plan.route.is_websocket},
+          first_bot_(first_bot_of(process)),
+          size_(first_bot_of(process + 1) - first_bot_),
+          round_start_(plan.start) {
+        if (!epoll_) fail_with_errno("cannot create an epoll instance");
+        bots_.reserve(size_);
+        links_.reserve(size_);
+        if (plan.period > Duration::zero()) draw_schedule();
+    }
+
+    DeliveryLog run() {
+        TimePoint sweep_at = Clock::now();
+        while (!finished_) {
+            const TimePoint now = Clock::now();
+            if (orders_.phase == Phase::playing) {
+                start_bots(now);
+                send_due_inputs(now);
+            }
+            if (now >= sweep_at) {
+                sweep(now);
+                sweep_at = now + sweep_interval;
+            }
+            receive(std::min(sweep_at, std::max(next_due(), now + shortest_sleep)));
+        }
+        for (Bot& bot : bots_) bot.finish();
+        return std::move(scoreboard_.deliveries);
+    }
+
+private:
+    /// How far the best of the bots' connections has come.
+    enum class Contact : std::uint8_t { none, answered, connected };
+
+    /// A bot's place in each period.
+    struct Turn {
+        Duration offset;
+        std::uint32_t bot;
+    };
+
+    [[nodiscard]] std::uint32_t first_bot_of(std::uint32_t process) const {
+        return static_cast<std::uint32_t>(std::uint64_t{plan_.players} * process / plan_.tallies.size());
+    }
+
+    void draw_schedule() {
+        std::mt19937_64 random{plan_.run + first_bot_};
+        std::uniform_int_distribution<Duration::rep> offset{0, plan_.period.count() - 1};
+        for (std::uint32_t bot = 0; bot < size_; ++bot) schedule_.push_back({Duration{offset(random)}, bot});
+        std::ranges::sort(schedule_, {}, &Turn::offset);
+    }
+
+    bool prepare_socket(int socket, const client::SocketAddress& server, std::uint32_t bot) {
+        const bool spread = plan_.players > bots_per_source && is_ipv4_loopback(server);
+        if (spread && !bind_to_loopback(socket, 1 + (first_bot_ + bot) / bots_per_source)) return false;
+        epoll_event interest{.events = EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLET, .data = {.u32 = bot}};
+        return ::epoll_ctl(epoll_.get(), EPOLL_CTL_ADD, socket, &interest) == 0;
+    }
+
+    void start_bots(TimePoint now) {
+        const std::uint64_t allowed = scoreboard_.tally.logged_in.get() + max_logins_under_way;
+        while (bots_.size() < std::min<std::uint64_t>(size_, allowed)) {
+            const auto index = static_cast<std::uint32_t>(bots_.size());
+            links_.emplace_back(bots_.emplace_back(first_bot_ + index, orders_, scoreboard_).session(),
+                                route_, index);
+            deadlines_.push_back(never);
+            serve(index, now);
+        }
+    }
+
+    [[nodiscard]] TimePoint next_due() const {
+        if (schedule_.empty()) return never;
+        const TimePoint due = round_start_ + schedule_[next_turn_].offset;
+        return due < plan_.stop && orders_.phase == Phase::playing ? due : never;
+    }
+
+    /// Inputs that are late are all sent, late. One round at most, so that reading keeps its share.
+    void send_due_inputs(TimePoint now) {
+        for (std::uint32_t turns = 0; turns < size_ && next_due() <= now; ++turns) {
+            const std::uint32_t index = schedule_[next_turn_].bot;
+            if (index < bots_.size() && bots_[index].play(next_due(), now)) take_events(index, now);
+            if (++next_turn_ == schedule_.size()) {
+                next_turn_ = 0;
+                round_start_ += plan_.period;
+            }
+        }
+    }
+
+    void receive(TimePoint until) {
+        const Duration left = std::max(until - Clock::now(), Duration::zero());
+        const timespec timeout{.tv_sec = left / 1s, .tv_nsec = (left % 1s) / 1ns};
+        const int count =
+            ::epoll_pwait2(epoll_.get(), ready_.data(), static_cast<int>(ready_.size()), &timeout, nullptr);
+        if (count < 0 && errno != EINTR) fail_with_errno("cannot wait for the bots' sockets");
+        TimePoint now = Clock::now();
+        for (const epoll_event& ready : std::span{ready_}.first(std::max(count, 0))) {
+            const std::uint32_t index = ready.data.u32;
+            // A short read has emptied the socket, unless the end of the stream lies behind it.
+            const bool ending = (ready.events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR)) != 0;
+            for (bool more = true; more;) {
+                const std::size_t bytes = links_[index].read(buffer_, now);
+                if (bytes > 0) contact_ = std::max(contact_, Contact::answered);
+                // Read after the bytes, so that nothing seems to have come earlier than it did.
+                now = Clock::now();
+                serve(index, now);
+                more = bytes == buffer_.space().size() || (ending && bytes > 0);
+            }
+        }
+    }
+
+    /// Lets a bot hear and answer until it has nothing more to say.
+    void serve(std::uint32_t index, TimePoint now) {
+        take_events(index, now);
+        do {
+            bots_[index].act(now);
+        } while (take_events(index, now));
+        deadlines_[index] = bots_[index].deadline();
+    }
+
+    /// Whether a bot's failure to connect means that no bot will ever reach the server.
+    [[nodiscard]] bool is_hopeless(std::uint32_t index, TimePoint now) const {
+        const bool may_be_starting =
+            now < plan_.start + std::min(start_allowance, (plan_.stop - plan_.start) / 2);
+        // A busy server may need longer for a crowd's handshakes than one try lasts.
+        const bool is_slow = contact_ == Contact::answered && deadlines_[index] <= now;
+        return contact_ != Contact::connected && !may_be_starting && !is_slow;
+    }
+
+    /// True when there were any.
+    bool take_events(std::uint32_t index, TimePoint now) {
+        bool any = false;
+        while (const std::optional<Event> event = links_[index].next_event(now)) {
+            if (const auto* lost = std::get_if<event::Unreachable>(&*event);
+                lost != nullptr && is_hopeless(index, now)) {
+                throw Failure{fmt::format("cannot reach {}: {}; check --connect, and that a host runs there",
+                                          plan_.server, lost->reason)};
+            }
+            bots_[index].handle(*event, now);
+            any = true;
+        }
+        if (bots_[index].session().connected()) contact_ = Contact::connected;
+        if (any) deadlines_[index] = bots_[index].deadline();
+        return any;
+    }
+
+    void sweep(TimePoint now) {
+        const Phase before = orders_.phase;
+        advance_phase(now);
+        for (std::uint32_t index = 0; index < bots_.size(); ++index) {
+            if (deadlines_[index] > now && orders_.phase == before) continue;
+            bots_[index].session().advance(now);
+            serve(index, now);
+        }
+    }
+
+    void advance_phase(TimePoint now) {
+        if (orders_.phase == Phase::playing) {
+            // A process that cannot keep up stops on time all the same, and `sent` shows it.
+            if (now >= plan_.stop || scoreboard_.tally.interrupted) orders_.phase = Phase::draining;
+            phase_ends_ = now + longest_drain;
+        } else if (orders_.phase == Phase::draining) {
+            scoreboard_.tally.drained =
+                scoreboard_.tally.drained || std::ranges::none_of(bots_, &Bot::awaits_effects);
+            if (std::ranges::all_of(plan_.tallies, [](const Tally& tally) { return tally.drained.load(); })) {
+                phase_ends_ = std::min(phase_ends_, now + drain_margin);
+            }
+            if (now < phase_ends_) return;
+            orders_.phase = Phase::leaving;
+            phase_ends_ = now + longest_settling;
+        } else {
+            finished_ = now >= phase_ends_ || std::ranges::all_of(bots_, &Bot::done);
+        }
+    }
+
+    const Plan& plan_;
+    Orders orders_;
+    Scoreboard scoreboard_;
+    Descriptor epoll_{::epoll_create1(EPOLL_CLOEXEC)};
+    client::Route route_;
+    std::uint32_t first_bot_;
+    std::uint32_t size_;
+
+    /// By bot. Their room is reserved, since links point into `bots_`.
+    std::vector<Bot> bots_;
+    std::vector<client::SocketLink> links_;
+    std::vector<TimePoint> deadlines_;
+
+    std::vector<Turn> schedule_;
+    std::size_t next_turn_ = 0;
+    TimePoint round_start_;
+    TimePoint phase_ends_;
+    Contact contact_ = Contact::none;
+    bool finished_ = false;
+
+    std::array<epoll_event, 256> ready_{};
+    client::ReadBuffer buffer_;
+};
+
+}  // namespace
+
+DeliveryLog run_swarm(const Plan& plan, std::uint32_t process) { return Swarm{plan, process}.run(); }
+
+}  // namespace ringside::play

@@ -1,0 +1,147 @@
+#include <fmt/core.h>
+#include <ringside/client.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <fstream>
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/overloaded.h"
+#include "base/time.h"
+#include "cli/json_lines.h"
+#include "cli/play_commands.h"
+
+namespace ringside {
+namespace {
+
+constexpr std::size_t max_line_bytes = std::size_t{4} * 1024 * 1024;
+constexpr std::uint32_t waiting_input_bytes = 1024 * 1024;
+/// At the end of input: how long to wait for answers at most, and how much silence means that none follow.
+constexpr Millis linger = 3s;
+constexpr Millis quiet_enough = 250ms;
+
+ClientSettings settings_for(const ClientOptions& options) {
+    ClientSettings settings{.tls = options.tls.enabled,
+                            .ca_file = options.tls.ca_file,
+                            .game_version = options.game_version,
+                            .manual_enter = options.manual_enter,
+                            .waiting_input_bytes = waiting_input_bytes};
+    if (options.map.empty()) return settings;
+    std::ifstream file{options.map, std::ios::binary};
+    const Buffer packed{std::istreambuf_iterator<char>{file}, {}};
+    if (!settings.maps.emplace_back(ClientMap::unpack(packed)))
+        throw Failure{options.map + " was not written by `ringside map-info --pack`"};
+    return settings;
+}
+
+class ScriptedPlayer {
+public:
+    ScriptedPlayer(const ClientOptions& options, const Catalog& catalog)
+        : games_(catalog), server_(options.connect), client_(options.connect, settings_for(options)) {}
+
+    void run() {
+        while (print_events(), !client_.session().connected() && !printed_any_) client_.wait(1s);
+        for (bool open = true; open; print_events()) {
+            // A server that is not reading holds the script up, instead of filling memory.
+            const bool backed_up = client_.session().connected() && !client_.session().output().empty();
+            if (client_.wait(1h, backed_up ? -1 : STDIN_FILENO)) open = read_input();
+        }
+        await_answers();
+    }
+
+private:
+    /// False at the end of input.
+    bool read_input() {
+        std::array<char, std::size_t{16} * 1024> chunk{};
+        const ssize_t count = ::read(STDIN_FILENO, chunk.data(), chunk.size());
+        if (count < 0 && (errno == EINTR || errno == EAGAIN)) return true;
+        if (count < 0) fail_with_errno("cannot read standard input");
+        for (const char letter : std::span{chunk}.first(static_cast<std::size_t>(count))) {
+            if (letter == '\n') {
+                end_line();
+            } else if (line_.size() <= max_line_bytes) {
+                line_ += letter;
+            }
+        }
+        if (count == 0) end_line();
+        return count > 0;
+    }
+
+    void end_line() {
+        if (line_.size() > max_line_bytes) {
+            print(event::Error{"bad_command", fmt::format("a line may have {} bytes", max_line_bytes)});
+        } else if (line_.find_first_not_of(" \t\r") != std::string::npos) {
+            std::visit(play::Overloaded{
+                           [&](const Request& request) { client_.request(request); },
+                           [&](const play::SendInput& input) { client_.send(input.type, input.payload); },
+                           [&](Cell target) { client_.move(target); },
+                           [&](play::Locate locate) { print_position(locate.player); },
+                           [&](const event::Error& error) { print(error); }},
+                       play::parse_command(line_, game_, games_));
+            print_events();
+        }
+        line_.clear();
+    }
+
+    void await_answers() {
+        const TimePoint latest = Clock::now() + linger;
+        TimePoint active_at = Clock::now();
+        while (true) {
+            const TimePoint until =
+                client_.session().busy() ? latest : std::min(latest, active_at + quiet_enough);
+            if (Clock::now() >= until) return;
+            client_.wait(std::chrono::ceil<Millis>(until - Clock::now()));
+            if (print_events()) active_at = Clock::now();
+        }
+    }
+
+    /// True when there were any.
+    bool print_events() {
+        bool any = false;
+        while (const std::optional<Event> event = client_.poll()) {
+            if (const auto* unreachable = std::get_if<event::Unreachable>(&*event)) {
+                throw Failure{fmt::format("cannot reach {}: {}; check --connect, and that a host runs there",
+                                          server_, unreachable->reason)};
+            }
+            if (const auto* entered = std::get_if<event::Entered>(&*event)) game_ = entered->game;
+            if (const auto* login = std::get_if<event::LoggedIn>(&*event)) player_ = login->player;
+            print(*event);
+            any = true;
+        }
+        return any;
+    }
+
+    void print_position(PlayerId player) {
+        const ClientSession& session = client_.session();
+        print_line(play::format_position(player != PlayerId::none ? player : player_, session.world(),
+                                         session.room_time(Clock::now())));
+    }
+
+    void print(const Event& event) { print_line(play::format_event(event, game_, games_)); }
+
+    void print_line(const std::string& line) {
+        fmt::print("{}\n", line);
+        if (std::fflush(stdout) != 0) fail_with_errno("cannot write standard output");
+        printed_any_ = true;
+    }
+
+    play::GameJson games_;
+    PlayerId player_ = PlayerId::none;
+    std::string server_;
+    Client client_;
+    std::string line_;
+    std::string game_;
+    bool printed_any_ = false;
+};
+
+}  // namespace
+
+int run_client(const ClientOptions& options, const Catalog& catalog) {
+    ScriptedPlayer{options, catalog}.run();
+    return 0;
+}
+
+}  // namespace ringside

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <ringside/client_messages.h>
+
+#include "cli/game_json.h"
+
+/// The lines of `ringside client`.
+namespace ringside::play {
+
+struct SendInput {
+    std::uint16_t type = 0;
+    std::vector<std::uint8_t> payload;
+};
+
+/// Asks where the client draws a player now; with no id, its own.
+struct Locate {
+    PlayerId player = PlayerId::none;
+};
+
+/// A Cell is a move. An Error says why the line cannot be sent.
+using Command = std::variant<Request, SendInput, Cell, Locate, event::Error>;
+
+/// `game` is that of the latest room, if any.
+Command parse_command(std::string_view line, std::string_view game, const GameJson& games);
+
+/// One line of JSON, without its newline.
+std::string format_event(const Event& event, std::string_view game, const GameJson& games);
+
+/// The answer to Locate. `world` may be null.
+std::string format_position(PlayerId player, const WorldView* world, std::chrono::milliseconds room_time);
+
+}  // namespace ringside::play

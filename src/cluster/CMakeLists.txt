@@ -1,0 +1,2 @@
+ringside_library(cluster SOURCES .
+    LINKS ringside_persist ringside_service)

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "persist/redis/link.h"
+#include "service/control.h"
+
+namespace ringside {
+
+using Parcel = control::ParcelT;
+
+/// Carries parcels between hosts, through a Redis Stream for each. They arrive once and in order, or else the
+/// reader is told of a break.
+///
+/// One letter is under way to each host at a time, and the next has all that gathered meanwhile.
+class Post {
+public:
+    class Reader {
+    public:
+        /// Parcels from that host may have been lost. It also precedes its first.
+        virtual void on_break(HostId from) = 0;
+        virtual void on_parcel(HostId from, const Parcel& parcel) = 0;
+
+    protected:
+        ~Reader() = default;
+    };
+
+    /// `inbox` is a link of its own, since it blocks.
+    Post(Runtime& runtime, RedisLink& redis, RedisLink& inbox, Reader& reader)
+        : runtime_(runtime), redis_(redis), inbox_(inbox), reader_(reader) {}
+
+    void send(HostId to, Parcel parcel);
+    /// Sends a letter even if it is empty, which shows the loss of the last one.
+    void keep_in_touch(HostId to) { channels_[to].is_due = true; }
+    /// Drops all that is kept about the other hosts.
+    void keep_only(const std::function<bool(HostId)>& is_kept);
+
+    /// Ends a turn.
+    void flush();
+    [[nodiscard]] TimePoint next_deadline() const;
+
+private:
+    struct Position {
+        std::uint64_t channel = 0;
+        std::uint64_t number = 0;
+
+        bool operator==(const Position&) const = default;
+    };
+
+    struct Channel {
+        Position last;
+        std::deque<Parcel> waiting;
+        std::size_t waiting_bytes = 0;
+        bool is_due = false;
+        /// Sent again until Redis confirms it.
+        std::string letter;
+        /// `never` while it is under way.
+        TimePoint send_at;
+    };
+
+    void write_letter(Channel& channel);
+    void send_letter(HostId to, Channel& channel);
+    void read_inbox();
+    void read_letter(Bytes bytes);
+
+    Runtime& runtime_;
+    RedisLink& redis_;
+    RedisLink& inbox_;
+    Reader& reader_;
+    std::map<HostId, Channel> channels_;
+    std::map<HostId, Position> heard_;
+    /// `never` while a read is under way.
+    TimePoint read_at_;
+};
+
+}  // namespace ringside

@@ -1,0 +1,372 @@
+#include "config/config_keys.h"
+
+#include <arpa/inet.h>
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+#include <ranges>
+#include <utility>
+
+#include "base/address.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "base/version.h"
+
+namespace ringside {
+namespace {
+
+constexpr Millis day = 24h;
+constexpr std::size_t longest_name = 64;
+
+template <class Integer>
+Key integer(std::string_view name, Integer& field, std::int64_t least, std::int64_t most) {
+    const auto set = [&field, least, most](const Setting& given) {
+        const auto* number = std::get_if<std::int64_t>(&given);
+        if (number == nullptr || *number < least || *number > most) {
+            throw Failure{fmt::format("must be a whole number from {} to {}, without quotes", least, most)};
+        }
+        field = static_cast<Integer>(*number);
+    };
+    return {name, set, [&field] { return Setting{static_cast<std::int64_t>(field)}; }};
+}
+
+double number_or_nan(const Setting& given) {
+    if (const auto* whole = std::get_if<std::int64_t>(&given)) return static_cast<double>(*whole);
+    return std::holds_alternative<double>(given) ? std::get<double>(given) : std::nan("");
+}
+
+Key fraction(std::string_view name, double& field, double least, double most) {
+    const auto set = [&field, least, most](const Setting& given) {
+        const double number = number_or_nan(given);
+        if (std::isnan(number) || number < least || number > most) {
+            throw Failure{fmt::format("must be a number from {} to {}, without quotes", least, most)};
+        }
+        field = number;
+    };
+    return {name, set, [&field] { return Setting{field}; }};
+}
+
+/// The end of `name` gives the unit.
+Key time(std::string_view name, Millis& field, Millis least, Millis most) {
+    const bool in_seconds = name.ends_with("_s");
+    const Millis unit = in_seconds ? 1s : 1ms;
+    const auto in_units = [unit](Millis span) { return std::chrono::duration<double>{span} / unit; };
+    const auto set = [=, &field](const Setting& given) {
+        const double millis = std::round(number_or_nan(given) * static_cast<double>(unit.count()));
+        if (std::isnan(millis) || millis < static_cast<double>(least.count()) ||
+            millis > static_cast<double>(most.count())) {
+            throw Failure{fmt::format("must be a number of {} from {:.10g} to {:.10g}, without quotes",
+                                      in_seconds ? "seconds" : "milliseconds", in_units(least),
+                                      in_units(most))};
+        }
+        field = Millis{static_cast<std::int64_t>(millis)};
+    };
+    const auto get = [&field, unit] {
+        if (field % unit == 0ms) return Setting{field / unit};
+        return Setting{static_cast<double>(field.count()) / static_cast<double>(unit.count())};
+    };
+    return {name, set, get};
+}
+
+Key flag(std::string_view name, bool& field) {
+    const auto set = [&field](const Setting& given) {
+        if (!std::holds_alternative<bool>(given)) throw Failure{"must be true or false, without quotes"};
+        field = std::get<bool>(given);
+    };
+    return {name, set, [&field] { return Setting{field}; }};
+}
+
+const std::string& text_of(const Setting& given) {
+    const auto* text = std::get_if<std::string>(&given);
+    if (text == nullptr) throw Failure{"must be text in quotes"};
+    if (text->find('\0') != std::string::npos) throw Failure{"must not hold a zero byte"};
+    return *text;
+}
+
+/// `accept` returns the text to store, or throws. An empty field counts as not set.
+Key text(std::string_view name, std::string& field, std::function<std::string(const std::string&)> accept) {
+    return {name,
+            [&field, accept = std::move(accept)](const Setting& given) { field = accept(text_of(given)); },
+            [&field] { return field.empty() ? Setting{} : Setting{field}; }};
+}
+
+Key choice(std::string_view name, std::string& field, std::vector<std::string_view> known) {
+    return text(name, field, [name, known = std::move(known)](const std::string& given) {
+        auto found = std::ranges::find(known, given);
+        if (found == known.end()) found = std::ranges::find(known, lower_case(given), lower_case);
+        if (found != known.end()) return std::string{*found};
+        throw Failure{fmt::format("this server has no {} \"{}\". {}", name, given, suggest(given, known))};
+    });
+}
+
+Key path(std::string_view name, std::string& field, const std::filesystem::path& folder) {
+    return text(name, field, [folder](const std::string& given) {
+        return given.empty() ? given : (folder / given).lexically_normal().string();
+    });
+}
+
+Key optional_port(std::string_view name, std::optional<std::uint16_t>& field, std::uint16_t lowest) {
+    return {name,
+            [name, &field, lowest](const Setting& given) {
+                integer(name, field.emplace(), lowest, UINT16_MAX).set(given);
+            },
+            [&field] { return field ? Setting{std::int64_t{*field}} : Setting{}; }};
+}
+
+void complete_endpoint(RedisEndpoint& endpoint, const Config& config) {
+    endpoint.accept_data_loss = config.accept_data_loss;
+    endpoint.password_file = config.redis_password_file;
+    endpoint.ca_file = config.redis_ca_file;
+    if (!endpoint.password.empty() && !endpoint.password_file.empty()) {
+        throw Failure{
+            "the URL has a password, and so does redis.password_file. Keep one of them. A user name "
+            "alone is written with a colon, as in redis://USER:@HOST"};
+    }
+    if (!endpoint.ca_file.empty() && !endpoint.uses_tls)
+        throw Failure{"redis.ca_file is set, but the URL does not ask for TLS. Start it with rediss"};
+}
+
+std::vector<Key> redis_keys(Config& config, const std::filesystem::path& folder, Secrets secrets) {
+    std::optional<RedisEndpoint>& redis = config.redis;
+    std::vector<Key> keys{
+        {"url", [&redis, folder](const Setting& given) { redis = parse_redis_url(text_of(given), folder); },
+         [&redis, secrets] { return redis ? Setting{redis_url(*redis, secrets)} : Setting{}; }},
+        flag("accept_data_loss", config.accept_data_loss),
+        path("password_file", config.redis_password_file, folder),
+        path("ca_file", config.redis_ca_file, folder)};
+    // The keys may come in any order.
+    for (Key& key : keys) {
+        key.set = [&config, set = key.set](const Setting& given) {
+            set(given);
+            if (config.redis) complete_endpoint(*config.redis, config);
+        };
+    }
+    return keys;
+}
+
+std::string accept_address(const std::string& given) {
+    if (lower_case(given) == "localhost") return "127.0.0.1";
+    in6_addr parsed{};
+    if (::inet_pton(AF_INET, given.c_str(), &parsed) == 1) return given;
+    if (::inet_pton(AF_INET6, given.c_str(), &parsed) == 1) return given;
+    throw Failure{R"(must be an IP address with no port, such as "127.0.0.1", "0.0.0.0" or "::")"};
+}
+
+std::string accept_public_address(const std::string& given) {
+    constexpr std::size_t longest_domain = 253;
+    in6_addr parsed{};
+    if (::inet_pton(AF_INET6, given.c_str(), &parsed) == 1) return given;
+    if (!given.empty() && given.size() <= longest_domain && is_plain(given, "-._")) return given;
+    throw Failure{R"(must be a name or an IP address with no port, such as "a.example.com")"};
+}
+
+std::string accept_version(const std::string& given) {
+    if (!parse_version(given)) throw Failure{R"(must be numbers with dots, such as "1.4.2")"};
+    return given;
+}
+
+std::string accept_name(const std::string& given) {
+    check_name(given);
+    return given;
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<std::size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : from) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t at = 1; at < row.size(); ++at) {
+            const std::size_t replaced = diagonal + (letter == to[at - 1] ? 0 : 1);
+            diagonal = std::exchange(row[at], std::min({row[at] + 1, row[at - 1] + 1, replaced}));
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+std::vector<Section> sections_of(Config& config, const std::filesystem::path& folder, Secrets secrets) {
+    auto& timeouts = config.timeouts;
+    auto& limits = config.limits;
+    return {
+        {"listen",
+         {
+             text("address", config.listen.address, accept_address),
+             integer("port", config.listen.port, 0, UINT16_MAX),
+             optional_port("websocket_port", config.listen.websocket_port, 0),
+             path("web_root", config.listen.web_root, folder),
+             path("tls_certificate", config.listen.tls_certificate, folder),
+             path("tls_key", config.listen.tls_key, folder),
+             flag("behind_proxy", config.listen.behind_proxy),
+             flag("proxy_protocol", config.listen.proxy_protocol),
+         }},
+        {"processes",
+         {
+             integer("gates", config.processes.gates, 1, max_gates),
+             integer("logics", config.processes.logics, 1, max_logics),
+             integer("rooms", config.processes.rooms, 1, max_room_servers),
+             flag("busy_poll", config.processes.busy_poll),
+         }},
+        {"redis", redis_keys(config, folder, secrets)},
+        {"host",
+         {
+             text("name", config.host.name, accept_name),
+             text("address", config.host.address, accept_public_address),
+             optional_port("port", config.host.port, 1),
+             optional_port("websocket_port", config.host.websocket_port, 1),
+         }},
+        {"accounts",
+         {
+             text("min_game_version", config.accounts.min_game_version, accept_version),
+             flag("allow_devices", config.accounts.allow_devices),
+             flag("allow_passwords", config.accounts.allow_passwords),
+         }},
+        {"log", {flag("json", config.log.json)}},
+        {"metrics",
+         {text("address", config.metrics.address, accept_address),
+          integer("port", config.metrics.port, 0, UINT16_MAX)}},
+        {"api",
+         {
+             text("address", config.api.address, accept_address),
+             integer("port", config.api.port, 0, UINT16_MAX),
+             text(
+                 "key_file", config.api.key_file,
+                 [folder](const std::string& given) { return (folder / given).lexically_normal().string(); }),
+             flag("behind_proxy", config.api.behind_proxy),
+         }},
+        {"economy",
+         {
+             integer("starting_coins", config.economy.starting_coins, 0, max_coins),
+             integer("starting_rating", config.economy.starting_rating, 0, 1'000'000),
+         }},
+        {"replays",
+         {
+             flag("enabled", config.replays.enabled),
+             integer("max_mb", config.replays.max_mb, 1, 100'000'000),
+             integer("max_days", config.replays.max_days, 1, 36'500),
+         }},
+        {"timeouts",
+         {
+             time("enter_s", timeouts.enter, tick_length, day),
+             time("reconnect_s", timeouts.reconnect, 0s, day),
+             // A healthy process shows that it is alive only twice a second.
+             time("watchdog_s", timeouts.watchdog, 1s, day),
+             time("shutdown_s", timeouts.shutdown, 0s, day),
+             time("session_s", timeouts.session, 1s, 365 * day),
+             time("game_cpu_s", timeouts.game_cpu, 20ms, day),
+             time("lease_s", timeouts.lease, 100ms, day),
+             time("login_s", timeouts.login, 100ms, day),
+             time("heartbeat_s", timeouts.heartbeat, 100ms, day),
+         }},
+        {"limits",
+         {
+             integer("inputs_per_second", limits.inputs_per_second, 1, 1'000'000),
+             integer("input_bytes_per_second", limits.input_bytes_per_second, max_input_bytes, 1'000'000'000),
+             integer("requests_per_second", limits.requests_per_second, 1, 1'000'000),
+             integer("connections_per_gate", limits.connections_per_gate, 1, 16'383),
+             integer("connections_per_address", limits.connections_per_address, 1, 16'383),
+             integer("anonymous_per_gate", limits.anonymous_per_gate, 1, 16'383),
+             integer("login_attempts", limits.login_attempts, 1, 1'000'000),
+             integer("address_logins_per_second", limits.address_logins_per_second, 1, 1'000'000),
+             integer("rooms_per_process", limits.rooms_per_process, 1, 1'000'000),
+         }},
+    };
+}
+
+std::vector<Key> keys_of(Mode& mode, const Catalog& catalog, const std::filesystem::path& folder) {
+    const auto names_in = [](const auto& named) {
+        const auto names = std::views::keys(named);
+        return std::vector<std::string_view>{names.begin(), names.end()};
+    };
+    constexpr std::int64_t highest_rating = std::numeric_limits<std::int32_t>::max();
+    return {
+        choice("kind", mode.kind, names_in(catalog.kinds)),
+        choice("game", mode.game, names_in(catalog.games)),
+        integer("room_size", mode.room_size, 1, max_room_size),
+        integer("teams", mode.teams, 1, UINT8_MAX),
+        integer("min_rating", mode.min_rating, 0, highest_rating),
+        integer("max_rating", mode.max_rating, 0, highest_rating),
+        integer("rank_band", mode.rank_band, 1, highest_rating),
+        time("widen_s", mode.widen, tick_length, day),
+        integer("fee", mode.fee, 0, max_coins),
+        time("duration_s", mode.duration, tick_length, 30 * day),
+        time("join_until_s", mode.join_until, 0s, 30 * day),
+        time("max_wait_s", mode.max_wait, 100ms, day),
+        time("flush_ms", mode.flush, 0ms, 10s),
+        time("bot_fill_after_s", mode.bot_fill, 0s, day),
+        path("map", mode.world.map, folder),
+        text("collision_layer", mode.world.collision_layer, std::identity{}),
+        text("spawn_layer", mode.world.spawn_layer, std::identity{}),
+        integer("cells_per_tile", mode.world.cells_per_tile, 1, 256),
+        integer("speed", mode.world.speed, 1, max_speed),
+        integer("sight", mode.world.sight, 1, UINT16_MAX),
+    };
+}
+
+std::vector<Key> keys_of(Config::JwtIssuer& issuer, const std::filesystem::path& folder) {
+    return {
+        choice("algorithm", issuer.algorithm, {"HS256", "RS256", "ES256"}),
+        text("issuer", issuer.issuer, std::identity{}), text("audience", issuer.audience, std::identity{}),
+        text("key_file", issuer.key_file,
+             [folder](const std::string& given) { return (folder / given).lexically_normal().string(); })};
+}
+
+void adopt_settings(Mode& mode, const GameType& game) {
+    mode.settings.clear();
+    for (const auto& [name, type] : game.settings) mode.settings[name] = type.initial;
+}
+
+std::vector<Key> settings_of(Mode& mode, const GameType& game) {
+    std::vector<Key> keys;
+    for (auto& [name, value] : mode.settings) {
+        const SettingType type = game.settings.contains(name) ? game.settings.at(name) : SettingType{};
+        if (auto* whole = std::get_if<std::int64_t>(&value)) {
+            keys.push_back(integer(name, *whole, std::llround(type.least), std::llround(type.most)));
+        } else if (auto* number = std::get_if<double>(&value)) {
+            keys.push_back(fraction(name, *number, type.least, type.most));
+        } else if (auto* truth = std::get_if<bool>(&value)) {
+            keys.push_back(flag(name, *truth));
+        } else {
+            auto& words = std::get<std::string>(value);
+            keys.push_back(
+                {name, text(name, words, std::identity{}).set, [&words] { return Setting{words}; }});
+        }
+    }
+    return keys;
+}
+
+std::map<std::string, Mode, std::less<>> built_in_modes(const Catalog& catalog) {
+    std::map<std::string, Mode, std::less<>> modes;
+    for (Mode mode : {Mode{.name = "novice", .kind = "novice"}, Mode{.name = "free"},
+                      Mode{.name = "survival", .kind = "survival"},
+                      Mode{.name = "team", .kind = "team", .room_size = 4, .teams = 2},
+                      Mode{.name = "relay", .game = "relay", .duration = 1h}}) {
+        if (!catalog.games.contains(mode.game) || !catalog.kinds.contains(mode.kind)) continue;
+        mode.join_until = mode.duration / 2;
+        mode.rules = catalog.kinds.at(mode.kind).rules;
+        adopt_settings(mode, catalog.games.at(mode.game));
+        modes[mode.name] = mode;
+    }
+    return modes;
+}
+
+void check_name(std::string_view name) {
+    if (!name.empty() && name.size() <= longest_name && is_plain(name, "_-.")) return;
+    throw Failure{fmt::format("a name must have 1 to {} letters, digits, dots, _ or -", longest_name)};
+}
+
+std::string suggest(std::string_view given, const std::vector<std::string_view>& known) {
+    const std::string wanted = lower_case(given);
+    const auto distance = [&](std::string_view name) {
+        // Leaving off the unit is the commonest slip.
+        return name.starts_with(wanted + '_') ? 1 : edit_distance(wanted, name);
+    };
+    const auto nearest = std::ranges::min_element(known, {}, distance);
+    if (nearest != known.end() && distance(*nearest) <= std::max<std::size_t>(2, wanted.size() / 4)) {
+        return fmt::format("Did you mean \"{}\"?", *nearest);
+    }
+    return fmt::format("Choose from: {}", fmt::join(known, ", "));
+}
+
+}  // namespace ringside

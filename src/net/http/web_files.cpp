@@ -1,0 +1,90 @@
+#include "net/http/web_files.h"
+
+#include <charconv>
+#include <fstream>
+
+#include "base/error.h"
+
+namespace ringside {
+namespace {
+
+std::string_view content_type_of(const std::filesystem::path& file) {
+    static const std::map<std::string, std::string_view> types{
+        {".css", "text/css; charset=utf-8"},
+        {".gif", "image/gif"},
+        {".html", "text/html; charset=utf-8"},
+        {".ico", "image/x-icon"},
+        {".jpeg", "image/jpeg"},
+        {".jpg", "image/jpeg"},
+        {".js", "text/javascript; charset=utf-8"},
+        {".json", "application/json"},
+        {".map", "application/json"},
+        {".mjs", "text/javascript; charset=utf-8"},
+        {".mp3", "audio/mpeg"},
+        {".ogg", "audio/ogg"},
+        {".png", "image/png"},
+        {".svg", "image/svg+xml"},
+        {".txt", "text/plain; charset=utf-8"},
+        {".wasm", "application/wasm"},
+        {".webmanifest", "application/manifest+json"},
+        {".webp", "image/webp"},
+        {".woff2", "font/woff2"},
+    };
+    const auto found = types.find(file.extension());
+    return found != types.end() ? found->second : "application/octet-stream";
+}
+
+std::string percent_decoded(std::string_view text) {
+    std::string decoded;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        auto byte = static_cast<std::uint8_t>(text[at]);
+        if (byte == '%' && at + 2 < text.size()) {
+            const char* digits = &text[at + 1];
+            if (std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) return {};
+            at += 2;
+        }
+        decoded += static_cast<char>(byte);
+    }
+    return decoded;
+}
+
+}  // namespace
+
+WebFiles::WebFiles(const std::filesystem::path& folder) {
+    try {
+        read_all(folder);
+    } catch (const std::filesystem::filesystem_error& error) {
+        throw Failure{"cannot read the folder " + folder.string() + ": " + error.code().message()};
+    }
+}
+
+void WebFiles::read_all(const std::filesystem::path& folder) {
+    std::size_t total_bytes = 0;
+    for (std::filesystem::recursive_directory_iterator entry{folder}; entry != end(entry); ++entry) {
+        const std::filesystem::path& path = entry->path();
+        if (entry->is_symlink() || path.filename().string().starts_with('.')) {
+            entry.disable_recursion_pending();
+            continue;
+        }
+        if (!entry->is_regular_file()) continue;
+        const std::size_t size = entry->file_size();
+        total_bytes += size;
+        if (total_bytes > max_bytes || files_.size() == max_files) {
+            throw Failure{folder.string() +
+                          " holds more than 16 MiB or 4,096 files. Serve so much from a web server"};
+        }
+        std::string content(size, '\0');
+        if (!std::ifstream{path, std::ios::binary}.read(content.data(), std::ssize(content)))
+            fail_with_errno("cannot read " + path.string());
+        files_['/' + path.lexically_relative(folder).string()] = {content_type_of(path), std::move(content)};
+    }
+}
+
+const WebFiles::File* WebFiles::find(std::string_view target) const {
+    std::string path = percent_decoded(target.substr(0, target.find('?')));
+    if (path.ends_with('/')) path += "index.html";
+    const auto found = files_.find(path);
+    return found != files_.end() ? &found->second : nullptr;
+}
+
+}  // namespace ringside

@@ -1,0 +1,105 @@
+#include "net/tls/tls_stream.h"
+
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+
+namespace ringside {
+
+void TlsStream::Free::operator()(SSL* ssl) const { ::SSL_free(ssl); }
+
+BIO* TlsStream::new_bio() {
+    static const BIO_METHOD* const method = [] {
+        BIO_METHOD* made = ::BIO_meth_new(::BIO_get_new_index() | BIO_TYPE_SOURCE_SINK, "gate");
+        ::BIO_meth_set_read_ex(made, [](BIO* bio, char* target, std::size_t wanted, std::size_t* count) {
+            Bytes& input = static_cast<TlsStream*>(::BIO_get_data(bio))->input_;
+            *count = std::min(wanted, input.size());
+            text_of(input).copy(target, *count);
+            input = input.subspan(*count);
+            BIO_set_retry_read(bio);
+            return *count > 0 ? 1 : 0;
+        });
+        ::BIO_meth_set_write_ex(made, [](BIO* bio, const char* source, std::size_t size, std::size_t* count) {
+            append(*static_cast<TlsStream*>(::BIO_get_data(bio))->output_, bytes_of({source, size}));
+            *count = size;
+            return 1;
+        });
+        ::BIO_meth_set_ctrl(
+            made, [](BIO*, int command, long, void*) { return command == BIO_CTRL_FLUSH ? 1L : 0L; });
+        return made;
+    }();
+    BIO* bio = ::BIO_new(method);
+    ensure(bio != nullptr);
+    ::BIO_set_data(bio, this);
+    ::BIO_set_init(bio, 1);
+    return bio;
+}
+
+void TlsStream::hold(Bytes input) {
+    if (held_.size() + input.size() > max_held_bytes) is_closed_ = true;
+    if (!is_closed_) append(held_, input);
+}
+
+Buffer TlsStream::shake_hands(SSL_CTX& context) {
+    if (!ssl_) {
+        ssl_.reset(::SSL_new(&context));
+        ensure(ssl_ != nullptr);
+        BIO* bio = new_bio();
+        ::SSL_set_bio(ssl_.get(), bio, bio);
+    }
+    const Buffer held = std::exchange(held_, {});
+    input_ = held;
+    // Other users of OpenSSL in this process may have left errors.
+    ::ERR_clear_error();
+    const int result = ::SSL_accept(ssl_.get());
+    note_result(result);
+    can_write_ = is_established_ = result == 1;
+    const Bytes rest = std::exchange(input_, {});
+    if (!is_established_) return {};
+    ::SSL_free_buffers(ssl_.get());
+    return {rest.begin(), rest.end()};
+}
+
+Bytes TlsStream::read(Bytes& input, std::span<std::uint8_t> space) {
+    if (is_closed_ || input.empty()) return {};
+    // No record is longer, so OpenSSL never keeps plain bytes back.
+    ensure(space.size() >= SSL3_RT_MAX_PLAIN_LENGTH);
+    input_ = input;
+    const int result = ::SSL_read(ssl_.get(), space.data(), static_cast<int>(space.size()));
+    input = std::exchange(input_, {});
+    note_result(result);
+    return space.first(std::max(result, 0));
+}
+
+void TlsStream::note_result(int result) {
+    if (own_output_.size() > max_held_bytes) is_closed_ = true;
+    if (result > 0 || SSL_want_read(ssl_.get())) return;
+    is_closed_ = true;
+    if (::SSL_get_error(ssl_.get(), result) != SSL_ERROR_ZERO_RETURN) can_write_ = false;
+    ::ERR_clear_error();
+}
+
+void TlsStream::seal(Bytes plain, Buffer& output) {
+    if (has_output()) append(output, std::exchange(own_output_, {}));
+    if (plain.empty() || !can_write_) return;
+    output_ = &output;
+    if (::SSL_write(ssl_.get(), plain.data(), static_cast<int>(plain.size())) <= 0) {
+        is_closed_ = true;
+        can_write_ = false;
+        ::ERR_clear_error();
+    }
+    output_ = &own_output_;
+}
+
+void TlsStream::say_goodbye(Buffer& output) {
+    if (!std::exchange(can_write_, false)) return;
+    ::SSL_shutdown(ssl_.get());
+    ::ERR_clear_error();
+    seal({}, output);
+}
+
+}  // namespace ringside

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "net/http/http.h"
+#include "net/websocket/websocket.h"
+
+namespace ringside {
+
+/// A connection to the WebSocket port: one HTTP request, then either frames or a response and the end.
+class WebStream {
+public:
+    static constexpr std::size_t max_request_bytes = std::size_t{16} * 1024;
+
+    explicit WebStream(const WebFiles& files) : files_(&files) {}
+
+    /// Returns what `input` holds for the gate, in `space`, which is no shorter.
+    Bytes receive(Bytes input, std::span<std::uint8_t> space, TimePoint now);
+
+    /// The gate has given the connection up.
+    void close();
+
+    /// As WebSocket::seal. A file leaves a piece at a time, and the gate's bytes only after an upgrade.
+    std::size_t seal(Buffer& output);
+
+    [[nodiscard]] bool has_output() const { return socket_.has_output() || is_responding_; }
+    /// The request was answered with something other than an upgrade.
+    [[nodiscard]] bool is_http() const { return stage_ == Stage::answered; }
+    /// Nothing more will be read.
+    [[nodiscard]] bool is_closed() const { return is_http() || socket_.is_closed(); }
+
+private:
+    enum class Stage : std::uint8_t { request, upgraded, answered };
+
+    /// Returns what follows the request.
+    Bytes read_request(Bytes input);
+    void respond(HttpAnswer answer);
+
+    Stage stage_ = Stage::request;
+    bool is_responding_ = false;
+    WebSocket socket_;
+    const WebFiles* files_;
+    std::string request_;
+    HttpAnswer answer_;
+};
+
+}  // namespace ringside

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <tl/expected.hpp>
+
+#include <schema/client_generated.h>
+
+#include "config/config.h"
+#include "persist/redis/link.h"
+#include "persist/stores/layout.h"
+
+namespace ringside {
+
+struct Identity {
+    PlayerId player = PlayerId::none;
+    /// Higher than that of any earlier login.
+    std::uint32_t session = 0;
+    /// The account's random value. It keeps a token from opening another account that has the same id.
+    std::uint32_t nonce = 0;
+};
+
+/// What a login needs from outside. Ids and session numbers come from the clock, so that none is given out
+/// again after Redis has lost data.
+struct LoginSeed {
+    WallTime at;
+    std::uint64_t random = 0;
+};
+
+using SigningKey = std::array<std::uint8_t, 32>;
+
+/// Credentials and logins. A lost reply gives `try_again`, and every call is safe to repeat.
+class AccountStore {
+public:
+    template <class Value>
+    using Result = tl::expected<Value, wire::ErrorCode>;
+    template <class Value>
+    using Done = std::function<void(Result<Value>)>;
+
+    /// Whose a credential is.
+    struct Owner {
+        /// `none` when it is nobody's.
+        PlayerId player = PlayerId::none;
+        std::string password_hash;
+    };
+
+    AccountStore(RedisLink& link, Config::Economy economy) : link_(link), economy_(economy) {}
+
+    [[nodiscard]] bool available() const { return link_.available(); }
+
+    void find(const layout::Credential& credential, Done<Owner> done);
+    /// Gives the credential a new player id. If another sign-up came first, the result is that one's.
+    void sign_up(const layout::Credential& credential, const std::string& password_hash, LoginSeed seed,
+                 Done<Owner> done);
+    /// Takes the next session number, and makes the wallet if there is none.
+    void log_in(PlayerId player, const layout::Credential& credential, LoginSeed seed, Done<Identity> done);
+    /// The three above, for a credential that needs no password.
+    void log_in_or_sign_up(const layout::Credential& credential, LoginSeed seed, Done<Identity> done);
+    /// Takes the next session number, unless the session has been revoked.
+    void renew(Identity earlier, WallTime at, Done<Identity> done);
+
+    /// `credential_taken` if it is another player's, or this one has another of its kind. Linking a name
+    /// again changes its password.
+    void link(PlayerId player, const layout::Credential& credential, const std::string& password_hash,
+              Done<void> done);
+
+    /// Counts a try at a name's password, whether or not the name exists. Gives the count within `window`.
+    void count_try(const layout::Credential& name, Millis window, Done<long long> done);
+
+    /// The world's key for resume tokens. The first `candidate` ever offered becomes the key.
+    void signing_key(const SigningKey& candidate, std::function<void(std::optional<SigningKey>)> done);
+
+private:
+    /// Calls `then` with a good reply, or else fails `done`.
+    template <class Value, class Then>
+    void ask(std::vector<std::string> command, Done<Value> done, Then then);
+    void claim_id(PlayerId candidate, Done<PlayerId> done);
+    void open_session(PlayerId player, std::vector<std::string> command, Done<Identity> done);
+    void note_wallet(PlayerId player);
+
+    RedisLink& link_;
+    Config::Economy economy_;
+};
+
+}  // namespace ringside

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <schema/keys_generated.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/address.h"
+#include "base/time.h"
+#include "persist/stores/library.h"
+
+/// The name of every key in Redis, and how values are spelled. docs/storage.md describes them.
+namespace ringside::layout {
+
+inline constexpr unsigned format_version = 2;
+inline constexpr unsigned oldest_format_version = 1;
+
+inline constexpr const char* format_key = "rs:format";
+inline constexpr const char* players_key = "rs:players";
+inline constexpr const char* open_escrows_key = "rs:open-escrows";
+inline constexpr const char* shapes_key = "rs:shapes";
+inline constexpr const char* kept_changes_key = "rs:kept-changes";
+inline constexpr const char* signing_key = "rs:signing-key";
+inline constexpr const char* leaderboard_key = "rs:leaderboard";
+inline constexpr const char* lone_host_key = "rs:lone-host";
+inline constexpr const char* world_key = "rs:{world}:state";
+inline constexpr const char* hosts_key = "rs:{world}:hosts";
+inline constexpr const char* figures_key = "rs:{world}:figures";
+
+/// The values in `players_key`. They let the audit tell a lost wallet from a sign-up that was cut short.
+inline constexpr const char* id_is_taken = "0";
+inline constexpr const char* has_wallet = "1";
+
+/// What the migration from format 1 reads. It is under way while `last_player_key` holds a number.
+namespace format_1 {
+inline constexpr const char* last_player_key = "rs:last-player";
+inline constexpr const char* wallets_key = "rs:wallets";
+inline constexpr const char* progress_key = "rs:migrated-below";
+}  // namespace format_1
+
+inline constexpr std::string_view created_reason = "created";
+inline constexpr std::string_view charged_reason = "charged";
+inline constexpr std::string_view settled_reason = "settled";
+inline constexpr std::string_view traded_reason = "traded";
+inline constexpr std::string_view granted_reason = "granted";
+/// The name of a RefundReason follows.
+inline constexpr std::string_view refunded_prefix = "refunded:";
+
+/// One way of logging in. The secret or name behind it is never sent to Redis.
+struct Credential {
+    /// "device", "name", or "jwt-" and a hash of the issuer. A player has at most one of each kind.
+    std::string kind;
+    std::string hash;
+
+    [[nodiscard]] std::string key() const { return "rs:" + kind + ':' + hash; }
+};
+
+Credential device_credential(std::string_view device);
+/// Letter case does not matter in ASCII.
+Credential name_credential(std::string name);
+Credential jwt_credential(std::string_view issuer, std::string_view subject);
+
+std::string record_key(PlayerId player);
+std::string ledger_key(PlayerId player);
+std::string ended_key(PlayerId player);
+std::string grants_key(PlayerId player);
+
+inline std::string party_key(const std::string& code) { return "rs:party:" + code; }
+inline std::string code_key(const std::string& code) { return "rs:code:" + code; }
+inline std::string inbox_key(HostId host) { return "rs:inbox:" + std::to_string(host); }
+inline std::string pulse_key(HostId host, unsigned shard) {
+    return "rs:pulse:" + std::to_string(host) + ':' + std::to_string(shard);
+}
+inline std::string kept_member(PlayerId player, const std::string& game) {
+    return std::to_string(raw(player)) + ' ' + game;
+}
+inline std::string room_list_key(std::uint64_t list) { return "rs:rooms:" + std::to_string(list); }
+
+std::string spell(EscrowId escrow);
+inline std::string spell(WallTime time) { return std::to_string(time.time_since_epoch().count()); }
+/// The lowest number that a session which opens at this time may have.
+std::string spell_session_clock(WallTime time);
+std::optional<EscrowId> parse_escrow(std::string_view text);
+
+/// Whether an error from a command on one player's keys means that they are damaged, so that sending it
+/// again cannot help.
+bool is_damage(std::string_view error);
+
+/// A member of the index of open escrows. Those that one host of a world has charged start alike.
+std::string index_member(PlayerId player, EscrowId escrow, HostId home = 0);
+std::string index_prefix(HostId home);
+
+/// The command that runs a function of the library on one player's keys.
+template <class... Arguments>
+std::vector<std::string> call(const char* function, PlayerId player, Arguments&&... arguments) {
+    std::vector<std::string> command;
+    command.reserve(6 + sizeof...(arguments));
+    command.insert(command.end(), {"FCALL", library::function(function), "3"});
+    for (const auto key : {record_key, ledger_key, ended_key}) command.push_back(key(player));
+    (command.emplace_back(std::forward<Arguments>(arguments)), ...);
+    return command;
+}
+
+}  // namespace ringside::layout

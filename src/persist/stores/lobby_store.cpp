@@ -1,0 +1,81 @@
+#include "persist/stores/lobby_store.h"
+
+#include <ringside/limits.h>
+
+#include "persist/redis/reply.h"
+#include "persist/stores/layout.h"
+
+namespace ringside {
+namespace {
+
+using std::to_string;
+
+constexpr const char* life_ms = "86400000";
+
+LobbyStore::PartyReply read_party(const std::string& code, std::string_view text) {
+    FieldReader fields{text};
+    LobbyStore::PartyReply reply;
+    const std::string_view verdict = fields.text();
+    if (verdict == "unknown") reply.refusal = wire::ErrorCode::bad_code;
+    if (verdict == "full") reply.refusal = wire::ErrorCode::party_full;
+    if (verdict == "not_leader") reply.refusal = wire::ErrorCode::not_party_leader;
+    reply.party = {.code = code, .version = fields.number<std::uint32_t>()};
+    while (!fields.rest().empty()) reply.party.members.push_back(PlayerId{fields.number<std::uint64_t>()});
+    return reply;
+}
+
+std::vector<wire::Standing> read_standings(const redisReply& reply, std::uint32_t rank) {
+    std::vector<wire::Standing> standings;
+    for (auto rest = elements_of(reply); rest.size() >= 2; rest = rest.subspan(2)) {
+        standings.emplace_back(parse_number<std::uint64_t>(text_of(*rest[0])).value_or(0), ++rank,
+                               parse_number<std::int32_t>(text_of(*rest[1])).value_or(0));
+    }
+    return standings;
+}
+
+}  // namespace
+
+void LobbyStore::party(PartyStep step, const std::string& code, PlayerId player, PlayerId target,
+                       Done<PartyReply> done) {
+    const char* name = std::array{"read", "create", "join", "remove"}.at(raw(step));
+    link_.send({"FCALL", library::function("party"), "1", layout::party_key(code), name,
+                to_string(raw(player)), to_string(raw(target)), to_string(max_party_size), life_ms},
+               [code, done = std::move(done)](const redisReply* reply) {
+                   if (!succeeded(reply, "a step on a party")) return done(std::nullopt);
+                   done(read_party(code, text_of(*reply)));
+               });
+}
+
+void LobbyStore::save_code(const std::string& code, const std::string& mode, Done<std::string> done) {
+    link_.send({"SET", layout::code_key(code), mode, "PX", life_ms},
+               [mode, done = std::move(done)](const redisReply* reply) {
+                   done(succeeded(reply, "to save a room's code") ? std::optional{mode} : std::nullopt);
+               });
+}
+
+void LobbyStore::find_code(const std::string& code, Done<std::string> done) {
+    link_.send({"GETEX", layout::code_key(code), "PX", life_ms},
+               [done = std::move(done)](const redisReply* reply) {
+                   if (!succeeded(reply, "to find a room's code")) return done(std::nullopt);
+                   done(std::string{text_of(*reply)});
+               });
+}
+
+void LobbyStore::forget_code(const std::string& code) {
+    link_.send({"DEL", layout::code_key(code)},
+               [](const redisReply* reply) { succeeded(reply, "to forget a room's code"); });
+}
+
+void LobbyStore::leaderboard(PlayerId player, unsigned top, unsigned around, Done<wire::LeaderboardT> done) {
+    link_.send({"FCALL", library::function("leaderboard"), "1", layout::leaderboard_key,
+                to_string(raw(player)), to_string(top), to_string(around)},
+               [done = std::move(done)](const redisReply* reply) {
+                   if (!succeeded(reply, "to read the leaderboard")) return done(std::nullopt);
+                   const auto parts = elements_of(*reply);
+                   done(wire::LeaderboardT{
+                       .top = read_standings(*parts[0], 0),
+                       .around = read_standings(*parts[2], static_cast<std::uint32_t>(parts[1]->integer))});
+               });
+}
+
+}  // namespace ringside

@@ -1,0 +1,295 @@
+#include "persist/stores/player_store.h"
+
+#include <ringside/limits.h>
+
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/log.h"
+#include "persist/redis/reply.h"
+#include "persist/stores/layout.h"
+#include "persist/stores/record_reader.h"
+
+namespace ringside {
+namespace {
+
+using layout::call;
+using layout::spell;
+using std::to_string;
+
+constexpr const char* index_page_size = "512";
+constexpr std::size_t usual_field_count = 40;
+
+std::optional<Verdict> parse_verdict(std::string_view text) {
+    if (text == "applied") return Verdict::applied;
+    if (text == "no_such_player") return Verdict::no_such_player;
+    if (text == "stale_session") return Verdict::stale_session;
+    if (text == "not_enough_coins") return Verdict::not_enough_coins;
+    if (text == "conflict") return Verdict::conflict;
+    if (text == "elsewhere") return Verdict::elsewhere;
+    if (text == "received") return Verdict::received;
+    if (text == "rolled_back") return Verdict::rolled_back;
+    return std::nullopt;
+}
+
+/// Takes the text up to the next zero byte from the front of `text`.
+std::string_view take_word(std::string_view& text) {
+    const std::string_view word = text.substr(0, text.find('\0'));
+    text.remove_prefix(std::min(word.size() + 1, text.size()));
+    return word;
+}
+
+std::optional<Step> read_step(const redisReply* reply) {
+    if (reply != nullptr && reply->type == REDIS_REPLY_ERROR && layout::is_damage(text_of(*reply)))
+        return Step{.verdict = Verdict::damaged, .damage = std::string{text_of(*reply)}};
+    if (!succeeded(reply, "a step on a wallet")) return std::nullopt;
+    std::string_view words = text_of(*reply);
+    const Verdict verdict = parse_verdict(take_word(words)).value_or(Verdict::conflict);
+    if (verdict == Verdict::no_such_player) return Step{verdict};
+
+    RecordFields fields;
+    fields.reserve(usual_field_count);
+    while (!words.empty()) {
+        const std::string_view name = take_word(words);
+        fields.emplace_back(name, take_word(words));
+    }
+    auto record = read_record(fields);
+    if (record) return Step{verdict, std::move(*record)};
+    return Step{.verdict = Verdict::damaged,
+                .damage = fmt::format("the field {} cannot be read", record.error())};
+}
+
+RedisLink::Done answer(PlayerStore::Done done) {
+    return [done = std::move(done)](const redisReply* reply) { done(read_step(reply)); };
+}
+
+/// Whether the step was decided on, one way or the other, so that its verdict says if the escrow is open.
+bool is_decided(Verdict verdict) {
+    return verdict != Verdict::elsewhere && verdict != Verdict::rolled_back && verdict != Verdict::damaged;
+}
+
+/// A little-endian number, and then the bytes.
+template <class Tag>
+std::string tagged(Tag tag, Bytes bytes) {
+    return std::string{text_of(object_bytes(tag))}.append(text_of(bytes));
+}
+
+template <class Tag>
+void read_tagged(const redisReply& reply, Tag& tag, Buffer& bytes) {
+    const Bytes stored = bytes_of(text_of(reply));
+    if (stored.size() < sizeof tag) return;
+    tag = read_object<Tag>(stored);
+    append(bytes, stored.subspan(sizeof tag));
+}
+
+/// An empty field counts as 0.
+std::string spell_edits(const GameData& data) { return data.edits != 0 ? to_string(data.edits) : ""; }
+
+// Nobody waits for this: an entry that stays behind is found by the next sweep.
+void leave_index(RedisLink& link, const IndexedEscrow& entry) {
+    link.send(
+        {"ZREM", layout::open_escrows_key, layout::index_member(entry.player, entry.escrow, entry.home)},
+        [](const redisReply* reply) { succeeded(reply, "to drop an escrow from the index"); });
+}
+
+// The escrow stays in the index until the leaderboard has the rating, so a sweep repeats both.
+void rank_and_leave_index(RedisLink& link, const IndexedEscrow& entry, const PlayerRecord& record) {
+    if (record.matches == 0) return leave_index(link, entry);
+    link.send({"ZADD", layout::leaderboard_key, to_string(record.rating), to_string(raw(entry.player))},
+              [&link, entry](const redisReply* reply) {
+                  if (succeeded(reply, "to update the leaderboard")) leave_index(link, entry);
+              });
+}
+
+std::vector<IndexedEscrow> read_index_page(const redisReply& reply) {
+    std::vector<IndexedEscrow> page;
+    page.reserve(reply.elements);
+    for (const redisReply* member : elements_of(reply)) {
+        FieldReader fields{text_of(*member)};
+        const HostId home = fields.rest().starts_with('@')
+                                ? fields.require(parse_number<HostId>(fields.text().substr(1)))
+                                : 0;
+        const IndexedEscrow entry{.player = PlayerId{fields.number<std::uint64_t>()},
+                                  .escrow = fields.require(layout::parse_escrow(fields.rest())),
+                                  .home = home};
+        if (fields.intact()) {
+            page.push_back(entry);
+        } else {
+            log::error("{} in Redis has a damaged member: {}", layout::open_escrows_key, text_of(*member));
+        }
+    }
+    return page;
+}
+
+}  // namespace
+
+PlayerStore::PlayerStore(RedisLink& link, const Fence& fence)
+    : link_(link),
+      revision_(to_string(fence.revision)),
+      holder_(fence.holder ? fmt::format("{} {}", fence.holder->host, fence.holder->tenure) : "") {}
+
+void PlayerStore::load(PlayerId player, Done done) {
+    link_.send(call("load", player), answer(std::move(done)));
+}
+
+void PlayerStore::take(PlayerId player, HostId host, SessionKey session, std::optional<std::uint32_t> lapsed,
+                       Done done) {
+    link_.send(call("take", player, to_string(host), to_string(session.number()), to_string(session.resume()),
+                    lapsed ? to_string(*lapsed) : "-"),
+               answer(std::move(done)));
+}
+
+void PlayerStore::index(const IndexedEscrow& entry, std::function<void(std::optional<bool>)> done) {
+    link_.send(
+        {"ZADD", layout::open_escrows_key, "0", layout::index_member(entry.player, entry.escrow, entry.home)},
+        [done = std::move(done)](const redisReply* reply) {
+            done(succeeded(reply, "to index an escrow") ? std::optional{true} : std::nullopt);
+        });
+}
+
+void PlayerStore::charge(PlayerId player, RequestKey request, const Escrow& escrow, Done done) {
+    ensure(escrow.fee >= 0);
+    // In a Cluster either reply may come first.
+    struct Replies {
+        Done done;
+        unsigned missing = 2;
+        bool is_indexed = false;
+        std::optional<Step> step;
+    };
+    const IndexedEscrow entry{player, escrow.id, escrow.home};
+    const auto replies = std::make_shared<Replies>(Replies{std::move(done)});
+    const auto count_reply = [&link = link_, entry, replies] {
+        if (--replies->missing > 0) return;
+        if (!replies->step || !replies->is_indexed) return replies->done(std::nullopt);
+        // After a move it may have been charged, and even ended, by then; the sweep sorts that out.
+        const Verdict verdict = replies->step->verdict;
+        if (verdict != Verdict::applied && is_decided(verdict)) leave_index(link, entry);
+        replies->done(std::move(replies->step));
+    };
+    index(entry, [replies, count_reply](std::optional<bool> is_done) {
+        replies->is_indexed = is_done.has_value();
+        count_reply();
+    });
+    link_.send(call("charge", player, revision_, holder_, spell(escrow.id), to_string(request.session),
+                    to_string(request.id), to_string(escrow.fee), escrow.mode, to_string(escrow.boot),
+                    spell(escrow.opened_at), spell(escrow.due), escrow.code, to_string(escrow.home)),
+               [replies, count_reply](const redisReply* reply) {
+                   replies->step = read_step(reply);
+                   count_reply();
+               });
+}
+
+void PlayerStore::bind(const Claim& claim, const Binding& binding, Done done) {
+    hand_over(claim, binding, 0, std::move(done));
+}
+
+void PlayerStore::hand_over(const Claim& claim, const Binding& binding, HostId host, Done done) {
+    link_.send(call("bind", claim.player(), revision_, holder_, spell(claim.escrow()),
+                    to_string(claim.attempt()), to_string(raw(binding.room.id())),
+                    to_string(binding.room.sign()), to_string(binding.server), to_string(host)),
+               answer(std::move(done)));
+}
+
+void PlayerStore::unbind(const Claim& claim, Done done) {
+    link_.send(
+        call("unbind", claim.player(), revision_, holder_, spell(claim.escrow()), to_string(claim.attempt())),
+        answer(std::move(done)));
+}
+
+void PlayerStore::renew(PlayerId player, EscrowId escrow, WallTime due, Done done) {
+    link_.send(call("renew", player, revision_, holder_, spell(escrow), spell(due)), answer(std::move(done)));
+}
+
+void PlayerStore::end(const Ending& ending, Done done) {
+    const Claim& claim = ending.claim;
+    const Outcome& outcome = ending.outcome;
+    link_.send(
+        call("end", claim.player(), revision_, holder_, spell(claim.escrow()), to_string(claim.attempt()),
+             to_string(raw(outcome.room)), spell_ending(outcome.refund), to_string(outcome.reward),
+             to_string(outcome.rating_change), spell(ending.at), to_string(ending.request.session),
+             to_string(ending.request.id), ending.unannounced ? "1" : "", to_string(max_coins),
+             spell_edits(ending.data), ending.data.game, text_of(ending.data.saved),
+             text_of(ending.data.kept), ending.have_changes_failed ? "1" : ""),
+        [&link = link_, entry = IndexedEscrow{claim.player(), claim.escrow(), ending.home},
+         done = std::move(done)](const redisReply* reply) {
+            std::optional<Step> step = read_step(reply);
+            if (step && step->verdict != Verdict::conflict && is_decided(step->verdict))
+                rank_and_leave_index(link, entry, step->record);
+            done(std::move(step));
+        });
+}
+
+void PlayerStore::load_data(PlayerId player, const std::string& game, DataLoaded done) {
+    link_.send({"HMGET", layout::record_key(player), "data:" + game, "call_session", "call_id", "answer",
+                "kept:" + game},
+               [game, done = std::move(done)](const redisReply* reply) {
+                   if (!succeeded(reply, "to read a player's saved data")) return done(std::nullopt);
+                   const auto fields = elements_of(*reply);
+                   const auto number = [&](std::size_t at) {
+                       return parse_number<std::uint32_t>(text_of(*fields[at])).value_or(0);
+                   };
+                   GameData data{.game = game};
+                   LastCall last{.request = {number(1), number(2)}};
+                   append(data.saved, bytes_of(text_of(*fields[0])));
+                   append(data.kept, bytes_of(text_of(*fields[4])));
+                   read_tagged(*fields[3], last.answer_type, last.answer);
+                   done(std::pair{std::move(data), std::move(last)});
+               });
+}
+
+void PlayerStore::store_data(PlayerId player, const GameData& data, Done done) {
+    link_.send(call("store_data", player, revision_, holder_, spell_edits(data), data.game,
+                    text_of(data.saved), text_of(data.kept)),
+               answer(std::move(done)));
+}
+
+void PlayerStore::trade(PlayerId player, const LastCall& made, Coins change, const GameData& data,
+                        WallTime at, Done done) {
+    link_.send(call("trade", player, revision_, holder_, to_string(made.request.session),
+                    to_string(made.request.id), to_string(change), spell(at), to_string(max_coins),
+                    spell_edits(data), data.game, text_of(data.saved), tagged(made.answer_type, made.answer)),
+               answer(std::move(done)));
+}
+
+void PlayerStore::note_refusal(PlayerId player, const RefusedRequest& refused, Done done) {
+    link_.send(call("note_refusal", player, revision_, holder_, to_string(refused.request.session),
+                    to_string(refused.request.id), to_string(raw(refused.code))),
+               answer(std::move(done)));
+}
+
+void PlayerStore::set_name(PlayerId player, std::string_view name, Done done) {
+    link_.send(
+        call("set_name", player, revision_, holder_, fmt::format("{:02x}", fmt::join(bytes_of(name), ""))),
+        answer(std::move(done)));
+}
+
+void PlayerStore::revoke(PlayerId player, std::uint32_t session, Done done) {
+    link_.send(call("revoke", player, to_string(session)), answer(std::move(done)));
+}
+
+void PlayerStore::mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done done) {
+    link_.send(call("mark_seen", player, to_string(ticket)), answer(std::move(done)));
+}
+
+void PlayerStore::point_to_party(PlayerId player, const std::string& code, Done done) {
+    link_.send(call("point_to_party", player, revision_, holder_, code), answer(std::move(done)));
+}
+
+void PlayerStore::open_escrows(std::optional<IndexedEscrow> after,
+                               std::function<void(std::optional<std::vector<IndexedEscrow>>)> done) {
+    std::string from = "-";
+    if (after) {
+        from = '(' + (after->player != PlayerId::none
+                          ? layout::index_member(after->player, after->escrow, after->home)
+                          : layout::index_prefix(after->home) + '~');
+    }
+    link_.send({"ZRANGE", layout::open_escrows_key, from, "+", "BYLEX", "LIMIT", "0", index_page_size},
+               [done = std::move(done)](const redisReply* reply) {
+                   if (!succeeded(reply, "to list the open escrows")) return done(std::nullopt);
+                   done(read_index_page(*reply));
+               });
+}
+
+}  // namespace ringside

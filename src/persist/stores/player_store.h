@@ -1,0 +1,147 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "persist/redis/link.h"
+#include "persist/stores/records.h"
+
+namespace ringside {
+
+enum class Verdict : std::uint8_t {
+    /// Done, now or by an earlier copy of the same step.
+    applied,
+    no_such_player,
+    /// A later login has taken over.
+    stale_session,
+    not_enough_coins,
+    /// The record is not in the state that the step expects, so nothing changed.
+    conflict,
+    /// The store's tenure has ended, so nothing changed.
+    elsewhere,
+    /// From `take`: applied, and nobody has asked for the escrow's seat yet.
+    received,
+    /// Redis has lost writes that the fence knew of, so nothing changed.
+    rolled_back,
+    /// The player's keys cannot be read. The step may have been applied all the same.
+    damaged,
+};
+
+struct Step {
+    Verdict verdict = Verdict::conflict;
+    /// The record as the step left it, whatever the verdict.
+    PlayerRecord record;
+    /// What is wrong with a record that is `damaged`.
+    std::string damage;
+};
+
+/// What a write expects of the record, from the copy that it was decided on.
+struct Fence {
+    std::uint64_t revision = 0;
+    /// In a world, steps take effect only while the holder stays the same.
+    std::optional<Holder> holder;
+};
+
+struct IndexedEscrow {
+    PlayerId player = PlayerId::none;
+    EscrowId escrow;
+    HostId home = 0;
+};
+
+/// Wallets and escrows. Each step is one Redis function on one player's keys, and is safe to repeat.
+///
+/// An empty reply means that the outcome is unknown, and the step should be sent again.
+class PlayerStore {
+public:
+    using Done = std::function<void(std::optional<Step>)>;
+
+    /// The store need not outlive its calls.
+    explicit PlayerStore(RedisLink& link, const Fence& fence = {});
+
+    [[nodiscard]] bool available() const { return link_.available(); }
+
+    void load(PlayerId player, Done done);
+
+    /// Makes `host` the holder, for a connection or, with a `lapsed` tenure, in place of a host that is gone.
+    /// A conflict when the player has to stay with another.
+    void take(PlayerId player, HostId host, SessionKey session, std::optional<std::uint32_t> lapsed,
+              Done done);
+
+    /// Enters the index of open escrows. An entry that no charge follows is swept away.
+    void index(const IndexedEscrow& entry, std::function<void(std::optional<bool>)> done);
+
+    /// Makes sure of that entry, then moves the fee from the wallet to `escrow`.
+    /// A conflict when another escrow is open, when this one has ended, or when `request` is not the latest.
+    void charge(PlayerId player, RequestKey request, const Escrow& escrow, Done done);
+
+    /// A conflict unless the claim's escrow is open, at that attempt, and not bound elsewhere.
+    void bind(const Claim& claim, const Binding& binding, Done done);
+    /// The same for a room on another host, which becomes the holder.
+    void hand_over(const Claim& claim, const Binding& binding, HostId host, Done done);
+
+    /// Frees the escrow from the claim's seat, and raises its attempt.
+    void unbind(const Claim& claim, Done done);
+
+    /// Pushes `due` on, if the escrow is open.
+    void renew(PlayerId player, EscrowId escrow, WallTime due, Done done);
+
+    struct Ending {
+        Claim claim;
+        /// `room` must be the room that the escrow is bound to, or none if it is not bound.
+        Outcome outcome;
+        WallTime at;
+        /// The request that asked for it, if any.
+        RequestKey request;
+        /// The client never heard of the charge, so the outcome is stored as seen.
+        bool unannounced = false;
+        /// Those of its parts that are not empty are stored in the same step.
+        GameData data;
+        /// The player is to be told that the match's changes could not be applied.
+        bool have_changes_failed = false;
+        /// The escrow's.
+        HostId home = 0;
+    };
+
+    /// Refunds or settles, updates the leaderboard, and leaves the index. A conflict when the attempt or the
+    /// room differs. An escrow that has ended stays as it ended, and an unknown one gets a tombstone: both
+    /// count as applied.
+    void end(const Ending& ending, Done done);
+
+    using DataLoaded = std::function<void(std::optional<std::pair<GameData, LastCall>>)>;
+
+    void load_data(PlayerId player, const std::string& game, DataLoaded done);
+
+    /// Replaces both the saved data and the kept changes. A conflict after any write since the fence's
+    /// revision.
+    void store_data(PlayerId player, const GameData& data, Done done);
+
+    /// Changes the wallet and the game's data together. A conflict when a later call has been stored, or an
+    /// operator has changed the data.
+    void trade(PlayerId player, const LastCall& made, Coins change, const GameData& data, WallTime at,
+               Done done);
+
+    void set_name(PlayerId player, std::string_view name, Done done);
+
+    /// The tokens of this session, and of all before it, stop working.
+    void revoke(PlayerId player, std::uint32_t session, Done done);
+
+    /// Covers the outcomes of earlier tickets too.
+    void mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done done);
+
+    /// Precedes joining, so that a member's record always leads to the party. An empty code clears it.
+    void point_to_party(PlayerId player, const std::string& code, Done done);
+    void note_refusal(PlayerId player, const RefusedRequest& refused, Done done);
+
+    /// A page of the index, in a fixed order, that follows `after`. An empty page is the last. With no
+    /// player, it follows all of that home's.
+    void open_escrows(std::optional<IndexedEscrow> after,
+                      std::function<void(std::optional<std::vector<IndexedEscrow>>)> done);
+
+private:
+    RedisLink& link_;
+    std::string revision_;
+    std::string holder_;
+};
+
+}  // namespace ringside

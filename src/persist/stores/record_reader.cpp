@@ -1,0 +1,167 @@
+#include "persist/stores/record_reader.h"
+
+#include <ringside/limits.h>
+#include <sodium.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "persist/redis/reply.h"
+#include "persist/stores/layout.h"
+
+namespace ringside {
+namespace {
+
+/// Any reason but a settlement is a refund, even one that this release has no name for.
+std::optional<wire::RefundReason> read_ending(std::string_view text) {
+    if (text == layout::settled_reason) return std::nullopt;
+    for (const wire::RefundReason refund : wire::EnumValuesRefundReason()) {
+        if (text == spell_ending(refund)) return refund;
+    }
+    return wire::RefundReason::other;
+}
+
+class RecordReader {
+public:
+    explicit RecordReader(const RecordFields& fields) : fields_(fields) {}
+
+    tl::expected<PlayerRecord, std::string> read() {
+        PlayerRecord record{
+            .coins = required<Coins>("coins", 0, max_coins),
+            .rating = required<std::int32_t>("rating"),
+            .nonce = or_zero<std::uint32_t>("nonce"),
+            .revision = or_zero<std::uint64_t>("revision"),
+            .session = required<std::uint32_t>("session"),
+            .ticket = required<std::uint32_t>("ticket"),
+            .last_request = {required<std::uint32_t>("request_session"),
+                             required<std::uint32_t>("request_id")},
+            .queued_by = {or_zero<std::uint32_t>("queue_session"), or_zero<std::uint32_t>("queue_id")},
+            .edits = or_zero<std::uint32_t>("edits"),
+            .failed_ticket = or_zero<std::uint32_t>("failed_ticket"),
+            .matches = required<std::uint32_t>("matches"),
+            .party = std::string{text("party")},
+            .name = name(),
+            .refused = refused(),
+            .holder = holder(),
+            .escrow = escrow(),
+            .outcome = outcome(),
+            .outcome_seen = !text("seen").empty(),
+            .unseen = unseen()};
+        if (!damaged_.empty()) return tl::unexpected{std::string{damaged_}};
+        return record;
+    }
+
+private:
+    /// A field that is absent reads as empty.
+    [[nodiscard]] std::string_view text(std::string_view field) const {
+        const auto found = std::ranges::find(fields_, field, &RecordFields::value_type::first);
+        return found != fields_.end() ? found->second : std::string_view{};
+    }
+
+    void check(bool is_whole, std::string_view field) {
+        if (!is_whole && damaged_.empty()) damaged_ = field;
+    }
+
+    template <class Number>
+    Number required(std::string_view field, Number lowest = std::numeric_limits<Number>::min(),
+                    Number highest = std::numeric_limits<Number>::max()) {
+        const std::optional<Number> number = parse_number<Number>(text(field));
+        check(number && *number >= lowest && *number <= highest, field);
+        return number.value_or(0);
+    }
+
+    template <class Number>
+    Number or_zero(std::string_view field) {
+        return text(field).empty() ? 0 : required<Number>(field);
+    }
+
+    WallTime time(std::string_view field) { return WallTime{Millis{required<std::int64_t>(field)}}; }
+
+    std::string name() {
+        const std::string_view hex = text("name");
+        std::string name(hex.size() / 2, '?');
+        sodium_hex2bin(reinterpret_cast<std::uint8_t*>(name.data()), name.size(), hex.data(), hex.size(),
+                       nullptr, nullptr, nullptr);
+        return name;
+    }
+
+    RefusedRequest refused() {
+        const wire::ErrorCode code{or_zero<std::underlying_type_t<wire::ErrorCode>>("refusal")};
+        return {.request = {or_zero<std::uint32_t>("refused_session"), or_zero<std::uint32_t>("refused_id")},
+                .code = code <= wire::ErrorCode::MAX ? code : wire::ErrorCode::internal};
+    }
+
+    Holder holder() {
+        return {.host = or_zero<HostId>("host"),
+                .former = or_zero<HostId>("former"),
+                .tenure = or_zero<std::uint32_t>("tenure"),
+                .session = {or_zero<std::uint32_t>("held_session"), or_zero<std::uint32_t>("held_resume")}};
+    }
+
+    std::optional<Binding> binding() {
+        if (text("room").empty()) return std::nullopt;
+        return Binding{.room = {RoomId{required<std::uint64_t>("room")}, required<std::uint64_t>("sign")},
+                       .server = required<std::uint8_t>("server", 0, max_room_servers - 1)};
+    }
+
+    std::optional<Escrow> escrow() {
+        if (text("escrow").empty()) return std::nullopt;
+        const std::optional<EscrowId> id = layout::parse_escrow(text("escrow"));
+        check(id.has_value(), "escrow");
+        return Escrow{.id = id.value_or(EscrowId{}),
+                      .mode = std::string{text("mode")},
+                      .fee = required<Coins>("fee", 0, max_coins),
+                      .boot = required<std::uint64_t>("boot"),
+                      .attempt = required<std::uint32_t>("attempt"),
+                      .binding = binding(),
+                      .opened_at = time("opened_at"),
+                      .due = time("due"),
+                      .code = std::string{text("code")},
+                      .home = or_zero<HostId>("home")};
+    }
+
+    std::optional<Outcome> outcome() {
+        if (text("outcome").empty()) return std::nullopt;
+        return Outcome{.refund = read_ending(text("outcome")),
+                       .room = RoomId{required<std::uint64_t>("outcome_room")},
+                       .reward = required<Coins>("reward"),
+                       .paid = required<Coins>("paid"),
+                       .rating_change = required<std::int32_t>("rating_change")};
+    }
+
+    /// One word for each ticket, as `keep_unseen_outcome` in functions.lua writes it.
+    std::vector<EndedTicket> unseen() {
+        std::vector<EndedTicket> tickets;
+        for (FieldReader entries{text("unseen")}; !entries.rest().empty();) {
+            std::string entry{entries.text()};
+            std::ranges::replace(entry, ',', ' ');
+            FieldReader words{entry};
+            tickets.push_back({.number = words.number<std::uint32_t>(),
+                               .queued_by = {words.number<std::uint32_t>(), words.number<std::uint32_t>()},
+                               .outcome = {.refund = read_ending(words.text()),
+                                           .room = RoomId{words.number<std::uint64_t>()},
+                                           .reward = words.number<Coins>(),
+                                           .paid = words.number<Coins>()},
+                               .coins = words.number<Coins>(),
+                               .rating = words.number<std::int32_t>()});
+            check(words.intact(), "unseen");
+        }
+        return tickets;
+    }
+
+    const RecordFields& fields_;
+    std::string_view damaged_;
+};
+
+}  // namespace
+
+tl::expected<PlayerRecord, std::string> read_record(const RecordFields& fields) {
+    return RecordReader{fields}.read();
+}
+
+std::string spell_ending(std::optional<wire::RefundReason> refund) {
+    if (!refund) return std::string{layout::settled_reason};
+    return std::string{layout::refunded_prefix} + wire::EnumNameRefundReason(*refund);
+}
+
+}  // namespace ringside

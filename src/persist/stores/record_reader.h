@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <tl/expected.hpp>
+#include <utility>
+#include <vector>
+
+#include "persist/stores/records.h"
+
+namespace ringside {
+
+/// The names and values of the fields of a player's hash.
+using RecordFields = std::vector<std::pair<std::string_view, std::string_view>>;
+
+/// Reads fields by name, and ignores those that it does not know, since a newer release may have written
+/// them. The error is the name of the first field that is damaged.
+tl::expected<PlayerRecord, std::string> read_record(const RecordFields& fields);
+
+/// How an ending is spelled in the record and the ledger. An empty `refund` is a settlement.
+std::string spell_ending(std::optional<wire::RefundReason> refund);
+
+}  // namespace ringside

@@ -1,0 +1,58 @@
+#include "room/live/room_output.h"
+
+namespace ringside {
+namespace {
+
+// With one more message of the largest size, and its headers, a frame still fits max_server_frame_bytes.
+constexpr std::size_t flush_early_bytes = std::size_t{64} * 1024;
+// About what a frame of messages holds beside them.
+constexpr std::size_t frame_overhead_bytes = 64;
+
+}  // namespace
+
+void RoomOutput::add(const SeatSet& audience, std::uint64_t number, Message message) {
+    if (runs_.empty() || runs_.back().audience != audience) {
+        runs_.push_back({audience, number, audience.size()});
+        cost_ += frame_overhead_bytes * runs_.back().recipients;
+    }
+    const std::size_t padded = round_up_to_8(message.payload.size());
+    cost_ += (sizeof(wire::MessageHeader) + padded) * runs_.back().recipients;
+    ++runs_.back().messages;
+    runs_.back().bytes += static_cast<std::uint32_t>(padded);
+    headers_.emplace_back(static_cast<std::uint32_t>(message.payload.size()), message.type);
+    append(data_, message.payload);
+    data_.resize(data_.size() + padded - message.payload.size());
+    if (data_.size() + headers_.size() * sizeof(wire::MessageHeader) > flush_early_bytes) flush();
+}
+
+void RoomOutput::flush() {
+    const wire::MessageHeader* headers = headers_.data();
+    const std::uint8_t* data = data_.data();
+    for (const Run& run : runs_) {
+        deliver(run, headers, data);
+        headers += run.messages;
+        data += run.bytes;
+    }
+    runs_.clear();
+    headers_.clear();
+    data_.clear();
+}
+
+void RoomOutput::deliver(const Run& run, const wire::MessageHeader* headers, const std::uint8_t* data) {
+    flatbuffers::FlatBufferBuilder& builder = context_.frames.begin();
+    builder.ForceVectorAlignment(run.bytes, 1, 8);
+    const auto data_vector = builder.CreateVector(data, run.bytes);
+    const auto header_vector = builder.CreateVectorOfStructs(headers, run.messages);
+    const Bytes frame = context_.frames.finish(
+        wire::CreateRoomMessages(builder, run.first_number, header_vector, data_vector));
+
+    const SeatSet recipients = run.audience - gaps_;
+    for (const Seat seat : recipients) context_.fan_out.add(state_.seats[seat].connection);
+    const GateSet dropped = context_.fan_out.deliver(frame, state_.key.id());
+    if (dropped.none()) return;
+    for (const Seat seat : recipients) {
+        if (dropped[agent_of(state_.seats[seat].connection)]) gaps_.insert(seat);
+    }
+}
+
+}  // namespace ringside

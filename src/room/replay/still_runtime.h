@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+
+#include "service/service.h"
+
+namespace ringside {
+
+/// For a room with no host: a clock that its owner moves, and rings that lead to a function.
+class StillRuntime final : public Runtime {
+public:
+    [[nodiscard]] Address self() const override { return Address::room(0); }
+    [[nodiscard]] TimePoint now() const override { return time; }
+    [[nodiscard]] WallTime wall_time() const override { return {}; }
+    std::uint64_t random() override { return 1; }
+
+    bool try_send(Address to, RecordKind kind, RecordParts parts, Duration patience) override {
+        send(to, kind, parts, patience);
+        return true;
+    }
+    void send(Address /*to*/, RecordKind kind, RecordParts parts, Duration /*patience*/) override {
+        record_.clear();
+        for (const Bytes part : parts) append(record_, part);
+        if (on_send) on_send({kind, record_});
+    }
+    [[nodiscard]] std::size_t backlog(Address /*to*/) const override { return 0; }
+
+    [[nodiscard]] bool has_ever_run(Address /*peer*/) const override { return true; }
+    [[nodiscard]] bool is_gone(Address /*peer*/) const override { return false; }
+    [[nodiscard]] std::uint64_t boot() const override { return 1; }
+    [[nodiscard]] unsigned logics() const override { return 1; }
+    [[nodiscard]] TimePoint drain_deadline() const override { return never; }
+    Gauges& gauges() override { return gauges_; }
+
+    TimePoint time{1h};
+    std::function<void(Record)> on_send;
+
+private:
+    Gauges gauges_;
+    Buffer record_;
+};
+
+}  // namespace ringside

@@ -1,0 +1,2 @@
+ringside_library(service SOURCES .
+    LINKS ringside_wire)

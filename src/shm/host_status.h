@@ -1,0 +1,108 @@
+#pragma once
+
+#include <atomic>
+
+#include "base/address.h"
+#include "base/time.h"
+#include "service/gauges.h"
+#include "shm/run_directory.h"
+#include "shm/segment.h"
+
+namespace ringside {
+
+/// One process's place on the board.
+struct alignas(128) ProcessEntry {
+    /// Rises at every start. Zero: it has never run.
+    std::atomic<std::uint32_t> epoch;
+    std::atomic<std::int32_t> pid;
+    /// The epoch in which it last became able to serve players.
+    std::atomic<std::uint32_t> ready_epoch;
+    /// Stamped by its loop, at least twice a second.
+    std::atomic<TimePoint> alive_at;
+    /// Set by the operator for a room process: it takes no players, and refunds what is left by then. Zero:
+    /// no.
+    std::atomic<TimePoint> drain_deadline;
+    /// While an upgrade drains the process, this keeps the operator's `drain_deadline`.
+    std::atomic<TimePoint> deadline_before_upgrade;
+    std::atomic<bool> is_drained_by_upgrade;
+    /// What `up` should do with a room process.
+    enum class Wish : std::uint8_t { none, added, removed, removed_once_empty };
+    std::atomic<Wish> wish;
+    /// Its loop has been running late for a while.
+    std::atomic<bool> is_overloaded;
+    Gauges gauges;
+    /// When it will next look at its rings unasked. Zero while it is awake.
+    alignas(128) std::atomic<TimePoint> sleeps_until;
+
+    [[nodiscard]] bool is_ready() const { return epoch != 0 && ready_epoch == epoch; }
+
+    void begin_upgrade_drain(TimePoint deadline) {
+        end_upgrade_drain();
+        deadline_before_upgrade = drain_deadline.load();
+        is_drained_by_upgrade = true;
+        drain_deadline = deadline;
+    }
+    void end_upgrade_drain() {
+        if (!is_drained_by_upgrade) return;
+        drain_deadline = deadline_before_upgrade.load();
+        is_drained_by_upgrade = false;
+    }
+};
+
+/// The segment that every process of a host shares: who runs, and how they are doing.
+class Board {
+public:
+    /// Throws a Failure when the host has another number of logic shards, since players would have two
+    /// owners.
+    static Board open_or_create(const RunDirectory& run, unsigned logics);
+    static Board open(const RunDirectory& run);
+
+    static std::filesystem::path path_in(const RunDirectory& run) { return run.path() / "board"; }
+
+    [[nodiscard]] ProcessEntry& entry(Address process) const { return layout().entries.at(process.slot()); }
+
+    /// Random, and new whenever the host's shared memory is.
+    [[nodiscard]] std::uint64_t boot() const { return layout().boot; }
+    [[nodiscard]] unsigned logics() const { return layout().logics; }
+    /// No process may be running. See `reshard`.
+    void set_logics(unsigned logics) const { layout().logics = logics; }
+
+    /// Gives `process` its next epoch.
+    void note_start(Address process, int pid) const;
+    /// Rises whenever any process starts.
+    [[nodiscard]] std::uint32_t starts() const { return layout().starts; }
+
+    /// While this is not `never`, the host takes no tickets, and matches that still run by then are refunded.
+    /// Processes notice a change within half a second, or at once after `wake_all`.
+    [[nodiscard]] std::atomic<TimePoint>& drain_deadline() const { return layout().drain_deadline; }
+
+    /// What this machine's clock lacks to agree with the world's.
+    [[nodiscard]] std::atomic<Millis>& clock_offset() const { return layout().clock_offset; }
+    [[nodiscard]] WallTime wall_time() const {
+        return wall_now() + clock_offset().load(std::memory_order_relaxed);
+    }
+
+    [[nodiscard]] ModeBoard& modes() const { return layout().modes; }
+
+private:
+    struct Layout {
+        std::uint64_t boot;
+        std::uint32_t logics;
+        std::atomic<std::uint32_t> starts;
+        std::atomic<TimePoint> drain_deadline;
+        std::atomic<Millis> clock_offset;
+        std::array<ProcessEntry, address_slots> entries;
+        ModeBoard modes;
+    };
+    static_assert(std::atomic<TimePoint>::is_always_lock_free);
+
+    explicit Board(Segment segment) : segment_(std::move(segment)) {}
+    [[nodiscard]] Layout& layout() const { return segment_.as<Layout>(); }
+
+    Segment segment_;
+};
+
+/// Wakes every process that has run on this host.
+void wake_all(const RunDirectory& run, const Board& board);
+
+}  // namespace ringside

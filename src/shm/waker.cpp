@@ -1,0 +1,32 @@
+#include "shm/waker.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <array>
+#include <cerrno>
+#include <tuple>
+
+#include "base/error.h"
+
+namespace ringside {
+
+Bell::Bell(const RunDirectory& run, Address owner) {
+    const std::filesystem::path path = run.path() / (owner.name() + ".bell");
+    if (::mkfifo(path.c_str(), 0600) != 0 && errno != EEXIST)
+        fail_with_errno("cannot create " + path.string());
+    // Opened both ways, it neither blocks nor reports a hang-up while the other side is away.
+    fifo_ = Descriptor{::open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)};
+    if (!fifo_) fail_with_errno("cannot open " + path.string());
+}
+
+// A full FIFO is already readable, so a failed write loses no wake-up.
+void Bell::ring() const { std::ignore = ::write(fifo_.get(), "", 1); }
+
+void Bell::silence() const {
+    std::array<char, 256> rings{};
+    while (::read(fifo_.get(), rings.data(), rings.size()) == std::ssize(rings)) {
+    }
+}
+
+}  // namespace ringside

@@ -1,0 +1,139 @@
+#include "supervisor/listeners.h"
+
+#include <fcntl.h>
+#include <netdb.h>
+#include <netinet/tcp.h>
+#include <systemd/sd-daemon.h>
+
+#include <climits>
+#include <memory>
+
+#include "base/error.h"
+#include "base/retry.h"
+#include "base/text.h"
+
+namespace ringside {
+namespace {
+
+// The kernel lowers it to net.core.somaxconn.
+constexpr int backlog = INT_MAX;
+
+struct Endpoint {
+    std::string address;
+    std::uint16_t port;
+    /// How an operator chooses the port.
+    std::string setting;
+};
+
+Endpoint tcp_endpoint(const Config::Listen& listen) { return {listen.address, listen.port, "--port"}; }
+
+Endpoint websocket_endpoint(const Config::Listen& listen) {
+    return {listen.address, listen.websocket_port.value_or(0), "listen.websocket_port"};
+}
+
+void enable(const Descriptor& socket, int level, int option) {
+    const int on = 1;
+    if (::setsockopt(socket.get(), level, option, &on, sizeof on) != 0) fail_with_errno("setsockopt");
+}
+
+[[noreturn]] void refuse(const Endpoint& endpoint, int error) {
+    std::string message = "cannot listen on " + host_and_port(endpoint.address, endpoint.port) + ": ";
+    switch (error) {
+        case EADDRINUSE:
+            message +=
+                "the port is already in use. Stop what holds it, or choose another with " + endpoint.setting;
+            break;
+        case EACCES:
+            message += "this user may not use that port. Choose one above 1023 with " + endpoint.setting;
+            break;
+        case EAFNOSUPPORT:
+        case EADDRNOTAVAIL: message += "this machine has no such address. Change listen.address"; break;
+        default: message += std::generic_category().message(error);
+    }
+    throw Failure{message};
+}
+
+/// Empty when the port is in use.
+Descriptor try_listen(const Endpoint& endpoint, bool shared) {
+    const addrinfo hints{.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+    addrinfo* found = nullptr;
+    ensure(::getaddrinfo(endpoint.address.c_str(), std::to_string(endpoint.port).c_str(), &hints, &found) ==
+           0);
+    const std::unique_ptr<addrinfo, void (*)(addrinfo*)> address{found, ::freeaddrinfo};
+
+    Descriptor socket{::socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0)};
+    if (!socket) refuse(endpoint, errno);
+    enable(socket, SOL_SOCKET, SO_REUSEADDR);
+    // Accepted connections inherit it.
+    enable(socket, IPPROTO_TCP, TCP_NODELAY);
+    if (shared) enable(socket, SOL_SOCKET, SO_REUSEPORT);
+    if (::bind(socket.get(), address->ai_addr, address->ai_addrlen) == 0 &&
+        ::listen(socket.get(), backlog) == 0) {
+        return socket;
+    }
+    if (errno != EADDRINUSE) refuse(endpoint, errno);
+    return {};
+}
+
+Descriptor open_listener(const Endpoint& endpoint, bool shared) {
+    Descriptor socket;
+    const auto attempt = [&] { return static_cast<bool>(socket = try_listen(endpoint, shared)); };
+    if (!outlast_the_dying(attempt)) refuse(endpoint, EADDRINUSE);
+    // With SO_REUSEPORT from the start, the first socket would silently join another host's.
+    enable(socket, SOL_SOCKET, SO_REUSEPORT);
+    return socket;
+}
+
+std::uint16_t port_of(const Descriptor& socket) {
+    // The port has the same place in an IPv4 address.
+    sockaddr_in6 address{};
+    socklen_t size = sizeof address;
+    if (::getsockname(socket.get(), reinterpret_cast<sockaddr*>(&address), &size) != 0) {
+        fail_with_errno("getsockname");
+    }
+    return ntohs(address.sin6_port);
+}
+
+}  // namespace
+
+std::vector<GateListeners> claim_ports(Config::Listen& listen, unsigned count) {
+    std::vector<GateListeners> gates(count);
+    open_missing(gates.front(), listen, false);
+    listen.port = port_of(gates.front().tcp);
+    if (listen.websocket_port) listen.websocket_port = port_of(gates.front().websocket);
+    for (GateListeners& gate : gates) open_missing(gate, listen, true);
+    return gates;
+}
+
+void open_missing(GateListeners& listeners, const Config::Listen& listen, bool shared) {
+    if (!listeners.tcp) listeners.tcp = open_listener(tcp_endpoint(listen), shared);
+    if (!listeners.websocket && listen.websocket_port)
+        listeners.websocket = open_listener(websocket_endpoint(listen), shared);
+}
+
+GateListeners inherited_listeners() {
+    const int count = ::sd_listen_fds(1);
+    const auto take = [count](int index) {
+        if (index >= count) return Descriptor{};
+        if (count > 2 ||
+            ::sd_is_socket_inet(SD_LISTEN_FDS_START + index, AF_UNSPEC, SOCK_STREAM, 1, 0) <= 0) {
+            throw Failure{
+                "a gate takes one listening TCP socket, and a second for WebSocket. Give its socket unit "
+                "one ListenStream for each, in that order"};
+        }
+        return Descriptor{SD_LISTEN_FDS_START + index};
+    };
+    return {.tcp = take(0), .websocket = take(1)};
+}
+
+void hand_down_listeners(std::vector<int> listeners) {
+    const int count = static_cast<int>(listeners.size());
+    // One of them may be where another has to go.
+    for (int& listener : listeners)
+        listener = ::fcntl(listener, F_DUPFD_CLOEXEC, SD_LISTEN_FDS_START + count);
+    for (int index = 0; index < count; ++index) ::dup2(listeners[index], SD_LISTEN_FDS_START + index);
+    ::setenv("LISTEN_FDS", std::to_string(count).c_str(), 1);
+    ::setenv("LISTEN_PID", std::to_string(::getpid()).c_str(), 1);
+}
+
+}  // namespace ringside

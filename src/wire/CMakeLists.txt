@@ -1,0 +1,2 @@
+ringside_library(wire SOURCES .
+    LINKS ringside_base)

@@ -1,3 +1,0 @@
-#include "deploy/releases.h"
-
-int main(int argc, char** argv) { return ringside::test::run_release(RINGSIDE_RELEASE, argc, argv); }

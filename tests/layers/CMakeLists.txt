@@ -1,0 +1,17 @@
+# A project in which the gate uses logic, by an include or by a link. The check of layers must refuse both.
+cmake_minimum_required(VERSION 3.25)
+project(upward NONE)
+set(layers ${PROJECT_SOURCE_DIR}/../../cmake/layers.cmake)
+
+if(FAULT STREQUAL include)
+    file(WRITE ${PROJECT_BINARY_DIR}/src/gate/gate.h "#include \"logic/logic.h\"\n")
+    execute_process(COMMAND ${CMAKE_COMMAND} -DSOURCES=${PROJECT_BINARY_DIR}/src -P ${layers})
+else()
+    include(${layers})
+    foreach(folder gate logic)
+        add_custom_target(ringside_${folder})
+        set_target_properties(ringside_${folder} PROPERTIES RINGSIDE_FOLDER ${folder})
+    endforeach()
+    set_target_properties(ringside_gate PROPERTIES LINK_LIBRARIES ringside_logic)
+    ringside_check_links(${PROJECT_SOURCE_DIR})
+endif()

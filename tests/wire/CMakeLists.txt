@@ -1,5 +1,0 @@
-set(sources bots_loss_test.cpp lossy_proxy.cpp proxy_test.cpp tls_test.cpp web_test.cpp wire_client.cpp)
-if(RINGSIDE_CLIENT_TLS)
-    list(APPEND sources tls_client_test.cpp)
-endif()
-ringside_test(wire SOURCES ${sources} LINKS ringside_test_support OpenSSL::SSL)

@@ -1,0 +1,105 @@
+// What released clients and replay files hold must stay readable. Add to these files; never change them.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <boost/algorithm/hex.hpp>
+#include <fstream>
+
+#include "support/paths.h"
+#include "support/test_host.h"
+#include "wire/frame.h"
+
+namespace ringside::test {
+namespace {
+
+const char* name_of(wire::ClientMessage type) { return EnumNameClientMessage(type); }
+const char* name_of(wire::ServerMessage type) { return EnumNameServerMessage(type); }
+
+/// Each line of frames.txt is a message's name and its whole frame in hex. The request id is 7.
+template <class Frame, class Native>
+void expect_golden(const Native& message) {
+    FrameBuilder builder;
+    FrameVerifier verifier;
+    const Bytes today = builder.build(message, 7);
+    const auto type = verifier.verify<Frame>(today.subspan(frame_prefix_bytes))->message_type();
+    std::ifstream file{source_file("tests/fixtures/frames.txt")};
+    std::string name;
+    std::string hex;
+    while (file >> name >> hex && name != name_of(type)) {
+    }
+    ASSERT_TRUE(file) << fmt::format("add the line: {} {:02x}", name_of(type), fmt::join(today, ""));
+    Buffer bytes;
+    boost::algorithm::unhex(hex, std::back_inserter(bytes));
+    const auto* frame = verifier.verify<Frame>(Bytes{bytes}.subspan(frame_prefix_bytes));
+    ASSERT_TRUE(frame != nullptr && frame->request() == 7 && frame->message_type() == type) << name;
+    Native read;
+    static_cast<const typename Native::TableType*>(frame->message())->UnPackTo(&read);
+    EXPECT_TRUE(read == message) << name;
+}
+
+TEST(Golden, ClientFramesKeepTheirMeaning) {
+    using namespace wire;
+    const auto all = [](const auto&... messages) { (expect_golden<ClientFrame>(messages), ...); };
+    all(HelloT{.version = 1, .game_version = "1.4"},
+        LoginT{.device = "d", .name = "n", .password = "p", .create = true, .jwt = "j", .token = {1}},
+        ResumeT{.token = {1, 2}, .count = 3}, PingT{.quiet = true}, GetProfileT{},
+        QueueT{.mode = "free", .make_private = true, .code = "C"}, CancelT{},
+        EnterT{.room = 1, .server = 2, .token = {3, 4}},
+        InputT{.number = 1, .type = 0xFF00, .payload = {64, 0, 32, 0}}, LeaveT{}, OutcomeSeenT{.ticket = 1},
+        NewPartyT{}, JoinPartyT{.code = "C"}, LeavePartyT{}, KickFromPartyT{.player = 2},
+        GetLeaderboardT{.top = 1, .around = 2}, CallT{.game = "g", .type = 1, .payload = {2}},
+        LinkT{.name = "n", .password = "p", .jwt = "j"}, SetNameT{.name = "Zoë"}, LogOutT{});
+}
+
+TEST(Golden, ServerFramesKeepTheirMeaning) {
+    using namespace wire;
+    const Sighting sighting{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, Change::moved};
+    const Bytes seen = object_bytes(sighting);
+    const auto all = [](const auto&... messages) { (expect_golden<ServerFrame>(messages), ...); };
+    all(ErrorT{.code = ErrorCode::banned,
+               .message = "m",
+               .fatal = true,
+               .retry_after_ms = 1,
+               .covers_all_copies = true},
+        LoggedInT{.player = 1,
+                  .coins = 2,
+                  .rating = 3,
+                  .resume_token = {4},
+                  .heartbeat_ms = 5,
+                  .open_ticket = 6,
+                  .in_party = true,
+                  .name = "n"},
+        PongT{}, ProfileT{.player = 1, .coins = 2, .rating = 3, .name = "n"},
+        QueuedT{.ticket = 1, .coins = 2, .code = "C"},
+        MatchedT{.ticket = 1, .room = 2, .server = 3, .token = {4, 5}},
+        EnteredT{.room = 1,
+                 .game = "g",
+                 .seat = 2,
+                 .team = 3,
+                 .last_input = 4,
+                 .time_ms = 5,
+                 .map_width = 6,
+                 .map_height = 7,
+                 .map_hash = 8,
+                 .cell = 9},
+        RoomMessagesT{.first = 1, .headers = {{40, 0xFF00}}, .data = {seen.begin(), seen.end()}}, GapT{},
+        SettledT{.ticket = 1, .room = 2, .reward = 3, .coins = 4, .rating = 5},
+        RefundedT{.ticket = 1, .reason = RefundReason::closed_by_operator, .coins = 2},
+        KickedT{.reason = KickReason::banned}, PartyT{.code = "C", .members = {1, 2}},
+        PartyQueuedT{.player = 1, .mode = "m", .code = "C"},
+        LeaderboardT{.top = {{1, 2, 3}}, .around = {{4, 5, 6}}}, PackedMapT{.bytes = {1}},
+        AnswerT{.type = 1, .payload = {2}, .coins = 3}, LinkedT{}, AnnouncementT{.text = "t"});
+}
+
+TEST(Golden, ReplaysOfEveryFormatRunToTheSameResult) {
+    // In the two with walks, one tick has more searches than the budget that came with format 2.
+    for (const std::string name : {"format-1", "format-1-walks", "format-2-walks"}) {
+        const Outcome outcome = run_program(
+            {standard_binary(), "replay", "--json", source_file("tests/fixtures/" + name + ".replay")});
+        ASSERT_EQ(outcome.status, 0) << name << ": " << outcome.errors;
+        EXPECT_EQ(Json::parse(outcome.output)["whole"], true) << name;
+    }
+}
+
+}  // namespace
+}  // namespace ringside::test
