@@ -17,13 +17,13 @@ void RingsideHost::start_again() {
                                  folder_.write("ringside.toml", config), "--gates",
                                  std::to_string(setup_.gates), "--rooms", std::to_string(setup_.rooms)},
         "ready ", !setup_.shares_cores);
-    board_ = std::make_unique<Board>(Board::open(run()));
+    host_status_ = std::make_unique<HostStatus>(HostStatus::open(run()));
 }
 
 std::vector<RoleProcess> RingsideHost::processes() const {
     std::vector<RoleProcess> all{{"up", up_->pid()}};
     for (const Address process : all_addresses) {
-        const ProcessEntry& entry = board_->entry(process);
+        const ProcessEntry& entry = host_status_->entry(process);
         if (entry.epoch != 0) all.push_back({std::string{name_of(process.role)}, entry.pid});
     }
     return all;
@@ -41,13 +41,14 @@ std::string RingsideHost::endpoint(std::string_view transport) const {
 
 std::uint64_t RingsideHost::total(Gauge gauge) const {
     std::uint64_t sum = 0;
-    for (const Address process : all_addresses) sum += board_->entry(process).gauges.get(gauge);
+    for (const Address process : all_addresses) sum += host_status_->entry(process).gauges.get(gauge);
     return sum;
 }
 
 std::uint64_t RingsideHost::refusals(unsigned code) const {
     std::uint64_t sum = 0;
-    for (const Address process : all_addresses) sum += board_->entry(process).gauges.refusals.at(code).get();
+    for (const Address process : all_addresses)
+        sum += host_status_->entry(process).gauges.refusals.at(code).get();
     return sum;
 }
 

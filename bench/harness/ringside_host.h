@@ -64,7 +64,7 @@ private:
     test::Certificate certificate_;
     test::TempDirectory folder_;
     std::unique_ptr<ServerProgram> up_;
-    std::unique_ptr<Board> board_;
+    std::unique_ptr<HostStatus> host_status_;
 };
 
 }  // namespace ringside::bench

@@ -11,7 +11,7 @@
 namespace ringside::bench {
 namespace {
 
-constexpr int patience_ms = 30'000;
+constexpr int max_delay_ms = 30'000;
 
 }  // namespace
 
@@ -58,7 +58,7 @@ ServerProgram::~ServerProgram() {
 std::optional<std::string> ServerProgram::read_line() const {
     std::string line;
     pollfd readable{.fd = output_.get(), .events = POLLIN};
-    for (char next = 0; ::poll(&readable, 1, patience_ms) == 1 && ::read(readable.fd, &next, 1) == 1;) {
+    for (char next = 0; ::poll(&readable, 1, max_delay_ms) == 1 && ::read(readable.fd, &next, 1) == 1;) {
         if (next == '\n') return line;
         line += next;
     }

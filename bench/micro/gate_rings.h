@@ -54,7 +54,7 @@ public:
     [[nodiscard]] WallTime wall_time() const override { return {}; }
     std::uint64_t random() override { return 0; }
     [[nodiscard]] bool is_gone(Address /*peer*/) const override { return false; }
-    [[nodiscard]] std::uint64_t boot() const override { return 0; }
+    [[nodiscard]] std::uint64_t host_id() const override { return 0; }
     [[nodiscard]] unsigned logics() const override { return 1; }
     [[nodiscard]] TimePoint drain_deadline() const override { return never; }
     Gauges& gauges() override { return gauges_; }

@@ -122,7 +122,7 @@ void fan_out(benchmark::State& state) {
             rings.read(agent, [&](Bytes record) {
                 const auto delivery = Delivery::parse(record);
                 for (std::size_t index = 0; delivery && index < delivery->recipient_count(); ++index) {
-                    reached += agent_of(delivery->recipient(index)) == agent ? 1 : 0;
+                    reached += gate_of(delivery->recipient(index)) == agent ? 1 : 0;
                 }
             });
         }

@@ -21,7 +21,7 @@ public:
         const Mode mode{.room_size = static_cast<std::uint16_t>(size),
                         .duration = 24h,
                         .settings = {{"pickups", pickups}, {"coins_per_point", 1}}};
-        maps_ = MapShelf::load({.modes = {{mode.name, mode}}}, catalog_);
+        maps_ = MapCache::load({.modes = {{mode.name, mode}}}, catalog_);
         for (; count > 0; --count) {
             RoomState state{
                 .mode = mode, .map = maps_.of_mode(mode.name), .enter_timeout = 1s, .random = random_()};
@@ -93,7 +93,7 @@ public:
 
 private:
     Catalog catalog_ = standard_catalog();
-    MapShelf maps_;
+    MapCache maps_;
     StillRuntime runtime_;
     RoomContext context_{runtime_, maps_};
     std::mt19937 random_{1};  // NOLINT(cert-msc51-cpp): every run does the same work.

@@ -11,6 +11,7 @@
 #include "admin/stored_rooms.h"
 #include "base/display_text.h"
 #include "base/log.h"
+#include "net/origin.h"
 #include "persist/redis/reply.h"
 #include "process/host_state.h"
 
@@ -99,7 +100,7 @@ private:
 
 class Servers {
 public:
-    Servers(const Launch& launch, Desk& desk) : launch_(launch), desk_(desk) {
+    Servers(const Launch& launch, AdminCommands& desk) : launch_(launch), desk_(desk) {
         Listener& local = listeners_.emplace_back();
         add_backend_routes(local.server, "the operator");
         add_operator_routes(local.server);
@@ -172,7 +173,8 @@ private:
     }
 
     std::vector<RoomSummary> list_rooms(bool of_world) {
-        return of_world && launch_.config.is_in_world() ? rooms_of_world(launch_, desk_) : desk_.list_rooms();
+        return of_world && launch_.config.is_in_cluster() ? rooms_of_world(launch_, desk_)
+                                                          : desk_.list_rooms();
     }
 
     Json show_room(const std::string& name) {
@@ -304,7 +306,7 @@ private:
     }
 
     const Launch& launch_;
-    Desk& desk_;
+    AdminCommands& desk_;
     std::list<Listener> listeners_;
 };
 
@@ -313,13 +315,13 @@ private:
 
 namespace ringside {
 
-std::shared_ptr<void> start_admin_servers(const Launch& launch, Desk& desk) {
+std::shared_ptr<void> start_admin_servers(const Launch& launch, AdminCommands& desk) {
     return std::make_shared<admin::Servers>(launch, desk);
 }
 
 std::string read_api_key(const Config::Api& api) {
     if (api.port == 0) return {};
-    if (!api.address.starts_with("127.") && api.address != "::1" && !api.behind_proxy) {
+    if (!is_loopback(api.address) && !api.behind_proxy) {
         throw Failure{
             "api.address: the API is plain HTTP, so beyond loopback its key could be read. Put a proxy that "
             "ends TLS in front, and set api.behind_proxy"};

@@ -16,7 +16,7 @@ namespace {
 constexpr Duration listing_patience = 3s;
 
 RedisEndpoint world_redis(const Config& config) {
-    if (!config.is_in_world())
+    if (!config.is_in_cluster())
         throw Failure{"this host is not in a world. That needs host.name and redis.url; see docs/scaling.md"};
     return *config.redis;
 }
@@ -29,19 +29,19 @@ std::vector<std::string> texts_of(const redisReply& reply) {
 
 }  // namespace
 
-WorldReadings::WorldReadings(const RunningHost& host, const Catalog& catalog)
+ClusterReadings::ClusterReadings(const RunningHost& host, const Catalog& catalog)
     : redis_(world_redis(read_config(published_config(host.run), catalog)), RedisAccess::read_only) {}
 
-nlohmann::ordered_json WorldReadings::read() {
-    const std::string matcher = redis_.ask({"HMGET", layout::world_key, "matcher"}, texts_of).at(0);
+nlohmann::ordered_json ClusterReadings::read() {
+    const std::string matcher = redis_.ask({"HMGET", layout::cluster_key, "matcher"}, texts_of).at(0);
     nlohmann::ordered_json world{{"hosts", nlohmann::ordered_json::array()}};
-    for (const WorldHost& host : redis_.ask({"HGETALL", layout::hosts_key}, read_hosts)) {
+    for (const ClusterHost& host : redis_.ask({"HGETALL", layout::hosts_key}, read_hosts)) {
         nlohmann::ordered_json row{{"host", host.name},
                                    {"address", host.address},
                                    {"matcher", std::to_string(host.id) == matcher},
                                    {"draining", host.is_draining},
                                    {"settings", host.settings}};
-        const std::string figures = redis_.ask({"HMGET", layout::figures_key, host.name}, texts_of).at(0);
+        const std::string figures = redis_.ask({"HMGET", layout::metrics_key, host.name}, texts_of).at(0);
         FieldReader fields{figures};
         for (const NamedGauge& named : named_gauges()) {
             const auto value = fields.number<std::uint64_t>();
@@ -53,9 +53,9 @@ nlohmann::ordered_json WorldReadings::read() {
     return world;
 }
 
-std::vector<RoomSummary> rooms_of_world(const Launch& launch, Desk& desk) {
+std::vector<RoomSummary> rooms_of_world(const Launch& launch, AdminCommands& desk) {
     BlockingRedis redis{launch.redis, RedisAccess::read_only};
-    std::vector<WorldHost> awaited = redis.ask({"HGETALL", layout::hosts_key}, read_hosts);
+    std::vector<ClusterHost> awaited = redis.ask({"HGETALL", layout::hosts_key}, read_hosts);
     std::uint64_t list = 0;
     randombytes_buf(&list, sizeof list);
     desk.gather_rooms(list);
@@ -71,7 +71,7 @@ std::vector<RoomSummary> rooms_of_world(const Launch& launch, Desk& desk) {
             ++read;
             dispatch_control<control::RoomSummary>(bytes_of(entry), [&](const RoomSummary& room) {
                 if (room.id != RoomId::none) return rooms.push_back(room);
-                std::erase_if(awaited, [&](const WorldHost& host) { return host.name == room.host; });
+                std::erase_if(awaited, [&](const ClusterHost& host) { return host.name == room.host; });
             });
         }
     }

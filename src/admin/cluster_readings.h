@@ -9,10 +9,10 @@
 namespace ringside::admin {
 
 /// What the hosts of a world last told Redis of themselves.
-class WorldReadings {
+class ClusterReadings {
 public:
     /// Throws a Failure unless the host is in a world.
-    WorldReadings(const RunningHost& host, const Catalog& catalog);
+    ClusterReadings(const RunningHost& host, const Catalog& catalog);
 
     /// `hosts`, each with its gauges, and then the sum of each gauge.
     nlohmann::ordered_json read();
@@ -22,6 +22,6 @@ private:
 };
 
 /// Of every host. Throws a Failure that names a host which does not answer.
-std::vector<RoomSummary> rooms_of_world(const Launch& launch, Desk& desk);
+std::vector<RoomSummary> rooms_of_world(const Launch& launch, AdminCommands& desk);
 
 }  // namespace ringside::admin

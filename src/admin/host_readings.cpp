@@ -22,9 +22,9 @@ double cpu_seconds(int pid) {
     return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
 }
 
-ProcessReadings read_process(const RunDirectory& run, const Board& board, Address address,
+ProcessReadings read_process(const RunDirectory& run, const HostStatus& host_status, Address address,
                              std::span<const Address> live) {
-    const ProcessEntry& entry = board.entry(address);
+    const ProcessEntry& entry = host_status.entry(address);
     const bool is_live = std::ranges::count(live, address) != 0;
     ProcessReadings process{
         .address = address,
@@ -99,11 +99,11 @@ std::uint64_t HostReadings::sum(Gauge gauge) const {
 }
 
 HostReadings read_host(const RunDirectory& run, const Config& config) {
-    const Board board = Board::open(run);
-    const std::vector<Address> live = live_processes(run, board);
-    HostReadings host{.at = Clock::now(), .is_draining = board.drain_deadline().load() != never};
+    const HostStatus host_status = HostStatus::open(run);
+    const std::vector<Address> live = live_processes(run, host_status);
+    HostReadings host{.at = Clock::now(), .is_draining = host_status.drain_deadline().load() != never};
     for (const Address address : all_addresses) {
-        const ProcessEntry& entry = board.entry(address);
+        const ProcessEntry& entry = host_status.entry(address);
         const std::array configured{config.processes.gates, config.processes.logics, 1U,
                                     config.processes.rooms, 0U};
         const bool is_removed = entry.drain_deadline.load() != TimePoint{};
@@ -111,18 +111,20 @@ HostReadings read_host(const RunDirectory& run, const Config& config) {
         for (const wire::ErrorCode code : wire::EnumValuesErrorCode())
             host.refusals[wire::EnumNameErrorCode(code)] += entry.gauges.refusals.at(raw(code)).get();
         if (!is_wanted && std::ranges::count(live, address) == 0) continue;
-        host.processes[address] = read_process(run, board, address, live);
+        host.processes[address] = read_process(run, host_status, address, live);
         if (!host.processes[address].is_up) host.fault = address.name() + " is not serving";
     }
     for (const Address process : live) {
-        const Gauges& gauges = board.entry(process).gauges;
+        const Gauges& gauges = host_status.entry(process).gauges;
         host.redis = std::max(host.redis,
                               gauges.is_redis_disk_full ? RedisState::disk_full : gauges.redis_state.load());
     }
     auto rooms = live | std::views::filter([](Address process) { return process.role == Role::room; });
-    const auto drains = [&](Address room) { return board.entry(room).drain_deadline.load() != TimePoint{}; };
+    const auto drains = [&](Address room) {
+        return host_status.entry(room).drain_deadline.load() != TimePoint{};
+    };
     if (!rooms.empty() && std::ranges::all_of(rooms, drains)) host.is_draining = true;
-    for (const ModeGauges& mode : board.modes()) {
+    for (const ModeGauges& mode : host_status.modes()) {
         if (mode.name.front() != '\0')
             host.modes[mode.name.data()] = {mode.waiting.get(), Times{mode.wait_time}};
     }

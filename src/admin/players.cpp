@@ -189,7 +189,7 @@ Json Players::grant(PlayerId player, Coins amount, const std::string& reason, co
         throw Refusal{400, "the key must have 1 to 200 letters, digits or _-.:/+="};
     const std::string verdict =
         step("grant", player,
-             {key, std::to_string(amount), reason, layout::spell(Board::open(launch_.run).wall_time()),
+             {key, std::to_string(amount), reason, layout::spell(HostStatus::open(launch_.run).wall_time()),
               std::to_string(max_coins)});
     if (verdict == "conflict") throw Refusal{409, "that key was used for another amount"};
     if (verdict != "applied" && verdict != "repeated")
@@ -200,7 +200,7 @@ Json Players::grant(PlayerId player, Coins amount, const std::string& reason, co
 }
 
 void Players::kick(PlayerId player, wire::KickReason reason) {
-    step("revoke", player, {layout::spell_session_clock(Board::open(launch_.run).wall_time()), "all"});
+    step("revoke", player, {layout::spell_session_clock(HostStatus::open(launch_.run).wall_time()), "all"});
     desk_.player_changed(player, reason);
 }
 

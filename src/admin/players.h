@@ -21,7 +21,7 @@ struct Refusal : Failure {
 /// The operator's and the backend's commands on players. They block, and each is safe to repeat.
 class Players {
 public:
-    Players(const Launch& launch, Desk& desk) : launch_(launch), desk_(desk) {}
+    Players(const Launch& launch, AdminCommands& desk) : launch_(launch), desk_(desk) {}
 
     /// By login name, or by a JWT's subject. `issuer` is the name of a `[jwt.NAME]` table, or empty for any.
     PlayerId by_name(const std::string& name);
@@ -51,7 +51,7 @@ private:
     PlayerId owner_of(const std::string& key);
 
     const Launch& launch_;
-    Desk& desk_;
+    AdminCommands& desk_;
     BlockingRedis redis_{launch_.redis};
 };
 

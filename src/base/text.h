@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
+#include <cstdint>
+#include <optional>
 #include <string>
 
 namespace ringside {
@@ -17,6 +20,38 @@ inline bool is_plain(std::string_view text, std::string_view others) {
     return std::ranges::all_of(text, [&](char letter) {
         return std::isalnum(static_cast<unsigned char>(letter)) != 0 || others.find(letter) != others.npos;
     });
+}
+
+/// Empty unless all of `text` is one number that fits.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text, int base = 10) {
+    Number number{};
+    const char* const last = text.data() + text.size();
+    const auto [end, error] = std::from_chars(text.data(), last, number, base);
+    if (error != std::errc{} || end != last) return std::nullopt;
+    return number;
+}
+
+/// Some editors start a UTF-8 file with this mark.
+inline std::string_view without_byte_order_mark(std::string_view text) {
+    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
+/// Decodes each %XX, as in a URL. Empty if a % is not followed by two hexadecimal digits.
+inline std::optional<std::string> percent_decoded(std::string_view text) {
+    std::string decoded;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] != '%') {
+            decoded += text[at];
+            continue;
+        }
+        const std::optional<std::uint8_t> byte = parse_number<std::uint8_t>(text.substr(at + 1, 2), 16);
+        if (!byte || at + 2 >= text.size()) return std::nullopt;
+        decoded += static_cast<char>(*byte);
+        at += 2;
+    }
+    return decoded;
 }
 
 }  // namespace ringside

@@ -168,11 +168,12 @@ int run_bots(const BotsOptions& options, const Catalog& catalog) {
     std::ranges::uninitialized_default_construct(tallies);
 
     const std::size_t rows = play::MoveBoard::rows_for(options.players);
-    const auto board = boost::interprocess::anonymous_shared_memory(rows * sizeof(play::MoveBoard::Row));
+    const auto host_status =
+        boost::interprocess::anonymous_shared_memory(rows * sizeof(play::MoveBoard::Row));
 
     play::Plan plan = make_plan(options, tallies);
     plan.orders.catalog = &catalog;
-    plan.moves = play::MoveBoard{{static_cast<play::MoveBoard::Row*>(board.get_address()), rows}};
+    plan.moves = play::MoveBoard{{static_cast<play::MoveBoard::Row*>(host_status.get_address()), rows}};
     std::uint64_t lost = play_with_progress(plan).count_lost(plan.period);
     lost += total(plan, &Tally::lost);
     print_result(plan, lost, options.json);

@@ -114,7 +114,7 @@ private:
     void add_inspection() {
         CLI::App& status =
             add_command("status", "Show a running host's processes, players and rooms", [this] {
-                return world_ ? run_world_status(host_.directory, json_, catalog_)
+                return world_ ? run_cluster_status(host_.directory, json_, catalog_)
                               : run_status(host_.directory, json_);
             });
         status.add_flag("--world", world_, "Show every host of the world, in place of processes");
@@ -130,7 +130,7 @@ private:
             add_command("check-config", "Print the effective configuration, or its fault", [this] {
                 const Config config = host_.configuration(catalog_);
                 check_listen(config.listen);
-                MapShelf::load(config, catalog_);
+                MapCache::load(config, catalog_);
                 check_files(config);
                 fmt::print("{}", json_ ? config_as_json(config) : config_as_toml(config, Secrets::hidden));
                 return 0;

@@ -73,9 +73,9 @@ Diagnosis examine_redis(const Config& config) {
     return {"answers, and shows no setting that loses writes"};
 }
 
-bool has_board(const std::string& directory) try {
+bool has_host_status(const std::string& directory) try {
     if (directory.empty()) return false;
-    Board::open(RunDirectory::find(directory));
+    HostStatus::open(RunDirectory::find(directory));
     return true;
 } catch (const Failure&) {
     return false;
@@ -173,7 +173,7 @@ int run_doctor(HostFlags flags, bool json, const Catalog& catalog) {
     add_sysctl("vm.overcommit_memory", 1, false);
     if (config) {
         examination.add("redis", [&] { return examine_redis(*config); });
-        if (has_board(flags.directory))
+        if (has_host_status(flags.directory))
             examination.add("redis, as the host sees it",
                             [&] { return examine_services(flags.directory, *config); });
         examination.add("certificates", [&] { return examine_certificates(*config); });

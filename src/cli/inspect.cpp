@@ -24,14 +24,14 @@ Json status_of(const RunningHost& host) {
     const RestartCounts restarts{host.run};
     Json status{{"processes", Json::array()}};
     for (const Address process : host.live) {
-        const ProcessEntry& entry = host.board.entry(process);
+        const ProcessEntry& entry = host.host_status.entry(process);
         // It may have died just now, and a script that signals pid 0 hits its own process group.
         const int pid = entry.pid;
         if (pid == 0) continue;
         Json row{{"role", name_of(process.role)},
                  {"index", process.index},
                  {"pid", pid},
-                 {"restarts", restarts.of(process, host.board)},
+                 {"restarts", restarts.of(process, host.host_status)},
                  {"ready", entry.is_ready()}};
         for (const ShownGauge& shown : shown_gauges) {
             if (shown.owner == process.role) row[shown.name] = entry.gauges.get(shown.gauge);
@@ -39,7 +39,7 @@ Json status_of(const RunningHost& host) {
         status["processes"].push_back(std::move(row));
     }
     for (const ShownGauge& shown : shown_gauges)
-        status[shown.name] = sum_of(shown.gauge, host.live, host.board);
+        status[shown.name] = sum_of(shown.gauge, host.live, host.host_status);
     return status;
 }
 
@@ -74,8 +74,8 @@ int run_status(const std::string& directory, bool json) {
     return 0;
 }
 
-int run_world_status(const std::string& directory, bool json, const Catalog& catalog) {
-    Json world = admin::WorldReadings{RunningHost{directory}, catalog}.read();
+int run_cluster_status(const std::string& directory, bool json, const Catalog& catalog) {
+    Json world = admin::ClusterReadings{RunningHost{directory}, catalog}.read();
     for (const ShownGauge& counter : admin::named_gauges().subspan(shown_gauges.size())) {
         world.erase(counter.name);
         for (Json& host : world["hosts"]) host.erase(counter.name);
@@ -87,7 +87,7 @@ int run_world_status(const std::string& directory, bool json, const Catalog& cat
 int run_audit(const std::string& directory, bool json, const Catalog& catalog) {
     const RunningHost host{directory};
     const AuditReport report = audit(redis_of(read_config(published_config(host.run), catalog), host.run),
-                                     host.board.clock_offset());
+                                     host.host_status.clock_offset());
     if (json) {
         const Json fields{{"players", report.players},           {"coins", report.coins},
                           {"open_escrows", report.open_escrows}, {"kept_changes", report.kept_changes},

@@ -235,7 +235,7 @@ Json describe(const event::PartyQueued& call) {
     return line;
 }
 
-Json describe(const event::Leaderboard& board) {
+Json describe(const event::Leaderboard& host_status) {
     const auto list = [](const std::vector<event::Standing>& standings) {
         Json rows = Json::array();
         for (const auto& [rank, player, rating] : standings) {
@@ -243,7 +243,7 @@ Json describe(const event::Leaderboard& board) {
         }
         return rows;
     };
-    return {{"event", "leaderboard"}, {"top", list(board.top)}, {"around", list(board.around)}};
+    return {{"event", "leaderboard"}, {"top", list(host_status.top)}, {"around", list(host_status.around)}};
 }
 
 Json describe(const event::Matched& matched) {

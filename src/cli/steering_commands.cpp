@@ -199,7 +199,7 @@ private:
 
     void add_top(CLI::App& app) {
         CLI::App& top = add(app, "top", "Watch a running host", [this] {
-            (world_ ? run_world_top : run_top)(
+            (world_ ? run_cluster_top : run_top)(
                 directory_, std::chrono::round<Millis>(std::chrono::duration<double>{interval_}), rounds_,
                 json_, catalog_);
             return Json{};

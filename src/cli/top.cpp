@@ -115,9 +115,9 @@ void run_top(const std::string& directory, Millis interval, unsigned rounds, boo
     show_views(interval, rounds, json, next_view, draw);
 }
 
-void run_world_top(const std::string& directory, Millis interval, unsigned rounds, bool json,
-                   const Catalog& catalog) {
-    WorldReadings world{RunningHost{directory}, catalog};
+void run_cluster_top(const std::string& directory, Millis interval, unsigned rounds, bool json,
+                     const Catalog& catalog) {
+    ClusterReadings world{RunningHost{directory}, catalog};
     Json before = world.read();
     const auto next_view = [&] {
         const Json now = world.read();

@@ -110,7 +110,7 @@ void ClientSession::State::on_entered(const wire::Entered& entered, std::uint32_
     } else if (const std::uint32_t lost = seat_.inputs.rewind(entered.last_input()); lost > 0) {
         report("inputs_lost", std::to_string(lost) + " inputs never reached the room, and were not kept");
     }
-    enter_world(entered, again);
+    join_cluster(entered, again);
     send_waiting_inputs();
     transmit_held();
 }

@@ -145,7 +145,7 @@ private:
     std::optional<event::RoomMessage> next_room_message();
 
     // The world.
-    void enter_world(const wire::Entered& entered, bool again);
+    void join_cluster(const wire::Entered& entered, bool again);
     void on_map(const wire::PackedMap& packed);
     void on_engine_message(Message message);
     void hear_clock(Millis room_time);

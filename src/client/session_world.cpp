@@ -25,7 +25,7 @@ Millis ClientSession::room_time(Time now) const {
     return std::chrono::floor<Millis>(now - state_->room_opened_at_);
 }
 
-void ClientSession::State::enter_world(const wire::Entered& entered, bool again) {
+void ClientSession::State::join_cluster(const wire::Entered& entered, bool again) {
     const Millis time{entered.time_ms()};
     room_opened_at_ = now_ - time;
     clock_heard_at_ = now_;

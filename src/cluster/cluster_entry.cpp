@@ -38,19 +38,19 @@ void refuse_sharing_without_a_name(const Config& config, HostId host) {
         throw Clash{
             "a host with no name runs on this Redis. To run several, set host.name on each, and restart that "
             "one first"};
-    if (config.is_in_world()) return;
-    const std::vector<WorldHost> hosts = redis.ask({"HGETALL", layout::hosts_key}, read_hosts);
-    const auto last_renewal = [&] { return redis.ask({"HGET", layout::world_key, "seen_at"}, whole_text); };
+    if (config.is_in_cluster()) return;
+    const std::vector<ClusterHost> hosts = redis.ask({"HGETALL", layout::hosts_key}, read_hosts);
+    const auto last_renewal = [&] { return redis.ask({"HGET", layout::cluster_key, "seen_at"}, whole_text); };
     if (!hosts.empty() && keeps_changing(last_renewal, config.timeouts.lease))
         throw Clash{fmt::format("the host {} runs a world on this Redis. To join it, set host.name",
                                 hosts.front().name)};
 }
 
 /// One that has this host's name, or else its address.
-std::optional<WorldHost> rival_in(const LeaseReply& lease, HostId host) {
-    const auto own = std::ranges::find(lease.hosts, lease.name_holder, &WorldHost::id);
+std::optional<ClusterHost> rival_in(const LeaseReply& lease, HostId host) {
+    const auto own = std::ranges::find(lease.hosts, lease.name_holder, &ClusterHost::id);
     if (own->id != host) return *own;
-    for (const WorldHost& other : lease.hosts) {
+    for (const ClusterHost& other : lease.hosts) {
         if (other.id != host && other.address == own->address) return other;
     }
     return std::nullopt;
@@ -64,7 +64,7 @@ void claim_name_and_address(const Config& config, HostId host) {
     // An outage of Redis extends even a dead host's lease, but only once.
     constexpr unsigned signs_of_life = 2;
     unsigned renewals = 0;
-    for (std::optional<WorldHost> rival = find_rival(); rival;) {
+    for (std::optional<ClusterHost> rival = find_rival(); rival;) {
         std::this_thread::sleep_for(renewal_interval(config));
         const std::uint64_t expired = rival->expires;
         rival = find_rival();
@@ -73,7 +73,7 @@ void claim_name_and_address(const Config& config, HostId host) {
             throw Clash{fmt::format(
                 "another host of this world is running under the name {}. Give each its own host.name",
                 rival->name)};
-        leave_world(config, host);
+        leave_cluster(config, host);
         throw Clash{
             fmt::format("the host {} already has the address {}. Set host.address to the one that clients "
                         "reach this host by",
@@ -87,26 +87,26 @@ void check_public_address(const Config& config) {
     if (!config.host.name.empty() && !config.redis)
         log::warning("host.name is set but redis.url is not, so this host runs alone, on a private Redis");
     const std::string& address = config.host.address.empty() ? config.listen.address : config.host.address;
-    if (config.is_in_world() && (address == "0.0.0.0" || address == "::"))
+    if (config.is_in_cluster() && (address == "0.0.0.0" || address == "::"))
         throw Failure{
             fmt::format("host.address: clients cannot be sent to {}. Set it to the name or address that they "
                         "reach this host by",
                         address)};
 }
 
-void enter_world(const Config& config, HostId host) try {
+void join_cluster(const Config& config, HostId host) try {
     refuse_sharing_without_a_name(config, host);
-    if (config.is_in_world()) claim_name_and_address(config, host);
+    if (config.is_in_cluster()) claim_name_and_address(config, host);
 } catch (const Clash&) {
     throw;
 } catch (const Failure& failure) {
     log::warning("starting without a look for other hosts: {}", failure.what());
 }
 
-void leave_world(const Config& config, HostId host) try {
+void leave_cluster(const Config& config, HostId host) try {
     BlockingRedis{*config.redis, RedisAccess::unconfirmed_write}.ask(
-        config.is_in_world() ? leave_command(config, host)
-                             : std::vector<std::string>{"DEL", layout::lone_host_key},
+        config.is_in_cluster() ? leave_command(config, host)
+                               : std::vector<std::string>{"DEL", layout::lone_host_key},
         whole_text);
 } catch (const Failure& failure) {
     log::warning("the host's lease is left to lapse: {}", failure.what());

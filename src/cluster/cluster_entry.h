@@ -12,9 +12,9 @@ void check_public_address(const Config& config);
 /// For a host with an outside Redis. A named one takes its lease, after waiting for that of a dead host of
 /// the same name to lapse. No host may share a Redis with one that has no name. A Redis that is away is only
 /// logged.
-void enter_world(const Config& config, HostId host);
+void join_cluster(const Config& config, HostId host);
 
 /// Gives up the lease, so that nobody waits for it to lapse. It only logs a failure.
-void leave_world(const Config& config, HostId host);
+void leave_cluster(const Config& config, HostId host);
 
 }  // namespace ringside

@@ -8,11 +8,11 @@
 namespace ringside {
 
 /// What the matcher of a world runs on: its process's clocks, with addresses that may be on any host.
-class WorldRuntime final : public Runtime {
+class ClusterRuntime final : public Runtime {
 public:
     using Deliver = std::function<void(Address to, Bytes message)>;
 
-    WorldRuntime(Runtime& process, const Membership& world, Deliver deliver)
+    ClusterRuntime(Runtime& process, const Membership& world, Deliver deliver)
         : process_(process), world_(world), deliver_(std::move(deliver)) {}
 
     [[nodiscard]] Address self() const override { return process_.self(); }
@@ -20,12 +20,12 @@ public:
     [[nodiscard]] WallTime wall_time() const override { return process_.wall_time(); }
     std::uint64_t random() override { return process_.random(); }
 
-    bool try_send(Address to, RecordKind kind, RecordParts parts, Duration patience) override {
-        send(to, kind, parts, patience);
+    bool try_send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) override {
+        send(to, kind, parts, max_delay);
         return true;
     }
     /// A control message is one part.
-    void send(Address to, RecordKind /*kind*/, RecordParts parts, Duration /*patience*/) override {
+    void send(Address to, RecordKind /*kind*/, RecordParts parts, Duration /*max_delay*/) override {
         deliver_(to, *parts.begin());
     }
     [[nodiscard]] std::size_t backlog(Address /*to*/) const override { return 0; }
@@ -33,7 +33,7 @@ public:
     [[nodiscard]] bool has_ever_run(Address /*peer*/) const override { return false; }
     /// A host itself reports a room process that is gone.
     [[nodiscard]] bool is_gone(Address peer) const override { return world_.find(peer.host) == nullptr; }
-    [[nodiscard]] std::uint64_t boot() const override { return process_.boot(); }
+    [[nodiscard]] std::uint64_t host_id() const override { return process_.host_id(); }
     [[nodiscard]] unsigned logics() const override { return process_.logics(); }
     [[nodiscard]] TimePoint drain_deadline() const override { return never; }
     Gauges& gauges() override { return process_.gauges(); }

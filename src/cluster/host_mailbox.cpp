@@ -20,7 +20,7 @@ std::size_t weight_of(const Parcel& parcel) { return sizeof parcel + parcel.mess
 
 }  // namespace
 
-void Post::send(HostId to, Parcel parcel) {
+void HostMailbox::send(HostId to, Parcel parcel) {
     Channel& channel = channels_[to];
     if (channel.waiting_bytes > max_waiting_bytes) {
         log::error("dropped {} messages for another host, which Redis has not taken", channel.waiting.size());
@@ -31,13 +31,13 @@ void Post::send(HostId to, Parcel parcel) {
     channel.is_due = true;
 }
 
-void Post::keep_only(const std::function<bool(HostId)>& is_kept) {
+void HostMailbox::keep_only(const std::function<bool(HostId)>& is_kept) {
     const auto is_dropped = [&](const auto& entry) { return !is_kept(entry.first); };
     std::erase_if(channels_, is_dropped);
     std::erase_if(heard_, is_dropped);
 }
 
-void Post::flush() {
+void HostMailbox::flush() {
     const TimePoint now = runtime_.now();
     if (read_at_ <= now) read_inbox();
     for (auto& [to, channel] : channels_) {
@@ -46,7 +46,7 @@ void Post::flush() {
     }
 }
 
-TimePoint Post::next_deadline() const {
+TimePoint HostMailbox::next_deadline() const {
     TimePoint deadline = read_at_;
     for (const auto& [to, channel] : channels_) {
         if (!channel.letter.empty()) deadline = std::min(deadline, channel.send_at);
@@ -54,7 +54,7 @@ TimePoint Post::next_deadline() const {
     return deadline;
 }
 
-void Post::write_letter(Channel& channel) {
+void HostMailbox::write_letter(Channel& channel) {
     flatbuffers::FlatBufferBuilder builder;
     std::vector<flatbuffers::Offset<control::Parcel>> parcels;
     for (; !channel.waiting.empty() && builder.GetSize() < full_letter_bytes; channel.waiting.pop_front()) {
@@ -62,13 +62,13 @@ void Post::write_letter(Channel& channel) {
         channel.waiting_bytes -= weight_of(channel.waiting.front());
     }
     if (channel.last.number++ == 0) channel.last.channel = runtime_.random();
-    builder.Finish(control::CreateLetterDirect(builder, runtime_.boot(), channel.last.channel,
-                                               channel.last.number, &parcels));
+    builder.Finish(control::CreateHostBatchDirect(builder, runtime_.host_id(), channel.last.channel,
+                                                  channel.last.number, &parcels));
     channel.letter = text_of(Bytes{builder.GetBufferPointer(), builder.GetSize()});
     channel.is_due = !channel.waiting.empty();
 }
 
-void Post::send_letter(HostId to, Channel& channel) {
+void HostMailbox::send_letter(HostId to, Channel& channel) {
     channel.send_at = never;
     redis_.send({"FCALL", library::function("post"), "1", layout::inbox_key(to), channel.letter, most_letters,
                  inbox_life_ms},
@@ -82,9 +82,9 @@ void Post::send_letter(HostId to, Channel& channel) {
 }
 
 // What has been read is deleted, since a position would not survive a failover that loses the stream's end.
-void Post::read_inbox() {
+void HostMailbox::read_inbox() {
     read_at_ = never;
-    const std::string key = layout::inbox_key(runtime_.boot());
+    const std::string key = layout::inbox_key(runtime_.host_id());
     const auto read_again = [this](const redisReply* reply) {
         read_at_ =
             runtime_.now() + (succeeded(reply, "to read this host's letters") ? Duration{} : post_retry);
@@ -101,10 +101,10 @@ void Post::read_inbox() {
                 });
 }
 
-void Post::read_letter(Bytes bytes) {
-    if (!flatbuffers::Verifier{bytes.data(), bytes.size()}.VerifyBuffer<control::Letter>(nullptr))
+void HostMailbox::read_letter(Bytes bytes) {
+    if (!flatbuffers::Verifier{bytes.data(), bytes.size()}.VerifyBuffer<control::HostBatch>(nullptr))
         return log::error("dropped a malformed letter");
-    const auto& letter = *flatbuffers::GetRoot<control::Letter>(bytes.data());
+    const auto& letter = *flatbuffers::GetRoot<control::HostBatch>(bytes.data());
     Position& heard = heard_[letter.host()];
     const bool is_same_channel = heard.channel == letter.channel();
     if (is_same_channel && letter.number() <= heard.number) return;

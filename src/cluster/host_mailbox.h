@@ -14,7 +14,7 @@ using Parcel = control::ParcelT;
 /// reader is told of a break.
 ///
 /// One letter is under way to each host at a time, and the next has all that gathered meanwhile.
-class Post {
+class HostMailbox {
 public:
     class Reader {
     public:
@@ -27,7 +27,7 @@ public:
     };
 
     /// `inbox` is a link of its own, since it blocks.
-    Post(Runtime& runtime, RedisLink& redis, RedisLink& inbox, Reader& reader)
+    HostMailbox(Runtime& runtime, RedisLink& redis, RedisLink& inbox, Reader& reader)
         : runtime_(runtime), redis_(redis), inbox_(inbox), reader_(reader) {}
 
     void send(HostId to, Parcel parcel);

@@ -19,7 +19,8 @@ void Membership::advance() {
     if (renew_at_ == never || (now < renew_at_ && told_of_drain_ == runtime_.is_draining())) return;
     renew_at_ = never;
     told_of_drain_ = runtime_.is_draining();
-    const LeaseRequest request{runtime_.boot(), told_of_drain_, version_, term_, figures_ ? figures_() : ""};
+    const LeaseRequest request{runtime_.host_id(), told_of_drain_, version_, term_,
+                               figures_ ? figures_() : ""};
     redis_.send(renew_command(config_, request), [this, now](const redisReply* reply) {
         renew_at_ = now + renewal_interval(config_);
         if (succeeded(reply, "to renew the host's lease")) return adopt(read_lease(*reply), now);
@@ -28,7 +29,7 @@ void Membership::advance() {
 }
 
 void Membership::adopt(LeaseReply reply, TimePoint asked_at) {
-    const bool is_name_taken = reply.name_holder != runtime_.boot();
+    const bool is_name_taken = reply.name_holder != runtime_.host_id();
     if (std::exchange(told_of_rival_, is_name_taken) != is_name_taken && is_name_taken)
         log::error("another host has the name {}, so this one takes no players. Give each its own host.name",
                    config_.host.name);
@@ -41,12 +42,12 @@ void Membership::adopt(LeaseReply reply, TimePoint asked_at) {
     if (std::exchange(version_, reply.version) == reply.version) return;
 
     ++changes_;
-    for (const WorldHost& known : std::exchange(hosts_, std::move(reply.hosts))) {
+    for (const ClusterHost& known : std::exchange(hosts_, std::move(reply.hosts))) {
         if (figures_ && find(known.id) == nullptr) log::info("the host {} has left the world", known.name);
     }
     open_hosts_ = hosts_;
-    std::erase_if(open_hosts_, [](const WorldHost& host) { return host.is_draining; });
-    const WorldHost* self = find(runtime_.boot());
+    std::erase_if(open_hosts_, [](const ClusterHost& host) { return host.is_draining; });
+    const ClusterHost* self = find(runtime_.host_id());
     if (self != nullptr && figures_) report_odd_settings(*self);
     const std::uint64_t joined = self != nullptr ? self->joined : 0;
     if (const std::uint64_t before = std::exchange(joined_, joined); before != 0 && before != joined) {
@@ -56,9 +57,9 @@ void Membership::adopt(LeaseReply reply, TimePoint asked_at) {
     }
 }
 
-void Membership::report_odd_settings(const WorldHost& self) {
+void Membership::report_odd_settings(const ClusterHost& self) {
     const auto odd =
-        std::ranges::find_if(hosts_, [&](const WorldHost& host) { return host.settings != self.settings; });
+        std::ranges::find_if(hosts_, [&](const ClusterHost& host) { return host.settings != self.settings; });
     const std::string name = odd != hosts_.end() ? odd->name : "";
     if (std::exchange(odd_host_, name) == name || name.empty()) return;
     log::warning(
@@ -74,12 +75,12 @@ bool Membership::note_matcher(HostId host, std::uint64_t term) {
     return true;
 }
 
-const WorldHost* Membership::find(HostId host) const {
-    const auto found = std::ranges::find(hosts_, host, &WorldHost::id);
+const ClusterHost* Membership::find(HostId host) const {
+    const auto found = std::ranges::find(hosts_, host, &ClusterHost::id);
     return found != hosts_.end() ? &*found : nullptr;
 }
 
-void Membership::read_afresh(std::function<void(std::optional<std::vector<WorldHost>>)> done) {
+void Membership::read_afresh(std::function<void(std::optional<std::vector<ClusterHost>>)> done) {
     redis_.send({"HGETALL", layout::hosts_key}, [done = std::move(done)](const redisReply* reply) {
         done(succeeded(reply, "to list the hosts") ? std::optional{read_hosts(*reply)} : std::nullopt);
     });

@@ -21,29 +21,29 @@ public:
     [[nodiscard]] TimePoint next_deadline() const { return renew_at_; }
 
     [[nodiscard]] bool has_lease() const { return runtime_.now() < lease_ends_; }
-    [[nodiscard]] bool is_matcher() const { return has_lease() && matcher_ == runtime_.boot(); }
+    [[nodiscard]] bool is_matcher() const { return has_lease() && matcher_ == runtime_.host_id(); }
     /// 0 while there is none.
     [[nodiscard]] HostId matcher() const { return matcher_; }
     [[nodiscard]] std::uint64_t term() const { return term_; }
     /// A letter may bring the news before a renewal does. False for a matcher that has been deposed.
     bool note_matcher(HostId host, std::uint64_t term);
 
-    [[nodiscard]] const std::vector<WorldHost>& hosts() const { return hosts_; }
+    [[nodiscard]] const std::vector<ClusterHost>& hosts() const { return hosts_; }
     /// Null does not prove that it is gone: it may have joined since the last renewal.
-    [[nodiscard]] const WorldHost* find(HostId host) const;
+    [[nodiscard]] const ClusterHost* find(HostId host) const;
     /// Those that are not draining.
-    [[nodiscard]] const std::vector<WorldHost>& open_hosts() const { return open_hosts_; }
+    [[nodiscard]] const std::vector<ClusterHost>& open_hosts() const { return open_hosts_; }
     /// Rises when `hosts` changes, or the lease is back.
     [[nodiscard]] std::uint64_t changes() const { return changes_; }
     /// Rises when this host has been out of the world, so that others may have taken its players.
     [[nodiscard]] std::uint64_t absences() const { return absences_; }
 
     /// Asks Redis for the hosts as they are now.
-    void read_afresh(std::function<void(std::optional<std::vector<WorldHost>>)> done);
+    void read_afresh(std::function<void(std::optional<std::vector<ClusterHost>>)> done);
 
 private:
     void adopt(LeaseReply reply, TimePoint asked_at);
-    void report_odd_settings(const WorldHost& self);
+    void report_odd_settings(const ClusterHost& self);
 
     Runtime& runtime_;
     const Config& config_;
@@ -61,8 +61,8 @@ private:
     std::uint64_t joined_ = 0;
     std::uint64_t changes_ = 0;
     std::uint64_t absences_ = 0;
-    std::vector<WorldHost> hosts_;
-    std::vector<WorldHost> open_hosts_;
+    std::vector<ClusterHost> hosts_;
+    std::vector<ClusterHost> open_hosts_;
 };
 
 }  // namespace ringside

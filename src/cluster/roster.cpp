@@ -11,10 +11,15 @@
 namespace ringside {
 namespace {
 
-std::vector<std::string> world_call(const char* function, const Config& config, HostId host) {
-    return {"FCALL",           library::function(function), "3",
-            layout::world_key, layout::hosts_key,           layout::figures_key,
-            config.host.name,  std::to_string(host)};
+std::vector<std::string> cluster_call(const char* function, const Config& config, HostId host) {
+    return {"FCALL",
+            library::function(function),
+            "3",
+            layout::cluster_key,
+            layout::hosts_key,
+            layout::metrics_key,
+            config.host.name,
+            std::to_string(host)};
 }
 
 std::string settings_of(const Config& config) {
@@ -38,12 +43,12 @@ std::string description_of(const Config& config, bool is_draining) {
 
 }  // namespace
 
-std::vector<WorldHost> read_hosts(const redisReply& entries) {
-    std::vector<WorldHost> hosts;
+std::vector<ClusterHost> read_hosts(const redisReply& entries) {
+    std::vector<ClusterHost> hosts;
     for (auto rest = elements_of(entries); rest.size() >= 2; rest = rest.subspan(2)) {
         FieldReader fields{text_of(*rest[1])};
-        WorldHost& host =
-            hosts.emplace_back(WorldHost{std::string{text_of(*rest[0])}, fields.number<HostId>()});
+        ClusterHost& host =
+            hosts.emplace_back(ClusterHost{std::string{text_of(*rest[0])}, fields.number<HostId>()});
         host.expires = fields.number<std::uint64_t>();
         host.joined = fields.number<std::uint64_t>();
         host.is_draining = fields.text() == "1";
@@ -51,12 +56,12 @@ std::vector<WorldHost> read_hosts(const redisReply& entries) {
         host.address = fields.text();
         host.websocket_address = fields.text();
     }
-    std::ranges::sort(hosts, {}, &WorldHost::name);
+    std::ranges::sort(hosts, {}, &ClusterHost::name);
     return hosts;
 }
 
 std::vector<std::string> renew_command(const Config& config, const LeaseRequest& request) {
-    std::vector<std::string> command = world_call("renew_lease", config, request.host);
+    std::vector<std::string> command = cluster_call("renew_lease", config, request.host);
     command.insert(command.end(), {std::to_string(config.timeouts.lease.count()),
                                    std::to_string(request.known_version), std::to_string(request.known_term),
                                    description_of(config, request.is_draining), request.figures});
@@ -75,7 +80,7 @@ LeaseReply read_lease(const redisReply& reply) {
 }
 
 std::vector<std::string> leave_command(const Config& config, HostId host) {
-    return world_call("leave_world", config, host);
+    return cluster_call("leave_world", config, host);
 }
 
 }  // namespace ringside

@@ -11,7 +11,7 @@
 /// The hosts of a world, as Redis has them. docs/scaling.md tells how leases work.
 namespace ringside {
 
-struct WorldHost {
+struct ClusterHost {
     std::string name;
     HostId id = 0;
     /// On the world's clock.
@@ -27,7 +27,7 @@ struct WorldHost {
 };
 
 /// Reads the reply to HGETALL of `layout::hosts_key`, in the order of names.
-std::vector<WorldHost> read_hosts(const redisReply& entries);
+std::vector<ClusterHost> read_hosts(const redisReply& entries);
 
 /// What a host says each time that it renews its lease.
 struct LeaseRequest {
@@ -47,7 +47,7 @@ struct LeaseReply {
     /// The matcher's fencing token, which rises with each new one.
     std::uint64_t term = 0;
     HostId matcher = 0;
-    std::vector<WorldHost> hosts;
+    std::vector<ClusterHost> hosts;
 };
 
 std::vector<std::string> renew_command(const Config& config, const LeaseRequest& request);

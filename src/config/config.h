@@ -168,7 +168,7 @@ struct Config {
     std::map<std::string, std::string, std::less<>> origins;
 
     /// Nobody can share a private Redis.
-    [[nodiscard]] bool is_in_world() const { return !host.name.empty() && redis; }
+    [[nodiscard]] bool is_in_cluster() const { return !host.name.empty() && redis; }
 
     [[nodiscard]] std::string origin_of(const std::string& table) const {
         const auto found = origins.find(table);

@@ -27,27 +27,10 @@ constexpr std::array<std::string_view, 3> scheme_endings{"", "+sentinel", "+clus
         fault)};
 }
 
-template <class Number>
-Number parse_number(std::string_view text, std::string_view fault, int base = 10) {
-    Number number{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);
-    if (error != std::errc{} || end != text.end()) refuse(fault);
-    return number;
-}
-
-std::string percent_decoded(std::string_view text) {
-    constexpr std::string_view fault = "a % in the user or password must be written %25";
-    std::string plain;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] != '%') {
-            plain += text[at];
-            continue;
-        }
-        if (at + 2 >= text.size()) refuse(fault);
-        plain += static_cast<char>(parse_number<std::uint8_t>(text.substr(at + 1, 2), fault, 16));
-        at += 2;
-    }
-    return plain;
+template <class Value>
+Value required(std::optional<Value> value, std::string_view fault) {
+    if (!value) refuse(fault);
+    return *value;
 }
 
 std::string percent_encoded(std::string_view text) {
@@ -60,17 +43,18 @@ std::string percent_encoded(std::string_view text) {
 }
 
 void read_credentials(std::string_view text, RedisEndpoint& endpoint) {
+    constexpr std::string_view fault = "a % in the user or password must be written %25";
     // As in redis-cli, a lone word is the password.
     const std::size_t colon = text.find(':');
-    if (colon != npos) endpoint.user = percent_decoded(text.substr(0, colon));
-    endpoint.password = percent_decoded(colon == npos ? text : text.substr(colon + 1));
+    if (colon != npos) endpoint.user = required(percent_decoded(text.substr(0, colon)), fault);
+    endpoint.password = required(percent_decoded(colon == npos ? text : text.substr(colon + 1)), fault);
 }
 
 RedisEndpoint::Server read_server(std::string_view text, std::uint16_t usual_port) {
     RedisEndpoint::Server server{.port = usual_port};
     if (const std::size_t colon = text.rfind(':'); colon != npos && !text.ends_with(']')) {
         constexpr std::string_view fault = "the port must be from 1 to 65535";
-        server.port = parse_number<std::uint16_t>(text.substr(colon + 1), fault);
+        server.port = required(parse_number<std::uint16_t>(text.substr(colon + 1)), fault);
         if (server.port == 0) refuse(fault);
         text = text.substr(0, colon);
     }
@@ -105,7 +89,8 @@ void read_path(std::string_view path, RedisEndpoint& endpoint) {
             refuse("the name that the Sentinels give the primary is missing or malformed");
         path.remove_prefix(std::min(endpoint.service.size() + 1, path.size()));
     }
-    if (!path.empty()) endpoint.database = parse_number<unsigned>(path, "the database must be a number");
+    if (!path.empty())
+        endpoint.database = required(parse_number<unsigned>(path), "the database must be a number");
     if (endpoint.kind == Kind::cluster && endpoint.database != 0) refuse("a Cluster has only database 0");
 }
 

@@ -16,7 +16,7 @@ struct RoomRoute {
     RoomId room = RoomId::none;
     std::uint32_t handle = 0;
     std::uint16_t seat = 0;
-    std::uint16_t patience_ms = 0;
+    std::uint16_t max_delay_ms = 0;
     std::uint8_t server = 0;
 
     explicit operator bool() const { return room != RoomId::none; }

@@ -140,9 +140,9 @@ void Gate::fail(Connection& connection, wire::ErrorCode code, std::string_view d
     close(connection, frames_.build(fatal_error(code, detail)));
 }
 
-void Gate::close(Connection& connection, Bytes last_words) {
+void Gate::close(Connection& connection, Bytes final_frame) {
     if (connection.state == State::closing) return;
-    transport_.close(connection.id, last_words);
+    transport_.close(connection.id, final_frame);
     withdraw(connection);
 }
 

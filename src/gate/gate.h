@@ -44,7 +44,7 @@ private:
     void refuse(Connection& connection, std::uint32_t request, wire::ErrorCode code,
                 std::string_view detail = {});
     void fail(Connection& connection, wire::ErrorCode code, std::string_view detail = {});
-    void close(Connection& connection, Bytes last_words);
+    void close(Connection& connection, Bytes final_frame);
     void count_refusal(wire::ErrorCode code) { runtime_.gauges().refusals.at(raw(code)).add(); }
     void withdraw(Connection& connection);
     void check_deadlines();
@@ -68,8 +68,8 @@ private:
     void link(Connection& connection, std::uint32_t request, const wire::Link& link);
     void resume(Connection& connection, std::uint32_t request, const wire::Resume& resume);
     void open_session(Connection& connection, Identity account, std::uint32_t resume_count = 0,
-                      std::uint32_t tenure = 0);
-    void announce_session(const Connection& connection, std::uint32_t tenure = 0);
+                      std::uint32_t owner_epoch = 0);
+    void announce_session(const Connection& connection, std::uint32_t owner_epoch = 0);
     void await_answer(Connection& connection, State state, std::uint32_t request);
     void give_up_answer(Connection& connection, wire::ErrorCode code);
     void on(Address from, const control::SessionAcceptedT& accepted);

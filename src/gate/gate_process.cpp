@@ -59,7 +59,7 @@ void run_gate(const Launch& launch, GateListeners listeners) {
         const TimePoint redis_due = redis.poll(process.now());
         return std::min(redis_due, transport.flush());
     };
-    process.run(gate, {.flush = flush, .patience = [&] { return gate.patience(); }});
+    process.run(gate, {.flush = flush, .max_delay = [&] { return gate.patience(); }});
 }
 
 }  // namespace ringside

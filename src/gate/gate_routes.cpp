@@ -7,7 +7,7 @@ namespace {
 
 using wire::ErrorCode;
 
-bool is_impatient(const RoomRoute& route) { return route && route.patience_ms < 20; }
+bool is_impatient(const RoomRoute& route) { return route && route.max_delay_ms < 20; }
 
 }  // namespace
 
@@ -49,7 +49,7 @@ void Gate::forward_input(Connection& connection, const wire::Input& input) {
     const InputHeader header{route.room,   connection.id, input.number(),
                              route.handle, route.seat,    input.type()};
     if (!runtime_.try_send(Address::room(route.server), RecordKind::input, {object_bytes(header), payload},
-                           Millis{route.patience_ms})) {
+                           Millis{route.max_delay_ms})) {
         return block(connection);
     }
     runtime_.gauges().add(Gauge::inputs);
@@ -91,7 +91,7 @@ void Gate::on(Address from, const control::RouteOpenedT& opened) {
     set_route(*connection, {.room = opened.room,
                             .handle = opened.handle,
                             .seat = opened.seat,
-                            .patience_ms = static_cast<std::uint16_t>(opened.patience_ms),
+                            .max_delay_ms = static_cast<std::uint16_t>(opened.max_delay_ms),
                             .server = from.index});
     if (!is_awaited) return;
     connection->state = State::logged_in;

@@ -122,7 +122,7 @@ void Gate::resume(Connection& connection, std::uint32_t request, const wire::Res
 }
 
 void Gate::open_session(Connection& connection, Identity account, std::uint32_t resume_count,
-                        std::uint32_t tenure) {
+                        std::uint32_t owner_epoch) {
     if (runtime_.backlog(runtime_.logic_of(account.player)) > max_login_backlog) {
         connection.state = State::anonymous;
         list_as_anonymous(connection);
@@ -136,16 +136,16 @@ void Gate::open_session(Connection& connection, Identity account, std::uint32_t 
     connection.session = {account.session, resume_count};
     connection.nonce = account.nonce;
     await_answer(connection, State::opening, connection.request);
-    announce_session(connection, tenure);
+    announce_session(connection, owner_epoch);
 }
 
-void Gate::announce_session(const Connection& connection, std::uint32_t tenure) {
+void Gate::announce_session(const Connection& connection, std::uint32_t owner_epoch) {
     control_.send(runtime_.logic_of(connection.player),
                   control::SessionOpenedT{.player = connection.player,
                                           .session = connection.session,
                                           .connection = connection.id,
                                           .established = connection.is_logged_in(),
-                                          .tenure = tenure,
+                                          .owner_epoch = owner_epoch,
                                           .nonce = connection.nonce});
 }
 
@@ -187,7 +187,7 @@ void Gate::on(Address /*from*/, const control::SessionAcceptedT& accepted) {
         .name = accepted.name,
         .other_hosts = accepted.other_hosts,
         .other_websocket_hosts = accepted.other_websocket_hosts,
-        .tenure = accepted.tenure};
+        .tenure = accepted.owner_epoch};
     write(*connection, frames_.build(answer, connection->request));
     take_unread(*connection);
 }

@@ -165,9 +165,9 @@ TimePoint Logic::sweep_due() const {
 void Logic::show_presence() {
     if (!config.redis || runtime.self().index != 0 || !redis.available() || !presence_.is_due(runtime.now()))
         return;
-    redis.send(
-        {"SET", layout::lone_host_key, fmt::format("{} {}", runtime.boot(), runtime.random()), "PX", "3000"},
-        [](const redisReply*) {});
+    redis.send({"SET", layout::lone_host_key, fmt::format("{} {}", runtime.host_id(), runtime.random()), "PX",
+                "3000"},
+               [](const redisReply*) {});
 }
 
 void Logic::find_kept_changes() {
@@ -207,15 +207,16 @@ void Logic::follow_world() {
 }
 
 bool Logic::is_swept_by_its_home(const IndexedEscrow& entry) const {
-    return world && entry.home != runtime.boot() && world->find(entry.home) != nullptr;
+    return world && entry.home != runtime.host_id() && world->find(entry.home) != nullptr;
 }
 
 /// The hosts share out the entries of those that are gone.
 bool Logic::must_sweep(const IndexedEscrow& entry) const {
     if (runtime.logic_of(entry.player) != runtime.self() || is_swept_by_its_home(entry)) return false;
-    if (!world || entry.home == runtime.boot()) return true;
-    const std::vector<WorldHost>& heirs = world->open_hosts().empty() ? world->hosts() : world->open_hosts();
-    return !heirs.empty() && heirs[raw(entry.player) % heirs.size()].id == runtime.boot();
+    if (!world || entry.home == runtime.host_id()) return true;
+    const std::vector<ClusterHost>& heirs =
+        world->open_hosts().empty() ? world->hosts() : world->open_hosts();
+    return !heirs.empty() && heirs[raw(entry.player) % heirs.size()].id == runtime.host_id();
 }
 
 void Logic::check_host() {

@@ -25,7 +25,7 @@ void PlayerAgent::on_news(const News& news) {
 }
 
 void PlayerAgent::on_peer_started(Address peer) {
-    if (peer.role == Role::gate && agent_of(connection_) == peer.index) on_session_closed(connection_);
+    if (peer.role == Role::gate && gate_of(connection_) == peer.index) on_session_closed(connection_);
     // News of the party goes through match, and may have died with it.
     if (peer.role == Role::match) on_party_news_lost();
     if (peer == room_server().value_or(Address::match())) attempt_.ask_at = {};

@@ -217,18 +217,18 @@ private:
     /// True if the player had to be received or sent away.
     bool tend_whereabouts();
     void take(std::optional<std::uint32_t> lapsed_tenure = {});
-    void leave_to(const WorldHost& holder);
-    void redirect(const WorldHost& host);
+    void leave_to(const ClusterHost& owner);
+    void redirect(const ClusterHost& host);
     void note_holder(const PlayerRecord& next);
     void list_other_hosts(control::SessionAcceptedT& accepted) const;
     /// Where the player would go if this host drains.
-    [[nodiscard]] const WorldHost* refuge() const;
+    [[nodiscard]] const ClusterHost* refuge() const;
     [[nodiscard]] bool is_outranked() const;
     /// False if the client may have been served by another host since the record was read.
     [[nodiscard]] bool knows_all_the_client_does() const;
     [[nodiscard]] PlayerStore store() const {
         return PlayerStore{shard_.redis,
-                           {record_.revision, shard_.world ? std::optional{record_.holder} : std::nullopt}};
+                           {record_.revision, shard_.world ? std::optional{record_.owner} : std::nullopt}};
     }
 
     // player_requests.cpp

@@ -91,8 +91,8 @@ void PlayerAgent::adopt_party(Party party, std::uint32_t request) {
     const bool is_member = std::ranges::count(party.members, id_) != 0;
     if (party.version != party_.version && (is_member || is_in_party())) {
         std::vector<PlayerId> concerned = party.members;
-        for (const PlayerId former : party_.members) {
-            if (std::ranges::count(party.members, former) == 0) concerned.push_back(former);
+        for (const PlayerId previous : party_.members) {
+            if (std::ranges::count(party.members, previous) == 0) concerned.push_back(previous);
         }
         tell_members(concerned, {.party = party.code, .version = party.version});
         owes_party_ = true;

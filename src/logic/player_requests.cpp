@@ -136,11 +136,11 @@ void PlayerAgent::charge(Asked asked, const Mode& mode, const std::string& code)
     const Escrow opening{.id = std::bit_cast<EscrowId>(std::array{runtime.random(), runtime.random()}),
                          .mode = mode.name,
                          .fee = mode.fee,
-                         .boot = runtime.boot(),
+                         .host = runtime.host_id(),
                          .opened_at = runtime.wall_time(),
                          .due = runtime.wall_time() + escrow_lease,
                          .code = code,
-                         .home = shard_.world ? runtime.boot() : 0};
+                         .home = shard_.world ? runtime.host_id() : 0};
     // Indexing first finds a Redis that takes no writes while "try again" can still be said for certain.
     start_call<bool>(
         asked,

@@ -12,7 +12,7 @@ constexpr std::size_t remembered_requests = 512;
 
 void send_kick(Shard& shard, ConnectionId connection, SessionKey session,
                wire::KickReason reason = wire::KickReason::logged_in_elsewhere) {
-    shard.control.send(Address::gate(agent_of(connection)),
+    shard.control.send(Address::gate(gate_of(connection)),
                        control::KickT{.connection = connection, .session = session, .reason = reason});
 }
 
@@ -29,7 +29,7 @@ void PlayerAgent::on_session_opened(const control::SessionOpenedT& opened) {
     if (loaded_ && nonce_ != record_.nonce) on_doubt();
     accepted_ = false;
     established_ = opened.established;
-    clients_tenure_ = opened.tenure;
+    clients_tenure_ = opened.owner_epoch;
     must_take_ = shard_.world.has_value();
     connected_at_ = now();
 }
@@ -51,9 +51,9 @@ void PlayerAgent::tell_gate_of_session() {
                                        .open_ticket = record_.escrow ? record_.ticket : 0,
                                        .in_party = !record_.party.empty(),
                                        .name = record_.name,
-                                       .tenure = record_.holder.tenure};
+                                       .owner_epoch = record_.owner.epoch};
     if (shard_.world) list_other_hosts(accepted);
-    shard_.control.send(Address::gate(agent_of(connection_)), accepted);
+    shard_.control.send(Address::gate(gate_of(connection_)), accepted);
 }
 
 void PlayerAgent::accept_session() {
@@ -81,7 +81,7 @@ void PlayerAgent::retell() {
 void PlayerAgent::refuse_session(wire::ErrorCode code) {
     if (connection_ == ConnectionId::none) return;
     shard_.control.send(
-        Address::gate(agent_of(connection_)),
+        Address::gate(gate_of(connection_)),
         control::SessionRefusedT{.connection = connection_, .session = session_, .code = code});
     on_session_closed(connection_);
 }
@@ -94,9 +94,9 @@ void PlayerAgent::kick(wire::KickReason reason) {
 
 void PlayerAgent::reload() {
     const auto act = [this, reason = *std::exchange(changed_, std::nullopt), coins = record_.coins,
-                      tenure = record_.holder.tenure](Verdict) {
+                      epoch = record_.owner.epoch](Verdict) {
         if (session_.number() < record_.session) return kick(reason);
-        if (record_.coins != coins && record_.holder.tenure == tenure) tell_profile(0);
+        if (record_.coins != coins && record_.owner.epoch == epoch) tell_profile(0);
     };
     start_write(
         {.send = [this](PlayerStore::Done done) { store().load(id_, std::move(done)); }, .then = act});

@@ -28,7 +28,7 @@ void PlayerAgent::turn_down(const control::AssignedT& assigned) {
     if (stored && stored->binding && stored->binding->room == assigned.room &&
         Claim{id_, stored->id, stored->attempt} == assigned.claim)
         return;
-    const bool is_remote = assigned.host != 0 && assigned.host != shard_.runtime.boot();
+    const bool is_remote = assigned.host != 0 && assigned.host != shard_.runtime.host_id();
     shard_.control.send(is_remote ? Address::match() : Address::room(assigned.server),
                         control::SeatRevokeT{.claim = assigned.claim, .room = assigned.room});
     if (claim() == assigned.claim) withdraw_ticket();
@@ -40,7 +40,7 @@ void PlayerAgent::on(const control::AssignedT& assigned) {
         !requests_.empty() && requests_.front().message.type == wire::ClientMessage::Cancel;
     if (claim() != assigned.claim || binding() != nullptr || !attempt_.with_matcher || is_cancelling)
         return turn_down(assigned);
-    const HostId other_host = assigned.host != shard_.runtime.boot() ? assigned.host : 0;
+    const HostId other_host = assigned.host != shard_.runtime.host_id() ? assigned.host : 0;
     must_find_holder_ = other_host != 0;
     start_write({.send =
                      [this, assigned, other_host](PlayerStore::Done done) {
@@ -73,7 +73,7 @@ void PlayerAgent::on(const control::SeatStatusT& status) {
     attempt_.entered = status.entered;
     if (attempt_.leaving) return;
 
-    const bool has_token = status.token != wire::Token{} && status.token_holder == connection_;
+    const bool has_token = status.token != wire::Token{} && status.token_connection == connection_;
     if (is_online() && has_token && status.token != std::exchange(attempt_.told_token, status.token)) {
         enter_by_ = std::min(enter_by_, now() + shard_.config.timeouts.enter);
         tell(wire::MatchedT{.ticket = record_.ticket,
@@ -131,7 +131,7 @@ void PlayerAgent::on(const IndexedEscrow& indexed) {
 
 void PlayerAgent::tend_escrow() {
     Runtime& runtime = shard_.runtime;
-    if (escrow()->boot != runtime.boot()) return refund(RefundReason::host_restarted);
+    if (escrow()->host != runtime.host_id()) return refund(RefundReason::host_restarted);
     if (!has_data_for_match()) return;
     if (binding() != nullptr) {
         tend_seat();
@@ -245,7 +245,7 @@ void PlayerAgent::unbind(std::function<void()> then) {
 void PlayerAgent::refund(RefundReason reason, std::uint32_t request) {
     // A lost room cannot tell the gate itself.
     if (binding() != nullptr && is_online()) {
-        shard_.control.send(Address::gate(agent_of(connection_)),
+        shard_.control.send(Address::gate(gate_of(connection_)),
                             control::RouteClosedT{.connection = connection_, .room = binding()->room.id()});
     }
     end_escrow({.refund = reason, .room = binding() != nullptr ? binding()->room.id() : RoomId::none},

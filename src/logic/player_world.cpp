@@ -12,7 +12,7 @@ constexpr std::size_t hosts_told_to_clients = 3;
 
 /// Before its first host has taken it, a record belongs to whoever charged it.
 HostId holder_of(const PlayerRecord& record) {
-    return record.holder.host != 0 || !record.escrow ? record.holder.host : record.escrow->boot;
+    return record.owner.host != 0 || !record.escrow ? record.owner.host : record.escrow->host;
 }
 
 }  // namespace
@@ -24,10 +24,10 @@ void PlayerAgent::on_reminder() {
 
 void PlayerAgent::note_holder(const PlayerRecord& next) {
     const bool has_changed =
-        loaded_ && (next.holder.tenure != record_.holder.tenure || next.holder.host != record_.holder.host);
+        loaded_ && (next.owner.epoch != record_.owner.epoch || next.owner.host != record_.owner.host);
     // Only another host's refund ends a tenure while there is a seat.
     if (has_changed && binding() != nullptr) revoke_seat();
-    is_foreign_ = holder_of(next) != shard_.runtime.boot();
+    is_foreign_ = holder_of(next) != shard_.runtime.host_id();
     if (!has_changed) return;
     if (is_in_party() && party_.code != next.party) leave_roster(party_.code);
     drop_copies(next);
@@ -35,12 +35,11 @@ void PlayerAgent::note_holder(const PlayerRecord& next) {
 }
 
 bool PlayerAgent::is_outranked() const {
-    return session_.number() < record_.session || rank_of(session_) < rank_of(record_.holder.session);
+    return session_.number() < record_.session || rank_of(session_) < rank_of(record_.owner.session);
 }
 
 bool PlayerAgent::knows_all_the_client_does() const {
-    return !shard_.world || established_ ||
-           (clients_tenure_ != 0 && clients_tenure_ <= record_.holder.tenure);
+    return !shard_.world || established_ || (clients_tenure_ != 0 && clients_tenure_ <= record_.owner.epoch);
 }
 
 bool PlayerAgent::take_for_connection() {
@@ -62,9 +61,9 @@ void PlayerAgent::take(std::optional<std::uint32_t> lapsed_tenure) {
     const auto then = [this, session](Verdict verdict) {
         if (verdict == Verdict::stale_session && session == session_) kick();
         if (verdict == Verdict::received) attempt_.newly_bound = true;
-        if (verdict == Verdict::applied && record_.holder.former != 0)
+        if (verdict == Verdict::applied && record_.owner.previous != 0)
             shard_.control.send(Address::match(),
-                                control::PlayerChangedT{.player = id_, .host = record_.holder.former});
+                                control::PlayerChangedT{.player = id_, .host = record_.owner.previous});
     };
     const auto give_up = [this, session] {
         if (session != session_ || connection_ == ConnectionId::none) return;
@@ -73,7 +72,7 @@ void PlayerAgent::take(std::optional<std::uint32_t> lapsed_tenure) {
     // One who is here already returns to a match meanwhile, as during any write that Redis does not answer.
     start_write({.send =
                      [this, session, lapsed_tenure](PlayerStore::Done done) {
-                         store().take(id_, shard_.runtime.boot(), session, lapsed_tenure, std::move(done));
+                         store().take(id_, shard_.runtime.host_id(), session, lapsed_tenure, std::move(done));
                      },
                  .then = then,
                  .give_up = give_up,
@@ -82,7 +81,7 @@ void PlayerAgent::take(std::optional<std::uint32_t> lapsed_tenure) {
 
 bool PlayerAgent::tend_whereabouts() {
     must_find_holder_ = false;
-    if (escrow() != nullptr && escrow()->boot == 0) {
+    if (escrow() != nullptr && escrow()->host == 0) {
         take();
         return true;
     }
@@ -99,17 +98,17 @@ bool PlayerAgent::tend_foreign() {
     const bool needs_a_host = record_.escrow || !record_.party.empty();
     must_find_holder_ = must_find_holder_ && needs_a_host;
     if (!is_connected && !must_find_holder_) return false;
-    if (const WorldHost* holder = shard_.world->find(holder_of(record_))) {
-        leave_to(*holder);
+    if (const ClusterHost* owner = shard_.world->find(holder_of(record_))) {
+        leave_to(*owner);
         return false;
     }
-    start_call<std::vector<WorldHost>>(
+    start_call<std::vector<ClusterHost>>(
         [this](auto done) { shard_.world->read_afresh(done); },
-        [this](const std::vector<WorldHost>& hosts) {
-            const auto holder = std::ranges::find(hosts, holder_of(record_), &WorldHost::id);
-            if (holder != hosts.end()) return leave_to(*holder);
-            if (std::ranges::count(hosts, shard_.runtime.boot(), &WorldHost::id) != 0)
-                return take(record_.holder.tenure);
+        [this](const std::vector<ClusterHost>& hosts) {
+            const auto owner = std::ranges::find(hosts, holder_of(record_), &ClusterHost::id);
+            if (owner != hosts.end()) return leave_to(*owner);
+            if (std::ranges::count(hosts, shard_.runtime.host_id(), &ClusterHost::id) != 0)
+                return take(record_.owner.epoch);
             // Without a lease, it is left to others, or to the sweep that follows this host's return.
             must_find_holder_ = false;
             refuse_session(wire::ErrorCode::try_again);
@@ -118,18 +117,18 @@ bool PlayerAgent::tend_foreign() {
     return true;
 }
 
-void PlayerAgent::leave_to(const WorldHost& holder) {
+void PlayerAgent::leave_to(const ClusterHost& owner) {
     must_find_holder_ = false;
     shard_.control.send(Address::match(),
-                        control::PlayerChangedT{.player = id_, .host = holder.id, .is_reminder = true});
+                        control::PlayerChangedT{.player = id_, .host = owner.id, .is_reminder = true});
     // A connection that came during the look-up is dealt with by itself.
-    if (connection_ != ConnectionId::none && !must_take_) redirect(holder);
+    if (connection_ != ConnectionId::none && !must_take_) redirect(owner);
 }
 
-void PlayerAgent::redirect(const WorldHost& host) {
+void PlayerAgent::redirect(const ClusterHost& host) {
     // A new login needs its token to resume with.
     if (!accepted_ && session_.resume() == 0) tell_gate_of_session();
-    shard_.control.send(Address::gate(agent_of(connection_)),
+    shard_.control.send(Address::gate(gate_of(connection_)),
                         control::RedirectT{.connection = connection_,
                                            .session = session_,
                                            .address = host.address,
@@ -137,22 +136,22 @@ void PlayerAgent::redirect(const WorldHost& host) {
     on_session_closed(connection_);
 }
 
-const WorldHost* PlayerAgent::refuge() const {
+const ClusterHost* PlayerAgent::refuge() const {
     if (!shard_.world || !shard_.world->has_lease()) return nullptr;
-    const std::vector<WorldHost>& hosts = shard_.world->open_hosts();
+    const std::vector<ClusterHost>& hosts = shard_.world->open_hosts();
     for (std::size_t tried = 0; tried < hosts.size(); ++tried) {
-        const WorldHost& host = hosts[(raw(id_) + tried) % hosts.size()];
-        if (host.id != shard_.runtime.boot()) return &host;
+        const ClusterHost& host = hosts[(raw(id_) + tried) % hosts.size()];
+        if (host.id != shard_.runtime.host_id()) return &host;
     }
     return nullptr;
 }
 
 void PlayerAgent::list_other_hosts(control::SessionAcceptedT& accepted) const {
-    const std::vector<WorldHost>& hosts = shard_.world->open_hosts();
+    const std::vector<ClusterHost>& hosts = shard_.world->open_hosts();
     for (std::size_t tried = 0; tried < hosts.size() && accepted.other_hosts.size() < hosts_told_to_clients;
          ++tried) {
-        const WorldHost& host = hosts[(raw(id_) + tried) % hosts.size()];
-        if (host.id == shard_.runtime.boot()) continue;
+        const ClusterHost& host = hosts[(raw(id_) + tried) % hosts.size()];
+        if (host.id == shard_.runtime.host_id()) continue;
         accepted.other_hosts.push_back(host.address);
         accepted.other_websocket_hosts.push_back(host.websocket_address);
     }

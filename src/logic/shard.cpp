@@ -51,7 +51,7 @@ Shard::Shard(Runtime& process, const Config& settings, const Catalog& catalog, R
       kept_index(link, process.build()),
       control(process),
       fan_out(process) {
-    if (config.is_in_world()) world.emplace(process, settings, link);
+    if (config.is_in_cluster()) world.emplace(process, settings, link);
 }
 
 void Shard::load_data(PlayerId player, const std::string& game, const PlayerStore::DataLoaded& done) {

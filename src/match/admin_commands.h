@@ -12,7 +12,7 @@ namespace ringside {
 using RoomSummary = control::RoomSummaryT;
 
 /// What an operator can ask of the match process, which has rings to every logic and room process.
-class Desk {
+class AdminCommands {
 public:
     /// Of this host.
     virtual std::vector<RoomSummary> list_rooms() = 0;
@@ -27,11 +27,11 @@ public:
     virtual void player_changed(PlayerId player, wire::KickReason reason) = 0;
 
 protected:
-    ~Desk() = default;
+    ~AdminCommands() = default;
 };
 
-/// Runs until SIGTERM or SIGINT. `serve` gets a Desk that other threads may call, and whose calls throw a
-/// Failure if the loop does not answer. What it returns is destroyed first.
-void run_match(const Launch& launch, const std::function<std::shared_ptr<void>(Desk&)>& serve);
+/// Runs until SIGTERM or SIGINT. `serve` gets a AdminCommands that other threads may call, and whose calls
+/// throw a Failure if the loop does not answer. What it returns is destroyed first.
+void run_match(const Launch& launch, const std::function<std::shared_ptr<void>(AdminCommands&)>& serve);
 
 }  // namespace ringside

@@ -19,20 +19,20 @@ Parcel parcel_of(control::Way way, Address process, std::uint64_t term, Bytes me
 
 }  // namespace
 
-Envoy::Envoy(Runtime& runtime, const Config& config, const Catalog& catalog, Links links)
+HostRouter::HostRouter(Runtime& runtime, const Config& config, const Catalog& catalog, Links links)
     : runtime_(runtime),
       config_(config),
       catalog_(catalog),
       links_(std::move(links)),
       matcher_runtime_(runtime, world_, [this](Address to, Bytes message) { from_matcher(to, message); }) {}
 
-void Envoy::on_peer_started(Address peer) {
+void HostRouter::on_peer_started(Address peer) {
     rooms_.forget(peer);
     to_matcher(peer, {});
     if (peer.role == Role::logic) tell_all_hosts(control::PartyNewsT{});
 }
 
-void Envoy::on_record(Address from, Record record) {
+void HostRouter::on_record(Address from, Record record) {
     using namespace control;
     const Envelope* envelope = verify_control(record.bytes);
     if (envelope == nullptr || dispatch_control<PartyNews, PlayerChanged>(
@@ -44,28 +44,28 @@ void Envoy::on_record(Address from, Record record) {
 }
 
 /// With no matcher it is dropped, and announced again when there is one.
-void Envoy::to_matcher(Address from, Bytes message) {
-    if (matcher_) return give_matcher(from.on(runtime_.boot()), message);
-    if (world_.matcher() != 0 && world_.matcher() != runtime_.boot())
+void HostRouter::to_matcher(Address from, Bytes message) {
+    if (matcher_) return give_matcher(from.on(runtime_.host_id()), message);
+    if (world_.matcher() != 0 && world_.matcher() != runtime_.host_id())
         post_.send(world_.matcher(), parcel_of(control::Way::to_matcher, from, world_.term(), message));
 }
 
-void Envoy::from_matcher(Address to, Bytes message) {
-    if (to.host == 0 || to.host == runtime_.boot()) return give_process(to.on(0), message);
+void HostRouter::from_matcher(Address to, Bytes message) {
+    if (to.host == 0 || to.host == runtime_.host_id()) return give_process(to.on(0), message);
     post_.send(to.host, parcel_of(control::Way::from_matcher, to, matcher_term_, message));
 }
 
-void Envoy::give_matcher(Address from, Bytes message) {
+void HostRouter::give_matcher(Address from, Bytes message) {
     if (!matcher_ || !matched_hosts_.contains(from.host)) return;
     matcher_->receive(from, record_of(message));
-    const WorldHost* host =
+    const ClusterHost* host =
         from.role == Role::room && !message.empty() && unheard_hosts_.erase(from.host) != 0
             ? world_.find(from.host)
             : nullptr;
     if (host != nullptr) log::info("the matcher has heard from the rooms of {}", host->name);
 }
 
-void Envoy::give_process(Address to, Bytes message) {
+void HostRouter::give_process(Address to, Bytes message) {
     if (to.role == Role::match) {
         owes_announcement_ = true;
     } else if (runtime_.has_ever_run(to)) {
@@ -73,13 +73,13 @@ void Envoy::give_process(Address to, Bytes message) {
     }
 }
 
-void Envoy::on_break(HostId from) {
+void HostRouter::on_break(HostId from) {
     on(control::PartyNewsT{});
     if (from == world_.matcher()) owes_announcement_ = true;
     if (matched_hosts_.contains(from)) start_afresh(from);
 }
 
-void Envoy::on_parcel(HostId from, const Parcel& parcel) {
+void HostRouter::on_parcel(HostId from, const Parcel& parcel) {
     if (parcel.way == control::Way::to_host) return run_errand(parcel.message);
     const Address process = Address::of(Role{parcel.role}, parcel.index);
     if (process.role == Role::gate || process.role > Role::room ||
@@ -92,14 +92,14 @@ void Envoy::on_parcel(HostId from, const Parcel& parcel) {
     }
 }
 
-void Envoy::start_afresh(HostId host) {
+void HostRouter::start_afresh(HostId host) {
     if (matcher_) matcher_->forget_host(host);
     unheard_hosts_.insert(host);
     from_matcher(Address::match().on(host), {});
 }
 
 /// Logic and room processes then do as after a restart of the matcher.
-void Envoy::announce_again() {
+void HostRouter::announce_again() {
     owes_announcement_ = false;
     for (const Address process : all_addresses) {
         if ((process.role == Role::logic || process.role == Role::room) && runtime_.has_ever_run(process))
@@ -107,7 +107,7 @@ void Envoy::announce_again() {
     }
 }
 
-void Envoy::follow_world() {
+void HostRouter::follow_world() {
     if (matcher_ && (!world_.is_matcher() || matcher_term_ != world_.term())) {
         log::info("this host no longer runs the matcher");
         matcher_.reset();
@@ -127,7 +127,7 @@ void Envoy::follow_world() {
     post_.keep_only([this](HostId host) { return world_.find(host) != nullptr || host == world_.matcher(); });
     if (!matcher_) return;
     const std::map<HostId, std::uint64_t> before = std::exchange(matched_hosts_, {});
-    for (const WorldHost& host : world_.hosts()) matched_hosts_[host.id] = host.joined;
+    for (const ClusterHost& host : world_.hosts()) matched_hosts_[host.id] = host.joined;
     for (const auto& [host, joined] : before) {
         if (matched_hosts_.contains(host)) continue;
         matcher_->forget_host(host);
@@ -138,7 +138,7 @@ void Envoy::follow_world() {
     }
 }
 
-void Envoy::report_gone_servers() {
+void HostRouter::report_gone_servers() {
     for (unsigned index = 0; index < max_room_servers; ++index) {
         const Address server = Address::room(index);
         const bool was_gone = gone_servers_[index];
@@ -149,13 +149,13 @@ void Envoy::report_gone_servers() {
     }
 }
 
-void Envoy::on_turn() {
+void HostRouter::on_turn() {
     world_.advance();
     follow_world();
     if (round_.is_due(runtime_.now())) {
         report_gone_servers();
-        for (const WorldHost& host : world_.hosts()) {
-            if (host.id != runtime_.boot() && (matcher_ || host.id == world_.matcher()))
+        for (const ClusterHost& host : world_.hosts()) {
+            if (host.id != runtime_.host_id() && (matcher_ || host.id == world_.matcher()))
                 post_.keep_in_touch(host.id);
         }
     }
@@ -164,7 +164,7 @@ void Envoy::on_turn() {
     post_.flush();
 }
 
-TimePoint Envoy::next_deadline() const {
+TimePoint HostRouter::next_deadline() const {
     return std::min({world_.next_deadline(), post_.next_deadline(), round_.next(),
                      matcher_ ? matcher_->next_deadline() : never});
 }

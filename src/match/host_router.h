@@ -10,17 +10,17 @@ namespace ringside {
 
 /// The match process of a host in a world. To its logic and room processes it is the matcher. It passes their
 /// messages on to the host that has the matcher's lease, and runs the matcher when that is this one.
-class Envoy final : public Service, public Desk, private Post::Reader {
+class HostRouter final : public Service, public AdminCommands, private HostMailbox::Reader {
 public:
     struct Links {
         RedisLink& redis;
         RedisLink& inbox;
         /// The host's gauges, for `status --world`.
         std::function<std::string()> figures;
-        ModeBoard* shown = nullptr;
+        ModeGaugeTable* shown = nullptr;
     };
 
-    Envoy(Runtime& runtime, const Config& config, const Catalog& catalog, Links links);
+    HostRouter(Runtime& runtime, const Config& config, const Catalog& catalog, Links links);
 
     void on_peer_started(Address peer) override;
     void on_record(Address from, Record record) override;
@@ -77,18 +77,18 @@ private:
     ControlSender control_{runtime_};
     ControlEncoder encoder_;
     Membership world_{runtime_, config_, links_.redis, links_.figures};
-    Post post_{runtime_, links_.redis, links_.inbox, *this};
+    HostMailbox post_{runtime_, links_.redis, links_.inbox, *this};
     RoomList rooms_;
     std::bitset<max_room_servers> gone_servers_;
     bool owes_announcement_ = false;
     std::uint64_t known_changes_ = 0;
     Every round_{1s};
 
-    WorldRuntime matcher_runtime_;
+    ClusterRuntime matcher_runtime_;
     /// Set while this host has the matcher's lease.
     std::optional<Match> matcher_;
     std::uint64_t matcher_term_ = 0;
-    /// The hosts that it has asked to announce themselves, with `WorldHost::joined`.
+    /// The hosts that it has asked to announce themselves, with `ClusterHost::joined`.
     std::map<HostId, std::uint64_t> matched_hosts_;
     /// Those whose room processes have yet to answer.
     std::set<HostId> unheard_hosts_;

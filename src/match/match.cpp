@@ -19,7 +19,7 @@ void ModeQueue::refuse(TicketId ticket) {
     for (const auto& member : match.dissolve(ticket)) match.refuse(member, wire::RefundReason::room_full);
 }
 
-Match::Match(Runtime& runtime, const Config& config, const Catalog& catalog, ModeBoard* shown)
+Match::Match(Runtime& runtime, const Config& config, const Catalog& catalog, ModeGaugeTable* shown)
     : runtime_(runtime) {
     for (const auto& [name, mode] : config.modes) {
         ModeQueue& queue = queues_.try_emplace(name, *this, mode, "").first->second;
@@ -30,7 +30,7 @@ Match::Match(Runtime& runtime, const Config& config, const Catalog& catalog, Mod
         if (runtime.has_ever_run(Address::room(server))) awaited_.insert(Address::room(server));
     }
     // A world's room processes are not known in advance, so this one stands for them, and never answers.
-    if (config.is_in_world()) awaited_.insert(Address::match());
+    if (config.is_in_cluster()) awaited_.insert(Address::match());
 }
 
 void Match::on_peer_started(Address peer) {

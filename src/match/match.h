@@ -16,9 +16,9 @@ namespace ringside {
 
 /// Gives tickets to their mode's matcher, and turns its results into reservations in rooms.
 /// All that it holds is a copy, which logic and the rooms announce again after a restart.
-class Match final : public Service, public Desk {
+class Match final : public Service, public AdminCommands {
 public:
-    Match(Runtime& runtime, const Config& config, const Catalog& catalog, ModeBoard* shown = nullptr);
+    Match(Runtime& runtime, const Config& config, const Catalog& catalog, ModeGaugeTable* shown = nullptr);
 
     void on_peer_started(Address peer) override;
     void on_record(Address from, Record record) override;
@@ -36,7 +36,7 @@ public:
     void player_changed(PlayerId player, wire::KickReason reason) override;
 
 private:
-    void show_modes(ModeBoard& shown);
+    void show_modes(ModeGaugeTable& shown);
     void count_waiting();
 
     friend struct ModeQueue;

@@ -4,7 +4,7 @@
 
 namespace ringside {
 
-void Match::show_modes(ModeBoard& shown) {
+void Match::show_modes(ModeGaugeTable& shown) {
     auto queue = queues_.begin();
     for (ModeGauges& gauges : shown) {
         const std::string name = queue != queues_.end() ? queue->first : std::string{};

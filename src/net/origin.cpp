@@ -1,5 +1,6 @@
 #include "net/origin.h"
 
+#include <arpa/inet.h>
 #include <endian.h>
 #include <netinet/in.h>
 
@@ -19,16 +20,26 @@ Origin ipv4_origin(std::uint32_t address) {
     return address >> 24U == IN_LOOPBACKNET ? Origin::loopback : Origin{ipv4_prefix | address};
 }
 
+Origin ipv6_origin(const in6_addr& address) {
+    if (IN6_IS_ADDR_V4MAPPED(&address)) return ipv4_origin(ntohl(address.s6_addr32[3]));
+    if (IN6_IS_ADDR_LOOPBACK(&address)) return Origin::loopback;
+    // The rest of ::/64 must not pass for loopback.
+    return Origin{std::max<std::uint64_t>(1, be64toh(read_object<std::uint64_t>(object_bytes(address))))};
+}
+
 }  // namespace
 
 Origin origin_of(const sockaddr_storage& peer) {
     if (peer.ss_family == AF_INET)
         return ipv4_origin(ntohl(read_object<sockaddr_in>(object_bytes(peer)).sin_addr.s_addr));
-    const in6_addr address = read_object<sockaddr_in6>(object_bytes(peer)).sin6_addr;
-    if (IN6_IS_ADDR_V4MAPPED(&address)) return ipv4_origin(ntohl(address.s6_addr32[3]));
-    if (IN6_IS_ADDR_LOOPBACK(&address)) return Origin::loopback;
-    // The rest of ::/64 must not pass for loopback.
-    return Origin{std::max<std::uint64_t>(1, be64toh(read_object<std::uint64_t>(object_bytes(address))))};
+    return ipv6_origin(read_object<sockaddr_in6>(object_bytes(peer)).sin6_addr);
+}
+
+bool is_loopback(const std::string& address) {
+    if (in_addr v4{}; ::inet_pton(AF_INET, address.c_str(), &v4) == 1)
+        return ipv4_origin(ntohl(v4.s_addr)) == Origin::loopback;
+    in6_addr v6{};
+    return ::inet_pton(AF_INET6, address.c_str(), &v6) == 1 && ipv6_origin(v6) == Origin::loopback;
 }
 
 OriginTable::OriginTable(const Config::Limits& limits)

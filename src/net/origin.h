@@ -15,6 +15,9 @@ enum class Origin : std::uint64_t { loopback = 0 };
 
 Origin origin_of(const sockaddr_storage& peer);
 
+/// Whether `address`, a numeric IPv4 or IPv6 address, reaches this machine alone.
+bool is_loopback(const std::string& address);
+
 /// What each origin uses of one gate. Loopback is not counted.
 class OriginTable {
 public:

@@ -12,8 +12,8 @@ public:
     /// Queues bytes to leave in this turn's one send. False when the client has too much unread.
     virtual bool write(ConnectionId connection, Bytes bytes) = 0;
     virtual void set_reading(ConnectionId connection, bool reading) = 0;
-    /// Tries for a moment to send what is queued and then `last_words`. `on_closed` follows.
-    virtual void close(ConnectionId connection, Bytes last_words) = 0;
+    /// Tries for a moment to send what is queued and then `final_frame`. `on_closed` follows.
+    virtual void close(ConnectionId connection, Bytes final_frame) = 0;
 
 protected:
     ~Transport() = default;

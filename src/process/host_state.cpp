@@ -81,10 +81,10 @@ RedisEndpoint redis_of(const Config& config, const RunDirectory& run) {
     return config.redis.value_or(RedisEndpoint{.unix_socket = run.redis_socket()});
 }
 
-std::vector<Address> live_processes(const RunDirectory& run, const Board& board) {
+std::vector<Address> live_processes(const RunDirectory& run, const HostStatus& host_status) {
     std::vector<Address> live;
     for (const Address process : all_addresses) {
-        if (board.entry(process).pid != 0 && run.is_locked(process)) live.push_back(process);
+        if (host_status.entry(process).pid != 0 && run.is_locked(process)) live.push_back(process);
     }
     return live;
 }
@@ -94,26 +94,29 @@ bool has_journals(const RunDirectory& run, Address process) {
     return !std::filesystem::is_empty(run.journals(process), missing) && !missing;
 }
 
-std::uint64_t sum_of(Gauge gauge, const std::vector<Address>& processes, const Board& board) {
+std::uint64_t sum_of(Gauge gauge, const std::vector<Address>& processes, const HostStatus& host_status) {
     std::uint64_t sum = 0;
-    for (const Address process : processes) sum += board.entry(process).gauges.get(gauge);
+    for (const Address process : processes) sum += host_status.entry(process).gauges.get(gauge);
     return sum;
 }
 
-std::optional<std::string> unfinished_work(const std::vector<Address>& processes, const Board& board) {
-    const std::uint64_t rooms = sum_of(Gauge::rooms, processes, board);
-    const std::uint64_t results = sum_of(Gauge::unconfirmed_results, processes, board);
-    const std::uint64_t escrows = sum_of(Gauge::open_escrows, processes, board);
+std::optional<std::string> unfinished_work(const std::vector<Address>& processes,
+                                           const HostStatus& host_status) {
+    const std::uint64_t rooms = sum_of(Gauge::rooms, processes, host_status);
+    const std::uint64_t results = sum_of(Gauge::unconfirmed_results, processes, host_status);
+    const std::uint64_t escrows = sum_of(Gauge::open_escrows, processes, host_status);
     if (rooms + results + escrows == 0) return std::nullopt;
     return fmt::format("{} rooms, {} unconfirmed results and {} open escrows", rooms, results, escrows);
 }
 
-TimePoint drain_by(const Board& board, TimePoint deadline) {
-    return board.drain_deadline() = std::min(board.drain_deadline().load(), deadline);
+TimePoint drain_by(const HostStatus& host_status, TimePoint deadline) {
+    return host_status.drain_deadline() = std::min(host_status.drain_deadline().load(), deadline);
 }
 
 RunningHost::RunningHost(const std::string& directory)
-    : run(RunDirectory::find(directory)), board(Board::open(run)), live(live_processes(run, board)) {
+    : run(RunDirectory::find(directory)),
+      host_status(HostStatus::open(run)),
+      live(live_processes(run, host_status)) {
     if (live.empty())
         throw Failure{fmt::format(
             "no host is running in {0}. Start ringside.target, or run: ringside up --dir {0}", directory)};
@@ -153,13 +156,13 @@ std::filesystem::path keep_binary(const std::filesystem::path& data, const std::
 RestartCounts::RestartCounts(const RunDirectory& run)
     : segment_(Segment::open_or_create(run.path() / "earlier-epochs", sizeof(EarlierEpochs))) {}
 
-void RestartCounts::reset(Address process, const Board& board) const {
-    segment_.as<EarlierEpochs>().at(process.slot()) = board.entry(process).epoch.load();
+void RestartCounts::reset(Address process, const HostStatus& host_status) const {
+    segment_.as<EarlierEpochs>().at(process.slot()) = host_status.entry(process).epoch.load();
 }
 
-std::uint32_t RestartCounts::of(Address process, const Board& board) const {
+std::uint32_t RestartCounts::of(Address process, const HostStatus& host_status) const {
     const std::uint32_t earlier = segment_.as<EarlierEpochs>().at(process.slot());
-    return std::max(board.entry(process).epoch - earlier, 1U) - 1;
+    return std::max(host_status.entry(process).epoch - earlier, 1U) - 1;
 }
 
 }  // namespace ringside

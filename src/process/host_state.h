@@ -32,30 +32,31 @@ std::filesystem::path published_config(const RunDirectory& run);
 RedisEndpoint redis_of(const Config& config, const RunDirectory& run);
 
 /// The processes that run now, whoever started them.
-std::vector<Address> live_processes(const RunDirectory& run, const Board& board);
+std::vector<Address> live_processes(const RunDirectory& run, const HostStatus& host_status);
 
 /// Whether a room process, running or not, has the file of any room.
 bool has_journals(const RunDirectory& run, Address process);
 
-std::uint64_t sum_of(Gauge gauge, const std::vector<Address>& processes, const Board& board);
+std::uint64_t sum_of(Gauge gauge, const std::vector<Address>& processes, const HostStatus& host_status);
 
 /// For tools. Throws a Failure when no process runs in `directory`.
 struct RunningHost {
     explicit RunningHost(const std::string& directory);
 
     RunDirectory run;
-    Board board;
+    HostStatus host_status;
     std::vector<Address> live;
 };
 
 /// Says what a stop of these processes would cut short, if anything.
-std::optional<std::string> unfinished_work(const std::vector<Address>& processes, const Board& board);
+std::optional<std::string> unfinished_work(const std::vector<Address>& processes,
+                                           const HostStatus& host_status);
 
 /// The time that a drain allows when it lets every match end. No match may last as long.
 inline constexpr Millis no_time_limit = 365 * 24h;
 
 /// Drains the host, unless it is draining already with an earlier deadline. Returns the deadline that holds.
-TimePoint drain_by(const Board& board, TimePoint deadline);
+TimePoint drain_by(const HostStatus& host_status, TimePoint deadline);
 
 /// The link to the program that each process is started from.
 inline std::filesystem::path binary_link(const RunDirectory& run) { return run.path() / "binary"; }
@@ -79,8 +80,8 @@ public:
     explicit RestartCounts(const RunDirectory& run);
 
     /// The next start of `process` is its first.
-    void reset(Address process, const Board& board) const;
-    [[nodiscard]] std::uint32_t of(Address process, const Board& board) const;
+    void reset(Address process, const HostStatus& host_status) const;
+    [[nodiscard]] std::uint32_t of(Address process, const HostStatus& host_status) const;
 
 private:
     using EarlierEpochs = std::array<std::atomic<std::uint32_t>, address_slots>;

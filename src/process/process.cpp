@@ -50,7 +50,7 @@ Process::Process(const Launch& launch, Role role)
             ++stop_requests_;
         }
     });
-    watch(fabric_.bell().fd(), [this] { fabric_.bell().silence(); });
+    watch(fabric_.waker().fd(), [this] { fabric_.waker().silence(); });
 }
 
 void Process::watch(int fd, std::function<void()> on_readable) {
@@ -80,7 +80,7 @@ void Process::run(Service& service, const Hooks& hooks) {
         show_life(service);
         if (stops) break;
         const TimePoint began = now();
-        wait(deadline, hooks.patience ? hooks.patience() : Duration{});
+        wait(deadline, hooks.max_delay ? hooks.max_delay() : Duration{});
         overload_.note_turn(now() - began, now() - deadline);
     }
     for (unsigned round = 0; hooks.flush && round < last_flushes && hooks.flush() <= now(); ++round) {
@@ -102,12 +102,12 @@ void Process::show_life(const Service& service) {
     ::sd_notify(0, "READY=1");
 }
 
-void Process::wait(TimePoint deadline, Duration patience) {
+void Process::wait(TimePoint deadline, Duration max_delay) {
     if (config_.processes.busy_poll) {
         loop_.turn({});
-    } else if (patience > 0s && (napping_ || !wake_ups_.take(affordable_wake_ups, now()))) {
+    } else if (max_delay > 0s && (napping_ || !wake_ups_.take(affordable_wake_ups, now()))) {
         // Asleep outside io_uring, so no packet wakes it; to peers it is awake, so they do not try.
-        const TimePoint end = std::min(deadline, now() + patience);
+        const TimePoint end = std::min(deadline, now() + max_delay);
         loop_.submit();
         std::this_thread::sleep_until(end);
         napping_ = loop_.turn({}) > 1;
@@ -131,7 +131,7 @@ bool Process::is_overloaded() const {
     const auto is_swamped = [&](Role role) {
         bool has_any = false;
         for (unsigned index = 0; index < max_processes(role); ++index) {
-            const ProcessEntry& entry = board().entry(Address::of(role, index));
+            const ProcessEntry& entry = host_status().entry(Address::of(role, index));
             if (now() - entry.alive_at.load(std::memory_order_relaxed) > restart_time) continue;
             if (!entry.is_overloaded.load(std::memory_order_relaxed)) return false;
             has_any = true;
@@ -143,7 +143,7 @@ bool Process::is_overloaded() const {
 
 bool Process::is_gone(Address peer) const {
     // When a whole host starts, each process gives the others time to come back.
-    const TimePoint last_sign = std::max(board().entry(peer).alive_at.load(), started_at_);
+    const TimePoint last_sign = std::max(host_status().entry(peer).alive_at.load(), started_at_);
     TimePoint& vacant_since = vacant_since_.at(peer.slot());
     if (now() - last_sign <= config_.timeouts.watchdog || fabric_.run().is_locked(peer)) {
         vacant_since = {};

@@ -17,7 +17,7 @@ public:
         /// Called once a turn to send what was gathered for sockets. Returns when it is next due.
         std::function<TimePoint()> flush;
         /// How long the sockets may go unread when they are busy. Absent or zero: never.
-        std::function<Duration()> patience;
+        std::function<Duration()> max_delay;
     };
 
     Process(const Launch& launch, Role role);
@@ -32,25 +32,27 @@ public:
 
     [[nodiscard]] Address self() const override { return self_; }
     [[nodiscard]] TimePoint now() const override { return loop_.now(); }
-    [[nodiscard]] WallTime wall_time() const override { return board().wall_time(); }
-    void correct_wall_time(WallTime now) override { board().clock_offset() = now - wall_now(); }
+    [[nodiscard]] WallTime wall_time() const override { return host_status().wall_time(); }
+    void correct_wall_time(WallTime now) override { host_status().clock_offset() = now - wall_now(); }
     std::uint64_t random() override;
 
-    bool try_send(Address to, RecordKind kind, RecordParts parts, Duration patience) override {
-        return fabric_.outbox(to).try_send(kind, parts, now() + patience);
+    bool try_send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) override {
+        return fabric_.outbox(to).try_send(kind, parts, now() + max_delay);
     }
-    void send(Address to, RecordKind kind, RecordParts parts, Duration patience) override {
-        fabric_.outbox(to).send(kind, parts, now() + patience);
+    void send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) override {
+        fabric_.outbox(to).send(kind, parts, now() + max_delay);
     }
     [[nodiscard]] std::size_t backlog(Address to) const override { return fabric_.backlog(to); }
 
-    [[nodiscard]] bool has_ever_run(Address peer) const override { return board().entry(peer).epoch != 0; }
+    [[nodiscard]] bool has_ever_run(Address peer) const override {
+        return host_status().entry(peer).epoch != 0;
+    }
     [[nodiscard]] bool is_gone(Address peer) const override;
 
-    [[nodiscard]] std::uint64_t boot() const override { return board().boot(); }
+    [[nodiscard]] std::uint64_t host_id() const override { return host_status().host_id(); }
     [[nodiscard]] std::uint64_t build() const override { return build_; }
-    [[nodiscard]] unsigned logics() const override { return board().logics(); }
-    [[nodiscard]] TimePoint drain_deadline() const override { return board().drain_deadline(); }
+    [[nodiscard]] unsigned logics() const override { return host_status().logics(); }
+    [[nodiscard]] TimePoint drain_deadline() const override { return host_status().drain_deadline(); }
     [[nodiscard]] TimePoint own_drain_deadline() const override {
         const TimePoint deadline = fabric_.entry().drain_deadline.load(std::memory_order_relaxed);
         return deadline == TimePoint{} ? never : deadline;
@@ -59,12 +61,12 @@ public:
     [[nodiscard]] bool is_overloaded() const override;
     [[nodiscard]] TimePoint stopwatch() const override { return Clock::now(); }
 
-    [[nodiscard]] const Board& board() const { return fabric_.board(); }
+    [[nodiscard]] const HostStatus& host_status() const { return fabric_.host_status(); }
     void watch(int fd, std::function<void()> on_readable);
 
 private:
     void show_life(const Service& service);
-    void wait(TimePoint deadline, Duration patience);
+    void wait(TimePoint deadline, Duration max_delay);
 
     const Config& config_;
     Address self_;

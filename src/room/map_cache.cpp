@@ -94,25 +94,25 @@ std::map<std::string, MapId, std::less<>> assign(
 
 }  // namespace
 
-std::optional<Map> MapShelf::find(MapId id) const {
+std::optional<Map> MapCache::find(MapId id) const {
     const bool may_be_older = id != MapId::none && !folder_.empty() && !maps_.contains(id);
     if (may_be_older && fs::exists(folder_ / image_name(id))) attach(id);
     const auto found = maps_.find(id);
     return found != maps_.end() ? std::optional{found->second.first} : std::nullopt;
 }
 
-MapId MapShelf::of_mode(std::string_view mode) const {
+MapId MapCache::of_mode(std::string_view mode) const {
     const auto found = by_mode_.find(mode);
     return found != by_mode_.end() ? found->second : MapId::none;
 }
 
-MapId MapShelf::add(Bytes image, std::shared_ptr<const void> owner) {
+MapId MapCache::add(Bytes image, std::shared_ptr<const void> owner) {
     const Map map = view_of(image);
     return maps_.try_emplace(id_of(map), map, std::move(owner)).first->first;
 }
 
-MapShelf MapShelf::load(const Config& config, const Catalog& catalog) {
-    MapShelf shelf;
+MapCache MapCache::load(const Config& config, const Catalog& catalog) {
+    MapCache shelf;
     shelf.by_mode_ = assign(config, catalog, [&](const Mode& mode, const GameType& game, std::uint64_t) {
         const auto image = std::make_shared<const Buffer>(prepare(mode, config, game));
         return shelf.add(*image, image);
@@ -120,9 +120,9 @@ MapShelf MapShelf::load(const Config& config, const Catalog& catalog) {
     return shelf;
 }
 
-MapShelf MapShelf::share(const Config& config, const Catalog& catalog, const fs::path& folder, Files files) {
+MapCache MapCache::share(const Config& config, const Catalog& catalog, const fs::path& folder, Files files) {
     const fs::path links = folder / config.origin_of(links_origin);
-    MapShelf shelf;
+    MapCache shelf;
     shelf.folder_ = folder;
     shelf.by_mode_ =
         assign(config, catalog, [&](const Mode& mode, const GameType& game, std::uint64_t source) {
@@ -136,15 +136,15 @@ MapShelf MapShelf::share(const Config& config, const Catalog& catalog, const fs:
     return shelf;
 }
 
-void MapShelf::attach(MapId id) const {
+void MapCache::attach(MapId id) const {
     const auto segment =
         std::make_shared<const Segment>(Segment::open(folder_ / image_name(id), Segment::Access::read_only));
     maps_.try_emplace(id, view_of(segment->bytes()), segment);
 }
 
-void MapShelf::keep_links_in(Config& config, const fs::path& links) { config.origins[links_origin] = links; }
+void MapCache::keep_links_in(Config& config, const fs::path& links) { config.origins[links_origin] = links; }
 
-void MapShelf::remove_unlinked(const fs::path& folder, const std::vector<fs::path>& link_folders) {
+void MapCache::remove_unlinked(const fs::path& folder, const std::vector<fs::path>& link_folders) {
     const Descriptor lock = lock_path(folder);
     std::set<fs::path> linked;
     for (const fs::path& links : link_folders) {

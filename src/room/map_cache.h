@@ -12,7 +12,7 @@ namespace ringside {
 enum class MapId : std::uint64_t { none = 0 };
 
 /// The prepared maps that a room process can play on.
-class MapShelf {
+class MapCache {
 public:
     /// Empty for `none`, and for a map that is not here. A shared shelf also finds the older maps of its
     /// folder, for the rooms that have outlived a process.
@@ -21,13 +21,13 @@ public:
     [[nodiscard]] MapId of_mode(std::string_view mode) const;
 
     /// Prepares each mode's map in this process's memory. A Failure names the mode, the file and the fault.
-    static MapShelf load(const Config& config, const Catalog& catalog);
+    static MapCache load(const Config& config, const Catalog& catalog);
 
     enum class Files { reread, read_once };
     /// As `load`, but in segments under `folder` that all processes share. A link leads from each map's
     /// source to its segment. With `read_once`, a map that has its link is used whatever has become of its
     /// file.
-    static MapShelf share(const Config& config, const Catalog& catalog, const std::filesystem::path& folder,
+    static MapCache share(const Config& config, const Catalog& catalog, const std::filesystem::path& folder,
                           Files files);
     /// Chooses the folder where `share` keeps the links for `config`.
     static void keep_links_in(Config& config, const std::filesystem::path& links);

@@ -6,8 +6,8 @@
 namespace ringside {
 
 void run_room(const Launch& launch) {
-    const MapShelf maps =
-        MapShelf::share(launch.config, launch.catalog, launch.run.path(), MapShelf::Files::read_once);
+    const MapCache maps =
+        MapCache::share(launch.config, launch.catalog, launch.run.path(), MapCache::Files::read_once);
     Process process{launch, Role::room};
     SharedRoomMemory memory{launch.run.path() / (process.self().name() + ".rooms")};
     ReplayWriter replays{launch.data / "replays", launch.config.replays};

@@ -13,7 +13,7 @@ constexpr Duration longest_catch_up = 5s;
 
 }  // namespace
 
-RoomServer::RoomServer(Runtime& runtime, const Config& config, const Catalog& catalog, const MapShelf& maps,
+RoomServer::RoomServer(Runtime& runtime, const Config& config, const Catalog& catalog, const MapCache& maps,
                        RoomMemory& memory, ReplaySink* replays)
     : context_(runtime, maps), config_(config), catalog_(catalog), memory_(memory), replays_(replays) {
     context_.modes = &config.modes;
@@ -288,7 +288,7 @@ void RoomServer::tend(Hosted& hosted) {
         abort(hosted, wire::RefundReason::shutting_down);
     if (hosted.journal.waiting_bytes() != 0) pause_inputs(hosted);
     for (const Seat seat : SeatSet{room.output().gaps()}) {
-        if (runtime.backlog(Address::gate(agent_of(state.seats[seat].connection))) == 0)
+        if (runtime.backlog(Address::gate(gate_of(state.seats[seat].connection))) == 0)
             run(hosted, EventKind::resync, object_bytes(seat));
     }
     if (hosted.counted_endings == 0 || hosted.repeat_endings_at <= runtime.now()) {

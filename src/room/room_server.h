@@ -19,7 +19,7 @@ namespace ringside {
 class RoomServer final : public Service {
 public:
     /// Carries on with the rooms that `memory` holds. With no `replays`, none are kept.
-    RoomServer(Runtime& runtime, const Config& config, const Catalog& catalog, const MapShelf& maps,
+    RoomServer(Runtime& runtime, const Config& config, const Catalog& catalog, const MapCache& maps,
                RoomMemory& memory, ReplaySink* replays = nullptr);
 
     void on_peer_started(Address peer) override;

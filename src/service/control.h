@@ -28,14 +28,14 @@ public:
     explicit ControlSender(Runtime& runtime) : runtime_(runtime) {}
 
     template <class Native>
-    void send(Address to, const Native& message, Duration patience = {}) {
-        if (!is_muted_) runtime_.send(to, RecordKind::control, {encoder_.encode(message)}, patience);
+    void send(Address to, const Native& message, Duration max_delay = {}) {
+        if (!is_muted_) runtime_.send(to, RecordKind::control, {encoder_.encode(message)}, max_delay);
     }
 
     /// For what a client asks for, and what will be repeated anyway: neither may grow a backlog.
     template <class Native>
-    bool try_send(Address to, const Native& message, Duration patience = {}) {
-        return is_muted_ || runtime_.try_send(to, RecordKind::control, {encoder_.encode(message)}, patience);
+    bool try_send(Address to, const Native& message, Duration max_delay = {}) {
+        return is_muted_ || runtime_.try_send(to, RecordKind::control, {encoder_.encode(message)}, max_delay);
     }
 
     void mute(bool is_muted) { is_muted_ = is_muted; }

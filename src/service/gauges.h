@@ -109,6 +109,6 @@ struct ModeGauges {
 };
 
 /// For the first modes in the order of their names.
-using ModeBoard = std::array<ModeGauges, 64>;
+using ModeGaugeTable = std::array<ModeGauges, 64>;
 
 }  // namespace ringside

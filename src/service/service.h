@@ -1,11 +1,15 @@
 #pragma once
 
+#include <bitset>
+
 #include "base/address.h"
 #include "base/time.h"
 #include "service/gauges.h"
 #include "wire/record.h"
 
 namespace ringside {
+
+using RoomProcessSet = std::bitset<max_room_servers>;
 
 /// All that a service gets from outside. A process backs it with rings and clocks, the simulator with seeds.
 class Runtime {
@@ -20,9 +24,9 @@ public:
     virtual std::uint64_t random() = 0;
 
     /// False when the ring is full. The peer is woken only if it would sleep for longer than `patience`.
-    virtual bool try_send(Address to, RecordKind kind, RecordParts parts, Duration patience) = 0;
+    virtual bool try_send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) = 0;
     /// Waits in a backlog when the ring is full. Callers bound the backlog by watching it.
-    virtual void send(Address to, RecordKind kind, RecordParts parts, Duration patience) = 0;
+    virtual void send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) = 0;
     /// The bytes waiting for space in the ring to `to`.
     [[nodiscard]] virtual std::size_t backlog(Address to) const = 0;
 
@@ -30,7 +34,7 @@ public:
     /// No process has had the peer's place for `watchdog_s`. One that is merely frozen is not gone.
     [[nodiscard]] virtual bool is_gone(Address peer) const = 0;
 
-    [[nodiscard]] virtual std::uint64_t boot() const = 0;
+    [[nodiscard]] virtual HostId host_id() const = 0;
     /// Tells this binary from others.
     [[nodiscard]] virtual std::uint64_t build() const { return 0; }
     [[nodiscard]] virtual unsigned logics() const = 0;
@@ -46,6 +50,13 @@ public:
 
     [[nodiscard]] Address logic_of(PlayerId player) const { return Address::logic(raw(player) % logics()); }
     [[nodiscard]] bool is_draining() const { return drain_deadline() != never; }
+    /// The room processes that have run and are gone. Their seats will never have a result.
+    [[nodiscard]] RoomProcessSet gone_room_processes() const {
+        RoomProcessSet gone;
+        for (unsigned index = 0; index < max_room_servers; ++index)
+            gone[index] = has_ever_run(Address::room(index)) && is_gone(Address::room(index));
+        return gone;
+    }
 
 protected:
     ~Runtime() = default;

@@ -21,10 +21,10 @@ struct RingEnds {
 };
 
 /// The rings, in both directions, between `process` and each peer that has ever started.
-std::vector<RingEnds> rings_of(const Board& board, Address process) {
+std::vector<RingEnds> rings_of(const HostStatus& host_status, Address process) {
     std::vector<RingEnds> rings;
     for (const Address peer : all_addresses) {
-        if (ring_capacity(process.role, peer.role) == 0 || board.entry(peer).epoch == 0) continue;
+        if (ring_capacity(process.role, peer.role) == 0 || host_status.entry(peer).epoch == 0) continue;
         rings.push_back({process, peer});
         rings.push_back({peer, process});
     }
@@ -60,35 +60,35 @@ double ring_fill(const RunDirectory& run, Address from, Address to) {
         1.0);
 }
 
-std::size_t missing_ring_bytes(const RunDirectory& run, const Board& board, Address process) {
+std::size_t missing_ring_bytes(const RunDirectory& run, const HostStatus& host_status, Address process) {
     std::size_t bytes = 0;
-    for (const auto& [from, to] : rings_of(board, process)) {
+    for (const auto& [from, to] : rings_of(host_status, process)) {
         if (std::filesystem::exists(ring_path(run, from, to))) continue;
         bytes += Segment::footprint(ring_bytes(ring_capacity(from.role, to.role)));
     }
     return bytes;
 }
 
-void reshard(const RunDirectory& run, const Board& board, unsigned logics) {
+void reshard(const RunDirectory& run, const HostStatus& host_status, unsigned logics) {
     for (unsigned index = 0; index < max_logics; ++index) {
         const Address logic = Address::logic(index);
-        if (board.entry(logic).epoch == 0) continue;
+        if (host_status.entry(logic).epoch == 0) continue;
         // A record that reached a player's former shard would give the player two owners. Nothing is lost
         // with them: rooms repeat their results, and logic reads its tickets from Redis.
-        for (const RingEnds ring : rings_of(board, logic)) {
+        for (const RingEnds ring : rings_of(host_status, logic)) {
             if (ring.to == logic || ring.to.role == Role::match) discard_unread(run, ring);
         }
         if (index < logics) continue;
-        board.entry(logic).epoch = 0;
-        for (const auto& [from, to] : rings_of(board, logic))
+        host_status.entry(logic).epoch = 0;
+        for (const auto& [from, to] : rings_of(host_status, logic))
             std::filesystem::remove(ring_path(run, from, to));
     }
-    board.set_logics(logics);
+    host_status.set_logics(logics);
 }
 
-void retire_gate(const RunDirectory& run, const Board& board, Address gate) {
+void retire_gate(const RunDirectory& run, const HostStatus& host_status, Address gate) {
     const Descriptor lock = run.lock(gate);
-    for (const RingEnds ends : rings_of(board, gate)) {
+    for (const RingEnds ends : rings_of(host_status, gate)) {
         if (ends.to == gate) {
             discard_unread(run, ends);
             continue;
@@ -103,19 +103,19 @@ Fabric::Fabric(RunDirectory run, unsigned logics, Address self)
     : run_(std::move(run)),
       self_(self),
       lock_(run_.lock(self)),
-      board_(Board::open_or_create(run_, logics)),
-      bell_(run_, self) {
+      host_status_(HostStatus::open_or_create(run_, logics)),
+      waker_(run_, self) {
     {
         // Peers attach as soon as they see the new epoch, and would crash if they had to allocate a ring on
         // a full tmpfs. With the lock, the later of two processes that start together makes their rings.
-        const Descriptor starting = lock_path(Board::path_in(run_));
-        run_.require_space(missing_ring_bytes(run_, board_, self), self.name());
-        for (const auto& [from, to] : rings_of(board_, self)) open_ring(run_, from, to);
-        board_.note_start(self, ::getpid());
+        const Descriptor starting = lock_path(HostStatus::path_in(run_));
+        run_.require_space(missing_ring_bytes(run_, host_status_, self), self.name());
+        for (const auto& [from, to] : rings_of(host_status_, self)) open_ring(run_, from, to);
+        host_status_.note_start(self, ::getpid());
     }
     attach_started_peers();
     // A predecessor may have died between publishing and waking.
-    for (const auto& link : links_) link->bell.ring();
+    for (const auto& link : links_) link->waker.ring();
 }
 
 Fabric::Link& Fabric::attach(Address peer) {
@@ -125,17 +125,17 @@ Fabric::Link& Fabric::attach(Address peer) {
     Outbox outbox{outgoing.bytes()};
     const RingReader inbox{incoming.bytes()};
     auto link = std::make_unique<Link>(
-        Link{peer, std::move(outgoing), std::move(incoming), std::move(outbox), inbox, Bell{run_, peer}});
+        Link{peer, std::move(outgoing), std::move(incoming), std::move(outbox), inbox, Waker{run_, peer}});
     by_slot_[peer.slot()] = link.get();
     const auto later = std::ranges::find_if(links_, [&](const auto& other) { return other->peer > peer; });
     return **links_.insert(later, std::move(link));
 }
 
 void Fabric::attach_started_peers() {
-    starts_seen_ = board_.starts();
+    starts_seen_ = host_status_.starts();
     for (const Address peer : all_addresses) {
         if (by_slot_[peer.slot()] == nullptr && ring_capacity(self_.role, peer.role) != 0 &&
-            board_.entry(peer).epoch != 0) {
+            host_status_.entry(peer).epoch != 0) {
             attach(peer);
         }
     }
@@ -147,7 +147,7 @@ std::size_t Fabric::backlog(Address to) const {
 }
 
 std::size_t Fabric::receive(Service& service) {
-    if (board_.starts() != starts_seen_) attach_started_peers();
+    if (host_status_.starts() != starts_seen_) attach_started_peers();
 
     // Rooms are looked at last and read first. So a gate that sees logic's "settled" has already
     // delivered what the room sent before the result.
@@ -186,10 +186,10 @@ bool Fabric::publish() {
     std::atomic_thread_fence(std::memory_order_seq_cst);
     for (const auto& link : links_) {
         if (link->needed_by == never) continue;
-        std::atomic<TimePoint>& sleeps_until = board_.entry(link->peer).sleeps_until;
+        std::atomic<TimePoint>& sleeps_until = host_status_.entry(link->peer).sleeps_until;
         if (sleeps_until.load(std::memory_order_relaxed) > link->needed_by &&
             sleeps_until.exchange(TimePoint{}) != TimePoint{}) {
-            link->bell.ring();
+            link->waker.ring();
         }
     }
     return backlog_remains;
@@ -198,7 +198,7 @@ bool Fabric::publish() {
 bool Fabric::prepare_to_sleep(TimePoint until) {
     entry().sleeps_until.store(until, std::memory_order_relaxed);
     std::atomic_thread_fence(std::memory_order_seq_cst);
-    if (board_.starts() == starts_seen_ &&
+    if (host_status_.starts() == starts_seen_ &&
         std::ranges::none_of(links_, [](const auto& link) { return link->inbox.refresh(); })) {
         return true;
     }

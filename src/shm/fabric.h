@@ -17,14 +17,14 @@ std::size_t ring_capacity(Role from, Role to);
 double ring_fill(const RunDirectory& run, Address from, Address to);
 
 /// The shared memory that `process` must still allocate for its rings before it can start.
-std::size_t missing_ring_bytes(const RunDirectory& run, const Board& board, Address process);
+std::size_t missing_ring_bytes(const RunDirectory& run, const HostStatus& host_status, Address process);
 
 /// Gives a stopped host another number of logic shards, and keeps its rooms.
-void reshard(const RunDirectory& run, const Board& board, unsigned logics);
+void reshard(const RunDirectory& run, const HostStatus& host_status, unsigned logics);
 
 /// For a gate that has stopped and will not start again. The rooms hear that its connections are gone, as
 /// they would from its successor.
-void retire_gate(const RunDirectory& run, const Board& board, Address gate);
+void retire_gate(const RunDirectory& run, const HostStatus& host_status, Address gate);
 
 /// One process's rings to all its peers, and the rules for sleeping and waking.
 ///
@@ -54,10 +54,10 @@ public:
     bool prepare_to_sleep(TimePoint until);
     void note_awake() { entry().sleeps_until.store(TimePoint{}, std::memory_order_relaxed); }
 
-    [[nodiscard]] const Bell& bell() const { return bell_; }
-    [[nodiscard]] const Board& board() const { return board_; }
+    [[nodiscard]] const Waker& waker() const { return waker_; }
+    [[nodiscard]] const HostStatus& host_status() const { return host_status_; }
     [[nodiscard]] const RunDirectory& run() const { return run_; }
-    [[nodiscard]] ProcessEntry& entry() const { return board_.entry(self_); }
+    [[nodiscard]] ProcessEntry& entry() const { return host_status_.entry(self_); }
 
 private:
     struct Link {
@@ -66,7 +66,7 @@ private:
         Segment incoming;
         Outbox outbox;
         RingReader inbox;
-        Bell bell;
+        Waker waker;
         TimePoint needed_by = never;
     };
 
@@ -76,8 +76,8 @@ private:
     RunDirectory run_;
     Address self_;
     Descriptor lock_;
-    Board board_;
-    Bell bell_;
+    HostStatus host_status_;
+    Waker waker_;
     std::uint32_t starts_seen_ = 0;
     /// In the order of addresses.
     std::vector<std::unique_ptr<Link>> links_;

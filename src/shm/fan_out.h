@@ -50,8 +50,8 @@ public:
     explicit FanOut(Runtime& runtime) : runtime_(runtime) {}
 
     void add(ConnectionId recipient) {
-        recipients_[agent_of(recipient)].push_back(recipient);
-        gates_.set(agent_of(recipient));
+        recipients_[gate_of(recipient)].push_back(recipient);
+        gates_.set(gate_of(recipient));
     }
 
     /// To all who were added since the last call. Returns the gates for which it was dropped.

@@ -50,19 +50,19 @@ struct alignas(128) ProcessEntry {
 };
 
 /// The segment that every process of a host shares: who runs, and how they are doing.
-class Board {
+class HostStatus {
 public:
     /// Throws a Failure when the host has another number of logic shards, since players would have two
     /// owners.
-    static Board open_or_create(const RunDirectory& run, unsigned logics);
-    static Board open(const RunDirectory& run);
+    static HostStatus open_or_create(const RunDirectory& run, unsigned logics);
+    static HostStatus open(const RunDirectory& run);
 
     static std::filesystem::path path_in(const RunDirectory& run) { return run.path() / "board"; }
 
     [[nodiscard]] ProcessEntry& entry(Address process) const { return layout().entries.at(process.slot()); }
 
     /// Random, and new whenever the host's shared memory is.
-    [[nodiscard]] std::uint64_t boot() const { return layout().boot; }
+    [[nodiscard]] std::uint64_t host_id() const { return layout().boot; }
     [[nodiscard]] unsigned logics() const { return layout().logics; }
     /// No process may be running. See `reshard`.
     void set_logics(unsigned logics) const { layout().logics = logics; }
@@ -82,7 +82,7 @@ public:
         return wall_now() + clock_offset().load(std::memory_order_relaxed);
     }
 
-    [[nodiscard]] ModeBoard& modes() const { return layout().modes; }
+    [[nodiscard]] ModeGaugeTable& modes() const { return layout().modes; }
 
 private:
     struct Layout {
@@ -92,17 +92,17 @@ private:
         std::atomic<TimePoint> drain_deadline;
         std::atomic<Millis> clock_offset;
         std::array<ProcessEntry, address_slots> entries;
-        ModeBoard modes;
+        ModeGaugeTable modes;
     };
     static_assert(std::atomic<TimePoint>::is_always_lock_free);
 
-    explicit Board(Segment segment) : segment_(std::move(segment)) {}
+    explicit HostStatus(Segment segment) : segment_(std::move(segment)) {}
     [[nodiscard]] Layout& layout() const { return segment_.as<Layout>(); }
 
     Segment segment_;
 };
 
 /// Wakes every process that has run on this host.
-void wake_all(const RunDirectory& run, const Board& board);
+void wake_all(const RunDirectory& run, const HostStatus& host_status);
 
 }  // namespace ringside

@@ -11,7 +11,7 @@
 
 namespace ringside {
 
-Bell::Bell(const RunDirectory& run, Address owner) {
+Waker::Waker(const RunDirectory& run, Address owner) {
     const std::filesystem::path path = run.path() / (owner.name() + ".bell");
     if (::mkfifo(path.c_str(), 0600) != 0 && errno != EEXIST)
         fail_with_errno("cannot create " + path.string());
@@ -21,9 +21,9 @@ Bell::Bell(const RunDirectory& run, Address owner) {
 }
 
 // A full FIFO is already readable, so a failed write loses no wake-up.
-void Bell::ring() const { std::ignore = ::write(fifo_.get(), "", 1); }
+void Waker::ring() const { std::ignore = ::write(fifo_.get(), "", 1); }
 
-void Bell::silence() const {
+void Waker::silence() const {
     std::array<char, 256> rings{};
     while (::read(fifo_.get(), rings.data(), rings.size()) == std::ssize(rings)) {
     }

@@ -6,9 +6,9 @@
 namespace ringside {
 
 /// Wakes one process. It is a named FIFO, so it works again after either side restarts.
-class Bell {
+class Waker {
 public:
-    Bell(const RunDirectory& run, Address owner);
+    Waker(const RunDirectory& run, Address owner);
 
     void ring() const;
 

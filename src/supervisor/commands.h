@@ -31,7 +31,7 @@ int run_prepare(const HostFlags& flags, const Catalog& catalog);
 int run_role(Address process, const HostFlags& flags, const Catalog& catalog);
 int run_doctor(HostFlags flags, bool json, const Catalog& catalog);
 int run_status(const std::string& directory, bool json);
-int run_world_status(const std::string& directory, bool json, const Catalog& catalog);
+int run_cluster_status(const std::string& directory, bool json, const Catalog& catalog);
 int run_replay_command(const std::string& file, bool check, bool shows_state, bool json,
                        const Catalog& catalog);
 int run_audit(const std::string& directory, bool json, const Catalog& catalog);

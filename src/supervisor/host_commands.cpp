@@ -36,9 +36,9 @@ std::optional<std::string> await_stored(const RunningHost& host, const ProcessLi
     const auto is_playing = [&] {
         const TimePoint deadline = drain_deadline;
         if (deadline == never || deadline == TimePoint{}) throw Failure{"the drain has been cancelled"};
-        return Clock::now() < deadline && sum_of(Gauge::rooms, processes(), host.board) != 0;
+        return Clock::now() < deadline && sum_of(Gauge::rooms, processes(), host.host_status) != 0;
     };
-    const auto left = [&] { return unfinished_work(processes(), host.board); };
+    const auto left = [&] { return unfinished_work(processes(), host.host_status); };
     // A restarting process hides its matches for a moment, so they may show again after the first wait.
     do {
         while (is_playing()) std::this_thread::sleep_for(glance);
@@ -48,15 +48,16 @@ std::optional<std::string> await_stored(const RunningHost& host, const ProcessLi
 }
 
 Json finish_drain(const RunningHost& host, bool waits) {
-    wake_all(host.run, host.board);
-    const ProcessList processes = [&] { return live_processes(host.run, host.board); };
-    if (const auto left = waits ? await_stored(host, processes, host.board.drain_deadline()) : std::nullopt)
+    wake_all(host.run, host.host_status);
+    const ProcessList processes = [&] { return live_processes(host.run, host.host_status); };
+    if (const auto left =
+            waits ? await_stored(host, processes, host.host_status.drain_deadline()) : std::nullopt)
         throw Failure{"the host still has " + *left};
-    return {{"draining", true}, {"left", unfinished_work(processes(), host.board).value_or("nothing")}};
+    return {{"draining", true}, {"left", unfinished_work(processes(), host.host_status).value_or("nothing")}};
 }
 
 bool is_running(const RunningHost& host, Address process) {
-    return host.run.is_locked(process) && host.board.entry(process).is_ready();
+    return host.run.is_locked(process) && host.host_status.entry(process).is_ready();
 }
 
 Address running_room(const RunningHost& host, unsigned index) {
@@ -73,7 +74,7 @@ std::string describe_grace(Millis grace) {
 
 Json drain_host(const std::string& directory, Millis grace, bool waits) {
     const RunningHost host{directory};
-    host.board.drain_deadline() = Clock::now() + grace;
+    host.host_status.drain_deadline() = Clock::now() + grace;
     note_change(host.run, "drained the host; its matches go on " + describe_grace(grace));
     return finish_drain(host, waits);
 }
@@ -81,15 +82,15 @@ Json drain_host(const std::string& directory, Millis grace, bool waits) {
 Json drain_host_for_stop(const std::string& directory, bool waits, const Catalog& catalog) {
     const RunningHost host{directory};
     const Millis grace = read_config(published_config(host.run), catalog).timeouts.shutdown;
-    drain_by(host.board, Clock::now() + grace);
+    drain_by(host.host_status, Clock::now() + grace);
     note_change(host.run, "is stopping the host; its matches go on " + describe_grace(grace));
     return finish_drain(host, waits);
 }
 
 Json reopen_host(const std::string& directory) {
     const RunningHost host{directory};
-    host.board.drain_deadline() = never;
-    wake_all(host.run, host.board);
+    host.host_status.drain_deadline() = never;
+    wake_all(host.run, host.host_status);
     note_change(host.run, "ended the host's drain");
     return {{"draining", false}};
 }
@@ -101,10 +102,10 @@ Json add_room_process(const std::string& directory, std::optional<unsigned> inde
     }
     if (!index) throw Failure{"a host has 64 room processes at most"};
     const Address process = Address::room(*index);
-    ProcessEntry& entry = host.board.entry(process);
+    ProcessEntry& entry = host.host_status.entry(process);
     const bool is_new = !host.run.is_locked(process);
     if (is_new) {
-        host.run.require_space(missing_ring_bytes(host.run, host.board, process) + space_for_matches,
+        host.run.require_space(missing_ring_bytes(host.run, host.host_status, process) + space_for_matches,
                                process.name());
     }
     entry.drain_deadline = TimePoint{};
@@ -124,16 +125,16 @@ Json add_room_process(const std::string& directory, std::optional<unsigned> inde
 Json drain_room_process(const std::string& directory, unsigned index, Millis grace) {
     const RunningHost host{directory};
     const Address process = running_room(host, index);
-    host.board.entry(process).drain_deadline = Clock::now() + grace;
-    wake_all(host.run, host.board);
+    host.host_status.entry(process).drain_deadline = Clock::now() + grace;
+    wake_all(host.run, host.host_status);
     note_change(host.run,
                 fmt::format("drained {}; its matches go on {}", process.name(), describe_grace(grace)));
-    return {{"draining", index}, {"rooms", host.board.entry(process).gauges.get(Gauge::rooms)}};
+    return {{"draining", index}, {"rooms", host.host_status.entry(process).gauges.get(Gauge::rooms)}};
 }
 
 void await_empty(const RunningHost& host, Address process) {
     if (await_stored(
-            host, [process] { return std::vector{process}; }, host.board.entry(process).drain_deadline))
+            host, [process] { return std::vector{process}; }, host.host_status.entry(process).drain_deadline))
         throw Failure{process.name() + " still holds results that are not stored. Is Redis up?"};
 }
 
@@ -142,7 +143,7 @@ Json remove_room_process(const std::string& directory, unsigned index, Millis gr
     const Address process = running_room(host, index);
     const auto takes_rooms = [&](Address other) {
         return other.role == Role::room && other != process &&
-               host.board.entry(other).drain_deadline.load() == TimePoint{};
+               host.host_status.entry(other).drain_deadline.load() == TimePoint{};
     };
     if (std::ranges::none_of(host.live, takes_rooms))
         throw Failure{"no other room process takes players. Add one first"};
@@ -151,7 +152,7 @@ Json remove_room_process(const std::string& directory, unsigned index, Millis gr
     note_change(host.run, "removed " + process.name());
     if (!is_supervised(directory))
         return {{"next", fmt::format("systemctl disable --now ringside-room@{}", index)}};
-    host.board.entry(process).wish = ProcessEntry::Wish::removed;
+    host.host_status.entry(process).wish = ProcessEntry::Wish::removed;
     wake_supervisor(directory);
     if (!holds_steadily([&] { return !host.run.is_locked(process); }, Clock::now() + 5s))
         throw Failure{process.name() + " is empty, but `up` did not start it. Send it SIGTERM"};

@@ -36,8 +36,8 @@ std::string upgrade_report_as_text(const Json& report);
 /// With `rounds` of 0, until it is interrupted.
 void run_top(const std::string& directory, Millis interval, unsigned rounds, bool json,
              const Catalog& catalog);
-void run_world_top(const std::string& directory, Millis interval, unsigned rounds, bool json,
-                   const Catalog& catalog);
+void run_cluster_top(const std::string& directory, Millis interval, unsigned rounds, bool json,
+                     const Catalog& catalog);
 
 /// Such as "for up to 30 s".
 std::string describe_grace(Millis grace);

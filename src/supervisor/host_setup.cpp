@@ -19,8 +19,8 @@ constexpr std::size_t spare_bytes = std::size_t{128} * 1024;
 
 std::filesystem::path reserve_file(const RunDirectory& run) { return run.path() / "reserve"; }
 
-std::optional<Board> surviving_board(const RunDirectory& run) try {
-    return Board::open(run);
+std::optional<HostStatus> surviving_host_status(const RunDirectory& run) try {
+    return HostStatus::open(run);
 } catch (const Failure&) {
     return std::nullopt;
 }
@@ -57,20 +57,21 @@ void require_gone(std::span<const Address> processes, const RunDirectory& run) {
 }
 
 bool resume_or_clear(const RunDirectory& run, const Config::Processes& counts) {
-    const std::optional<Board> board = surviving_board(run);
-    if (!board) {
+    const std::optional<HostStatus> host_status = surviving_host_status(run);
+    if (!host_status) {
         require_gone(all_addresses, run);
         run.clear();
         return false;
     }
-    if (board->logics() != counts.logics) {
+    if (host_status->logics() != counts.logics) {
         require_gone(all_addresses, run);
-        reshard(run, *board, counts.logics);
+        reshard(run, *host_status, counts.logics);
     }
     for (unsigned index = counts.gates; index < max_gates; ++index) {
         const Address gate = Address::gate(index);
         const auto is_gone = [&] { return !run.is_locked(gate); };
-        if (board->entry(gate).epoch != 0 && outlast_the_dying(is_gone)) retire_gate(run, *board, gate);
+        if (host_status->entry(gate).epoch != 0 && outlast_the_dying(is_gone))
+            retire_gate(run, *host_status, gate);
     }
     return true;
 }
@@ -88,18 +89,18 @@ void check_stored_data(const Catalog& catalog, Compatibility::Store store, const
     compatibility.refuse_if_unsafe();
 }
 
-void reset_entries(const RunDirectory& run, const Board& board) {
-    board.drain_deadline() = never;
+void reset_entries(const RunDirectory& run, const HostStatus& host_status) {
+    host_status.drain_deadline() = never;
     const RestartCounts restarts{run};
     for (const Address process : all_addresses) {
         if (run.is_locked(process)) continue;
-        ProcessEntry& entry = board.entry(process);
+        ProcessEntry& entry = host_status.entry(process);
         entry.pid = 0;
         entry.ready_epoch = 0;
         entry.end_upgrade_drain();
         entry.drain_deadline = TimePoint{};
         entry.wish = ProcessEntry::Wish::none;
-        restarts.reset(process, board);
+        restarts.reset(process, host_status);
     }
 }
 

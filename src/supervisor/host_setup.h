@@ -25,7 +25,7 @@ void check_stored_data(const Catalog& catalog, Compatibility::Store store, const
                        const RunDirectory& run);
 
 /// Ends any drain, and forgets what the board says of the processes that are not running.
-void reset_entries(const RunDirectory& run, const Board& board);
+void reset_entries(const RunDirectory& run, const HostStatus& host_status);
 
 /// A start writes a few small files. A running host holds back space for them, so that it can start again
 /// even if its tmpfs has filled up.

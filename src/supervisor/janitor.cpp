@@ -18,7 +18,7 @@ constexpr Duration refund_time = 6s;
 class Janitor {
 public:
     Janitor(const RunDirectory& run, const Config::Timeouts& timeouts)
-        : run_(run), board_(Board::open(run)), lost_after_(timeouts.watchdog + refund_time) {}
+        : run_(run), host_status_(HostStatus::open(run)), lost_after_(timeouts.watchdog + refund_time) {}
 
     void sweep() {
         const TimePoint now = Clock::now();
@@ -26,7 +26,7 @@ public:
         for (unsigned index = 0; index < max_room_servers; ++index) {
             const Address process = Address::room(index);
             if (is_lost(process, now)) remove_rooms_of(process);
-            end_drain_of_killed_upgrade(board_.entry(process));
+            end_drain_of_killed_upgrade(host_status_.entry(process));
         }
         remove_unused_settings(run_);
     }
@@ -35,8 +35,8 @@ private:
     /// Until logic has refunded their players, the rooms of a missing process could still be carried on.
     void watch_logic(TimePoint now) {
         std::uint64_t starts = 0;
-        for (unsigned index = 0; index < board_.logics(); ++index) {
-            const ProcessEntry& entry = board_.entry(Address::logic(index));
+        for (unsigned index = 0; index < host_status_.logics(); ++index) {
+            const ProcessEntry& entry = host_status_.entry(Address::logic(index));
             starts += entry.epoch;
             if (!entry.is_ready() || now - entry.alive_at.load() > sweep_interval) logic_steady_since_ = now;
         }
@@ -44,7 +44,7 @@ private:
     }
 
     [[nodiscard]] bool is_lost(Address process, TimePoint now) const {
-        const ProcessEntry& entry = board_.entry(process);
+        const ProcessEntry& entry = host_status_.entry(process);
         return entry.epoch != 0 && now - std::max(entry.alive_at.load(), logic_steady_since_) > lost_after_ &&
                fs::exists(run_.journals(process)) && !run_.is_locked(process);
     }
@@ -54,7 +54,7 @@ private:
         const Descriptor lock = run_.lock(process);
         leave_settings(run_, process);
         const std::uintmax_t rooms = fs::remove_all(run_.journals(process)) - 1;
-        Gauges& gauges = board_.entry(process).gauges;
+        Gauges& gauges = host_status_.entry(process).gauges;
         gauges.set(Gauge::rooms, 0);
         gauges.set(Gauge::unconfirmed_results, 0);
         if (rooms != 0)
@@ -67,7 +67,7 @@ private:
     }
 
     const RunDirectory& run_;
-    Board board_;
+    HostStatus host_status_;
     Duration lost_after_;
     std::uint64_t logic_starts_ = 0;
     TimePoint logic_steady_since_ = Clock::now();

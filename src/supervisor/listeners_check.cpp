@@ -11,12 +11,6 @@
 namespace ringside {
 namespace {
 
-bool is_loopback(const std::string& address) {
-    in6_addr v6{};
-    if (::inet_pton(AF_INET6, address.c_str(), &v6) != 1) return address.starts_with("127.");
-    return IN6_IS_ADDR_LOOPBACK(&v6) || (IN6_IS_ADDR_V4MAPPED(&v6) && v6.s6_addr[12] == IN_LOOPBACKNET);
-}
-
 [[noreturn]] void refuse_key(const Config::Listen& listen, const std::string& key, const std::string& fault) {
     const auto place = listen.places.find(key);
     throw Failure{(place != listen.places.end() ? place->second : "listen." + key) + ": " + fault};

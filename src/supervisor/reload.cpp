@@ -21,7 +21,7 @@ void try_settings(const RunningHost& host, std::unique_ptr<SettingsDraft> draft)
     };
     while (const std::optional<Address> process = next_process()) {
         const bool is_healthy = restart(host, *process, probation);
-        epochs[*process] = host.board.entry(*process).epoch;
+        epochs[*process] = host.host_status.entry(*process).epoch;
         if (is_healthy) continue;
         // Those that have taken the draft now restart by themselves, just as if this command had been killed.
         draft.reset();

@@ -30,7 +30,7 @@ Json changed_keys(const Config& old, const Config& next) {
 }
 
 /// The hash that `map-info` prints. Null for a mode with no map.
-Json hash_of_map(const MapShelf& maps, const std::string& mode) {
+Json hash_of_map(const MapCache& maps, const std::string& mode) {
     const std::optional<Map> map = maps.find(maps.of_mode(mode));
     return map ? Json(fmt::format("{:016x}", map->hash())) : Json{};
 }

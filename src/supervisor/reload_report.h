@@ -9,7 +9,7 @@ namespace ringside::admin {
 
 struct ConfigAndMaps {
     const Config& config;
-    const MapShelf& maps;
+    const MapCache& maps;
 };
 
 /// What a reload from `running` to `wanted` changes, and what must wait for the next start. It holds no

@@ -24,7 +24,7 @@ Descriptor lock_restarts(const RunDirectory& run) {
 
 std::vector<Address> restart_order(const RunningHost& host, std::initializer_list<Role> roles) {
     std::vector<Address> order;
-    const std::vector<Address> live = live_processes(host.run, host.board);
+    const std::vector<Address> live = live_processes(host.run, host.host_status);
     for (const Role role : roles) {
         std::ranges::copy_if(live, std::back_inserter(order),
                              [&](Address process) { return process.role == role; });
@@ -33,7 +33,7 @@ std::vector<Address> restart_order(const RunningHost& host, std::initializer_lis
 }
 
 bool await_successor(const RunningHost& host, Address process, std::uint32_t epoch, Duration trial) {
-    const ProcessEntry& entry = host.board.entry(process);
+    const ProcessEntry& entry = host.host_status.entry(process);
     for (const TimePoint deadline = Clock::now() + start_patience; entry.epoch == epoch || !entry.is_ready();
          std::this_thread::sleep_for(5ms)) {
         if (Clock::now() > deadline) return false;
@@ -44,7 +44,7 @@ bool await_successor(const RunningHost& host, Address process, std::uint32_t epo
 }
 
 bool restart(const RunningHost& host, Address process, Duration trial) {
-    ProcessEntry& entry = host.board.entry(process);
+    ProcessEntry& entry = host.host_status.entry(process);
     const std::uint32_t before = entry.epoch;
     // If a room process was started by hand, nothing would start it again unless `up` adopts it.
     if (ProcessEntry::Wish none{}; process.role == Role::room)

@@ -41,7 +41,7 @@ Place join_peers(Address process, HostFlags flags, const Catalog& catalog) {
     RunDirectory run = prepare_run_directory(flags.directory, flags.run_directory);
     if (!flags.config_file.empty() || !has_settings(run)) {
         // Refuses another number of logic shards before the others can see it.
-        Board::open_or_create(run, given.processes.logics);
+        HostStatus::open_or_create(run, given.processes.logics);
         SettingsDraft{run, settings_of(given, flags)}.commit();
     }
     Config config = join_settings(run, process, [&](const auto& file) {
@@ -111,7 +111,7 @@ int run_role(Address process, const HostFlags& flags, const Catalog& catalog) {
         case Role::logic: run_logic(launch); break;
         case Role::match: {
             const std::jthread janitor = start_janitor(place.run, place.config.timeouts);
-            run_match(launch, [&](Desk& desk) { return start_admin_servers(launch, desk); });
+            run_match(launch, [&](AdminCommands& desk) { return start_admin_servers(launch, desk); });
             break;
         }
         case Role::room: run_room(launch); break;

@@ -16,7 +16,7 @@ std::optional<Address> pinned_room_taking_players(const fs::path& data, const Ru
     for (unsigned index = 0; index < max_room_servers; ++index) {
         const Address room = Address::room(index);
         if (is_room_binary_pinned(data, room) && run.is_locked(room) &&
-            Board::open(run).entry(room).wish != ProcessEntry::Wish::removed_once_empty)
+            HostStatus::open(run).entry(room).wish != ProcessEntry::Wish::removed_once_empty)
             return room;
     }
     return std::nullopt;

@@ -101,9 +101,9 @@ Settings current_settings(const RunDirectory& run) {
             .source = read_file(version / source_name)};
 }
 
-MapShelf current_maps(const RunDirectory& run, Config config, const Catalog& catalog) {
-    MapShelf::keep_links_in(config, version_behind(run, "current"));
-    return MapShelf::share(config, catalog, run.path(), MapShelf::Files::read_once);
+MapCache current_maps(const RunDirectory& run, Config config, const Catalog& catalog) {
+    MapCache::keep_links_in(config, version_behind(run, "current"));
+    return MapCache::share(config, catalog, run.path(), MapCache::Files::read_once);
 }
 
 SettingsDraft::SettingsDraft(const RunDirectory& run, const Settings& settings) : run_(run) {
@@ -127,9 +127,9 @@ SettingsDraft::~SettingsDraft() {
     }
 }
 
-MapShelf SettingsDraft::prepare_maps(Config config, const Catalog& catalog) const {
-    MapShelf::keep_links_in(config, version_);
-    return MapShelf::share(config, catalog, run_.path(), MapShelf::Files::reread);
+MapCache SettingsDraft::prepare_maps(Config config, const Catalog& catalog) const {
+    MapCache::keep_links_in(config, version_);
+    return MapCache::share(config, catalog, run_.path(), MapCache::Files::reread);
 }
 
 void SettingsDraft::begin_trial() const {
@@ -154,7 +154,7 @@ Config join_settings(const RunDirectory& run, Address process,
     const fs::path version = is_on_trial ? trial : version_behind(run, "current");
 
     Config config = read(is_on_trial ? trial / config_name : published_config(run));
-    MapShelf::keep_links_in(config, version);
+    MapCache::keep_links_in(config, version);
     if (process.role == Role::room) note_room_versions(run, process, version);
     if (is_on_trial) restart_unless_committed(run, trial);
     return config;
@@ -185,7 +185,7 @@ void remove_unused_settings(const RunDirectory& run) {
         for (const char* name : {config_name, flags_name, source_name}) fs::remove(version / name);
         if (!linked.contains(version)) fs::remove_all(version);
     }
-    MapShelf::remove_unlinked(run.path(), versions);
+    MapCache::remove_unlinked(run.path(), versions);
 }
 
 }  // namespace ringside

@@ -32,7 +32,7 @@ bool has_settings(const RunDirectory& run);
 Settings current_settings(const RunDirectory& run);
 
 /// The maps of the current version, whose configuration is `config`.
-MapShelf current_maps(const RunDirectory& run, Config config, const Catalog& catalog);
+MapCache current_maps(const RunDirectory& run, Config config, const Catalog& catalog);
 
 /// A new version. Unless it is committed, the host forgets it when this object or this process ends.
 class SettingsDraft {
@@ -43,7 +43,7 @@ public:
     ~SettingsDraft();
 
     /// Reads the maps of `config` from their files. Otherwise the first room process to start does so.
-    [[nodiscard]] MapShelf prepare_maps(Config config, const Catalog& catalog) const;
+    [[nodiscard]] MapCache prepare_maps(Config config, const Catalog& catalog) const;
 
     /// Logic, match and room processes that start from now on use this version. If it is never committed,
     /// each of them restarts by itself, onto the current version.

@@ -39,7 +39,7 @@ Descriptor catch_signals() {
     return signals;
 }
 
-std::string last_words(const Command& command) {
+std::string final_frame(const Command& command) {
     if (command.log_file.empty()) return "Its own message, if it left one, is above";
     std::ifstream file{command.log_file};
     std::list<std::string> lines;
@@ -54,8 +54,9 @@ std::string last_words(const Command& command) {
 
 }  // namespace
 
-Supervisor::Supervisor(const RunDirectory& run, const Board& board, const Config::Timeouts& timeouts)
-    : run_(run), board_(board), timeouts_(timeouts), signals_(catch_signals()) {}
+Supervisor::Supervisor(const RunDirectory& run, const HostStatus& host_status,
+                       const Config::Timeouts& timeouts)
+    : run_(run), host_status_(host_status), timeouts_(timeouts), signals_(catch_signals()) {}
 
 void Supervisor::add(Address process, Command command) {
     if (process.role == Role::redis) redis_pulse_.emplace(run_);
@@ -92,14 +93,14 @@ std::optional<std::string> Supervisor::drain(Duration grace) {
     TimePoint asked_at = Clock::now();
     while (quiet_rounds < 3) {
         // This also overrules a `drain` or `drain --cancel` that comes during the stop.
-        const TimePoint deadline = drain_by(board_, stop_requests_ > 1 ? now_ : began + grace);
+        const TimePoint deadline = drain_by(host_status_, stop_requests_ > 1 ? now_ : began + grace);
         if (now_ > std::max({deadline, began, watching_since_}) + refund_margin) {
-            return unfinished_work(running(), board_).value_or("a process that does not report");
+            return unfinished_work(running(), host_status_).value_or("a process that does not report");
         }
-        wake_all(run_, board_);
+        wake_all(run_, host_status_);
         turn(brisk);
         if (!all_reported_since(asked_at)) continue;
-        quiet_rounds = unfinished_work(running(), board_) ? 0 : quiet_rounds + 1;
+        quiet_rounds = unfinished_work(running(), host_status_) ? 0 : quiet_rounds + 1;
         asked_at = Clock::now();
     }
     for (const TimePoint end = now_ + last_frames; now_ < end;) turn(brisk);
@@ -116,8 +117,8 @@ void Supervisor::end_all(bool (*chosen)(Address)) {
     const auto pids = [&] {
         // Those started by hand go too, since the shared memory that they use is about to.
         std::set<int> running;
-        for (const Address process : live_processes(run_, board_)) {
-            if (chosen(process)) running.insert(board_.entry(process).pid);
+        for (const Address process : live_processes(run_, host_status_)) {
+            if (chosen(process)) running.insert(host_status_.entry(process).pid);
         }
         for (const Child& child : children_) {
             if (chosen(child.address())) running.insert(child.pid());
@@ -145,7 +146,7 @@ void Supervisor::turn(Duration longest) {
     sleep_until(until);
     if (now_ - until > timeouts_.watchdog / 4) watching_since_ = now_;
 
-    if (redis_pulse_) redis_pulse_->take(board_.entry(RedisPulse::address), now_);
+    if (redis_pulse_) redis_pulse_->take(host_status_.entry(RedisPulse::address), now_);
     for (Child& child : children_) {
         notice_death(child);
         if (phase_ != Phase::stopping) kill_if_frozen(child);
@@ -164,19 +165,19 @@ void Supervisor::sleep_until(TimePoint until) {
 
 void Supervisor::start_if_due(Child& child) {
     if (child.due_at() > now_ || !child.start(now_)) return;
-    if (child.address() == RedisPulse::address) board_.note_start(child.address(), child.pid());
+    if (child.address() == RedisPulse::address) host_status_.note_start(child.address(), child.pid());
 }
 
 void Supervisor::notice_death(Child& child) {
     const std::optional<std::string> how = child.reap(now_);
     if (!how) return;
-    ProcessEntry& entry = board_.entry(child.address());
+    ProcessEntry& entry = host_status_.entry(child.address());
     entry.pid = 0;
     entry.ready_epoch = 0;
 
     const std::string name = child.address().name();
     if (phase_ == Phase::starting) {
-        throw Failure{fmt::format("{} {} during start-up. {}", name, *how, last_words(child.command()))};
+        throw Failure{fmt::format("{} {} during start-up. {}", name, *how, final_frame(child.command()))};
     }
     if (phase_ == Phase::stopping) return;
     const auto delay = (child.due_at() - now_) / 1ms;
@@ -185,7 +186,7 @@ void Supervisor::notice_death(Child& child) {
 }
 
 void Supervisor::kill_if_frozen(const Child& child) {
-    const TimePoint alive_at = board_.entry(child.address()).alive_at;
+    const TimePoint alive_at = host_status_.entry(child.address()).alive_at;
     const Duration silence = now_ - std::max({alive_at, child.started_at(), watching_since_});
     if (child.pid() == 0 || silence <= timeouts_.watchdog) return;
     log::error("{} has been frozen for {} ms, longer than timeouts.watchdog_s; killing it",
@@ -195,19 +196,19 @@ void Supervisor::kill_if_frozen(const Child& child) {
 
 std::optional<Address> Supervisor::first_unready() const {
     for (const Child& child : children_) {
-        if (!board_.entry(child.address()).is_ready()) return child.address();
+        if (!host_status_.entry(child.address()).is_ready()) return child.address();
     }
     return std::nullopt;
 }
 
 bool Supervisor::all_reported_since(TimePoint since) const {
     return !first_unready() && std::ranges::all_of(children_, [&](const Child& child) {
-        return board_.entry(child.address()).alive_at.load() > since;
+        return host_status_.entry(child.address()).alive_at.load() > since;
     });
 }
 
 std::vector<Address> Supervisor::running() const {
-    std::vector<Address> processes = live_processes(run_, board_);
+    std::vector<Address> processes = live_processes(run_, host_status_);
     // If the run directory has been deleted, the locks show no process at all.
     for (const Child& child : children_) {
         if (child.pid() != 0 && std::ranges::count(processes, child.address()) == 0)
@@ -218,7 +219,7 @@ std::vector<Address> Supervisor::running() const {
 
 bool Supervisor::has_no_rooms(Address process) const {
     // The gauges also count a room that has lost its file, for lack of space.
-    return board_.entry(process).is_ready() && !unfinished_work({process}, board_) &&
+    return host_status_.entry(process).is_ready() && !unfinished_work({process}, host_status_) &&
            !has_journals(run_, process);
 }
 
@@ -226,7 +227,7 @@ void Supervisor::follow_wishes(const std::function<Command(Address)>& command_of
     using Wish = ProcessEntry::Wish;
     for (unsigned index = 0; index < max_room_servers; ++index) {
         const Address process = Address::room(index);
-        std::atomic<Wish>& shared = board_.entry(process).wish;
+        std::atomic<Wish>& shared = host_status_.entry(process).wish;
         Wish wish = shared;
         if (wish == Wish::none || (wish == Wish::removed_once_empty && !has_no_rooms(process))) continue;
         if (!shared.compare_exchange_strong(wish, Wish::none)) continue;

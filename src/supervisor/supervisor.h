@@ -12,7 +12,7 @@ namespace ringside {
 class Supervisor {
 public:
     /// From here on, SIGTERM, SIGINT and SIGHUP are requests to stop.
-    Supervisor(const RunDirectory& run, const Board& board, const Config::Timeouts& timeouts);
+    Supervisor(const RunDirectory& run, const HostStatus& host_status, const Config::Timeouts& timeouts);
 
     void add(Address process, Command command);
 
@@ -51,7 +51,7 @@ private:
     void end_all(bool (*chosen)(Address));
 
     const RunDirectory& run_;
-    const Board& board_;
+    const HostStatus& host_status_;
     Config::Timeouts timeouts_;
     Descriptor signals_;
     std::optional<RedisPulse> redis_pulse_;

@@ -80,12 +80,12 @@ private:
     }
 
     Ending supervise(const RunDirectory& run) {
-        const Board board = Board::open_or_create(run, config_.processes.logics);
-        publish(run, board);
-        if (config_.redis) enter_world(config_, board.boot());
+        const HostStatus host_status = HostStatus::open_or_create(run, config_.processes.logics);
+        publish(run, host_status);
+        if (config_.redis) join_cluster(config_, host_status.host_id());
 
-        Supervisor supervisor{run, board, config_.timeouts};
-        if (!start(supervisor, run, board)) {
+        Supervisor supervisor{run, host_status, config_.timeouts};
+        if (!start(supervisor, run, host_status)) {
             supervisor.stop();
             return Ending::stopped;
         }
@@ -105,12 +105,12 @@ private:
             supervisor.drain(0s);
             supervisor.stop();
         }
-        if (config_.redis) leave_world(config_, board.boot());
+        if (config_.redis) leave_cluster(config_, host_status.host_id());
         keep_shared_memory_ = false;
         return supervisor.is_asked_to_stop() ? Ending::stopped : Ending::run_directory_lost;
     }
 
-    void publish(const RunDirectory& run, const Board& board) const {
+    void publish(const RunDirectory& run, const HostStatus& host_status) const {
         release_reserve(run);
         const SettingsDraft draft{run, blueprint_.settings};
         // After a reload or an upgrade, `config_` and `catalog_` may be out of date. The first room process
@@ -118,10 +118,10 @@ private:
         if (!has_served_) std::ignore = draft.prepare_maps(config_, catalog_);
         draft.commit();
         point_link(binary_link(run), blueprint_.binary);
-        reset_entries(run, board);
+        reset_entries(run, host_status);
     }
 
-    bool start(Supervisor& supervisor, const RunDirectory& run, const Board& board) {
+    bool start(Supervisor& supervisor, const RunDirectory& run, const HostStatus& host_status) {
         if (!config_.redis) {
             supervisor.add(RedisPulse::address, private_redis_command(redis_server_, data_, run));
             if (!supervisor.start()) return false;
@@ -137,8 +137,8 @@ private:
             const Address process = Address::room(index);
             if (!has_journals(run, process) || run.is_locked(process)) continue;
             log::info("{} is not in processes.rooms, and runs only until its matches end", process.name());
-            board.entry(process).drain_deadline = Clock::now() + no_time_limit;
-            board.entry(process).wish = ProcessEntry::Wish::removed_once_empty;
+            host_status.entry(process).drain_deadline = Clock::now() + no_time_limit;
+            host_status.entry(process).wish = ProcessEntry::Wish::removed_once_empty;
             supervisor.add(process, role_command(process));
         }
         if (!supervisor.start()) return false;
@@ -151,7 +151,7 @@ private:
         run.restore_link();
         std::error_code missing;
         const std::filesystem::path binary = std::filesystem::read_symlink(binary_link(run), missing);
-        if (missing || !std::filesystem::exists(Board::path_in(run)) || !has_settings(run)) return false;
+        if (missing || !std::filesystem::exists(HostStatus::path_in(run)) || !has_settings(run)) return false;
         try {
             blueprint_ = Blueprint{current_settings(run), binary};
             return true;
@@ -224,9 +224,9 @@ int run_prepare(const HostFlags& flags, const Catalog& catalog) {
     create_data_directory(flags.directory);
     const RunDirectory run = prepare_run_directory(flags.directory, flags.run_directory);
     resume_or_clear(run, config.processes);
-    const Board board = Board::open_or_create(run, config.processes.logics);
+    const HostStatus host_status = HostStatus::open_or_create(run, config.processes.logics);
     check_stored_data(catalog, store_if_reachable(*config.redis, catalog), flags.directory, run);
-    enter_world(config, board.boot());
+    join_cluster(config, host_status.host_id());
     release_reserve(run);
     {
         const SettingsDraft draft{run, settings_of(config, flags)};
@@ -234,7 +234,7 @@ int run_prepare(const HostFlags& flags, const Catalog& catalog) {
         draft.commit();
     }
     take_reserve(run);
-    reset_entries(run, board);
+    reset_entries(run, host_status);
     point_link(binary_link(run), keep_binary(flags.directory, "/proc/self/exe"));
     return 0;
 }

@@ -87,7 +87,7 @@ public:
         std::vector<Address> order = processes_;
         // Such a room process ends with its matches, so it never needs the new binary.
         std::erase_if(order, [&](Address process) {
-            return host_.board.entry(process).wish == ProcessEntry::Wish::removed_once_empty;
+            return host_.host_status.entry(process).wish == ProcessEntry::Wish::removed_once_empty;
         });
         if (!options_.is_dry_run) roll(order);
         return {{"dry_run", options_.is_dry_run},
@@ -106,7 +106,7 @@ private:
     /// Empty unless it is running.
     [[nodiscard]] std::optional<Build> build_of(Address process) const {
         if (!host_.run.is_locked(process)) return std::nullopt;
-        return describe_program(fmt::format("/proc/{}/exe", host_.board.entry(process).pid.load()));
+        return describe_program(fmt::format("/proc/{}/exe", host_.host_status.entry(process).pid.load()));
     }
 
     [[nodiscard]] RegisteredShapes read_shapes() const {
@@ -157,7 +157,7 @@ private:
     void pin_rooms() const {
         for (const Address process : processes_) {
             if (process.role == Role::room)
-                pin_room_binary(directory_, process, host_.board.entry(process).pid);
+                pin_room_binary(directory_, process, host_.host_status.entry(process).pid);
         }
     }
 
@@ -184,7 +184,7 @@ private:
     }
 
     [[nodiscard]] Failures failures_of(Address process) const {
-        const Gauges& gauges = host_.board.entry(process).gauges;
+        const Gauges& gauges = host_.host_status.entry(process).gauges;
         return {gauges.get(Gauge::rooms_failed), gauges.get(Gauge::hooks_failed)};
     }
 
@@ -202,11 +202,11 @@ private:
     bool move(Address process, const Build& target, Duration trial, const std::function<bool()>& gives_up) {
         std::optional<PassingDrain> drain;
         if (must_drain(process, target)) {
-            drain.emplace(host_.board.entry(process), Clock::now() + options_.grace);
+            drain.emplace(host_.host_status.entry(process), Clock::now() + options_.grace);
             fmt::print(stderr, "A game has changed, so {} first plays out its matches, {}.\n", process.name(),
                        describe_grace(options_.grace));
-            while (host_.board.entry(process).gauges.get(Gauge::rooms) != 0 && host_.run.is_locked(process) &&
-                   !gives_up())
+            while (host_.host_status.entry(process).gauges.get(Gauge::rooms) != 0 &&
+                   host_.run.is_locked(process) && !gives_up())
                 std::this_thread::sleep_for(probation);
             if (gives_up()) return true;
             await_empty(host_, process);
@@ -246,7 +246,7 @@ private:
         for (std::size_t index = 0; index < order.size(); ++index) {
             const Address process = order[index];
             // One that has crashed meanwhile may have the new binary too.
-            if (upgraded_.contains(process) || host_.board.entry(process).epoch != epochs[index]) {
+            if (upgraded_.contains(process) || host_.host_status.entry(process).epoch != epochs[index]) {
                 is_back = move(process, old_, probation, [] { return false; }) && is_back;
             } else {
                 unpin_room_binary(directory_, process);
@@ -272,7 +272,7 @@ private:
     [[nodiscard]] std::vector<std::uint32_t> epochs_of(const std::vector<Address>& processes) const {
         std::vector<std::uint32_t> epochs;
         epochs.reserve(processes.size());
-        for (const Address process : processes) epochs.push_back(host_.board.entry(process).epoch);
+        for (const Address process : processes) epochs.push_back(host_.host_status.entry(process).epoch);
         return epochs;
     }
 

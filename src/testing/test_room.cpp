@@ -13,7 +13,7 @@ public:
         for (const auto& [name, setting] : game.settings) mode.settings.try_emplace(name, setting.initial);
         const Config config{.modes = {{mode.name, mode}}};
         catalog.games[mode.game] = std::move(game);
-        maps = MapShelf::load(config, catalog);
+        maps = MapCache::load(config, catalog);
         runtime.on_send = [this](Record record) { take(record); };
         RoomState state{.key = {RoomId{1}, 1},
                         .mode = mode,
@@ -50,7 +50,7 @@ public:
     }
 
     Catalog catalog;
-    MapShelf maps;
+    MapCache maps;
     StillRuntime runtime;
     RoomContext context{runtime, maps};
     std::unique_ptr<LiveRoom> room;

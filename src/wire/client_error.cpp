@@ -45,6 +45,8 @@ std::string_view usual_text(wire::ErrorCode code) {
         case already_in_party: return "leave the present party first";
         case not_party_leader: return "only the party's leader may do that";
         case unknown_game: return "there is no such game, or it has no lobby";
+        case unknown_request: return "this server does not know that request";
+        case fee_changed: return "the mode's fee is not the one that was stated; ask for the modes again";
     }
     return {};
 }

@@ -15,7 +15,7 @@ constexpr ConnectionId make_connection_id(unsigned agent, unsigned slot, unsigne
                         (counter & counter_mask)};
 }
 
-constexpr unsigned agent_of(ConnectionId id) { return raw(id) >> (slot_bits + counter_bits); }
+constexpr unsigned gate_of(ConnectionId id) { return raw(id) >> (slot_bits + counter_bits); }
 constexpr unsigned slot_of(ConnectionId id) { return raw(id) >> counter_bits & (slots_per_gate - 1); }
 
 }  // namespace ringside

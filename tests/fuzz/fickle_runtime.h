@@ -12,17 +12,17 @@ public:
     [[nodiscard]] WallTime wall_time() const override { return still.wall_time(); }
     std::uint64_t random() override { return drawn_ += 2; }
 
-    bool try_send(Address to, RecordKind kind, RecordParts parts, Duration patience) override {
-        return !is_full && still.try_send(to, kind, parts, patience);
+    bool try_send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) override {
+        return !is_full && still.try_send(to, kind, parts, max_delay);
     }
-    void send(Address to, RecordKind kind, RecordParts parts, Duration patience) override {
-        still.send(to, kind, parts, patience);
+    void send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) override {
+        still.send(to, kind, parts, max_delay);
     }
     [[nodiscard]] std::size_t backlog(Address /*to*/) const override { return is_full ? 2 << 20 : 0; }
 
     [[nodiscard]] bool has_ever_run(Address peer) const override { return peer.index < 2; }
     [[nodiscard]] bool is_gone(Address /*peer*/) const override { return are_peers_gone; }
-    [[nodiscard]] std::uint64_t boot() const override { return still.boot(); }
+    [[nodiscard]] std::uint64_t host_id() const override { return still.host_id(); }
     [[nodiscard]] unsigned logics() const override { return still.logics(); }
     [[nodiscard]] TimePoint drain_deadline() const override { return still.drain_deadline(); }
     Gauges& gauges() override { return still.gauges(); }

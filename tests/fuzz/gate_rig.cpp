@@ -122,10 +122,10 @@ void GateRig::set_reading(ConnectionId id, bool /*reading*/) {
     expect(open_.contains(id), "the gate pauses only open connections");
 }
 
-void GateRig::close(ConnectionId id, Bytes last_words) {
+void GateRig::close(ConnectionId id, Bytes final_frame) {
     expect(open_.erase(id) == 1, "the gate closes a connection once");
     closing_.insert(id);
-    check_frame(last_words);
+    check_frame(final_frame);
 }
 
 void GateRig::send(std::vector<std::string> command, Done done) {

@@ -52,7 +52,7 @@ public:
 private:
     bool write(ConnectionId id, Bytes bytes) override;
     void set_reading(ConnectionId id, bool reading) override;
-    void close(ConnectionId id, Bytes last_words) override;
+    void close(ConnectionId id, Bytes final_frame) override;
     void send(std::vector<std::string> command, Done done) override;
     [[nodiscard]] bool available() const override { return is_redis_up; }
 

@@ -25,7 +25,7 @@ RoomScene make_scene() {
         scene.config.modes[kind] = mode;
     }
     scene.config.timeouts.enter = scene.config.timeouts.reconnect = 2s;
-    scene.maps = MapShelf::load(scene.config, scene.catalog);
+    scene.maps = MapCache::load(scene.config, scene.catalog);
     return scene;
 }
 

@@ -11,7 +11,7 @@ struct RoomScene {
 
     Catalog catalog;
     Config config;
-    MapShelf maps;
+    MapCache maps;
     RoomKey key{RoomId{1}, 1};
 };
 

@@ -94,7 +94,7 @@ private:
             case 3:
                 return tell(server, RouteOpenedT{.connection = id,
                                                  .room = room(),
-                                                 .patience_ms = choose_.below(40),
+                                                 .max_delay_ms = choose_.below(40),
                                                  .request = request});
             case 4: return tell(server, EnterRefusedT{.connection = id, .request = request});
             case 5: return tell(server, RouteClosedT{.connection = id, .room = room()});

@@ -18,7 +18,7 @@ TEST(ConnectionTable, AReplyToAClosedConnectionDoesNotReachTheSlotsNextOwner) {
     const Connection* next = table.open(start + 1s);
     ASSERT_NE(next, nullptr);
     EXPECT_EQ(slot_of(next->id), slot_of(stale));
-    EXPECT_EQ(agent_of(next->id), 5);
+    EXPECT_EQ(gate_of(next->id), 5);
     EXPECT_EQ(table.find(stale), nullptr);
     EXPECT_EQ(table.find(next->id), next);
 }

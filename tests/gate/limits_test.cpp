@@ -43,8 +43,8 @@ TEST(Limits, WhileEveryRoomProcessIsOverloadedLoginsAreRefusedAndResumesPass) {
     const wire::LoggedInT ann = RawClient{host}.log_in("ann");
     // Frozen, it cannot correct what the board says of it.
     host.freeze(Address::room(0));
-    const Board board = Board::open(RunDirectory::find(host.directory()));
-    ProcessEntry& room = board.entry(Address::room(0));
+    const HostStatus host_status = HostStatus::open(RunDirectory::find(host.directory()));
+    ProcessEntry& room = host_status.entry(Address::room(0));
     RawClient newcomer{host};
     newcomer.greet();
     RawClient again{host};
@@ -212,7 +212,7 @@ protected:
         return true;
     }
     void set_reading(ConnectionId /*connection*/, bool /*reading*/) override {}
-    void close(ConnectionId /*connection*/, Bytes /*last_words*/) override {}
+    void close(ConnectionId /*connection*/, Bytes /*final_frame*/) override {}
     void send(std::vector<std::string> /*command*/, Done done) override { asked.push_back(std::move(done)); }
     [[nodiscard]] bool available() const override { return true; }
 

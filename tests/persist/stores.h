@@ -23,7 +23,7 @@ inline Escrow escrow_number(std::uint64_t number, Coins fee = 10) {
     return {.id = {0xfedc'ba98'7654'3210, number},
             .mode = "free",
             .fee = fee,
-            .boot = 0xffff'ffff'ffff'fff5,
+            .host = 0xffff'ffff'ffff'fff5,
             .opened_at = wall_now(),
             .due = wall_now() + 1h};
 }

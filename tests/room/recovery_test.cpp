@@ -101,7 +101,7 @@ TEST(RoomCrash, KillsFromOutsideThatLandInOneRecoveryAreNotBlamedOnTheGame) {
     TestHost host{scoring_host("modes.odd = {game = 'faulty', fee = 10}")};
     TestPlayer ann{host, "ann"};
     ann.play("odd");
-    const Board board = Board::open(RunDirectory::find(host.directory()));
+    const HostStatus host_status = HostStatus::open(RunDirectory::find(host.directory()));
     constexpr int kills = 5;
     host.allow_restarts(kills);
     say(ann, "doze");
@@ -109,7 +109,7 @@ TEST(RoomCrash, KillsFromOutsideThatLandInOneRecoveryAreNotBlamedOnTheGame) {
     for (int kill = 0; kill < kills; ++kill) {
         ASSERT_TRUE(eventually([&] { return host.log().find("the game dozes", read) != std::string::npos; }));
         read = host.log().size();
-        ::kill(board.entry(Address::room(0)).pid, SIGKILL);
+        ::kill(host_status.entry(Address::room(0)).pid, SIGKILL);
         // On a slow machine the game may have woken up before the kill, so it gets another reason to doze.
         say(ann, "doze");
     }

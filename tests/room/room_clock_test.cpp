@@ -21,7 +21,7 @@ TEST(RoomClock, SixHundredTicksTakeAMinuteHoweverLateEachRuns) {
     catalog.games["counter"].create = [&] { return std::make_unique<TickCounter>(ticks); };
     const Config config{.timeouts = {.enter = 1h}, .modes = {{"mode", {.name = "mode", .game = "counter"}}}};
     StillRuntime runtime;
-    const MapShelf maps;
+    const MapCache maps;
     HeapRoomMemory memory;
     RoomServer server{runtime, config, catalog, maps, memory};
     ControlEncoder encoder;

@@ -46,16 +46,16 @@ public:
     /// With no timer, so a lost wake-up is for ever.
     void sleep() {
         if (!fabric_.prepare_to_sleep(never)) return;
-        wait_for_bell(-1);
+        wait_for_waker(-1);
         fabric_.note_awake();
     }
 
-    bool was_woken() { return wait_for_bell(0); }
+    bool was_woken() { return wait_for_waker(0); }
 
     /// Takes what has come, and tells peers that it sleeps. The caller goes on.
     void pretend_to_sleep(TimePoint until) {
         listen();
-        fabric_.bell().silence();
+        fabric_.waker().silence();
         ASSERT_TRUE(fabric_.prepare_to_sleep(until));
     }
 
@@ -65,10 +65,10 @@ public:
     [[nodiscard]] TimePoint next_deadline() const override { return never; }
 
 private:
-    bool wait_for_bell(int timeout_ms) {
-        pollfd bell{.fd = fabric_.bell().fd(), .events = POLLIN};
-        const bool rang = ::poll(&bell, 1, timeout_ms) == 1;
-        fabric_.bell().silence();
+    bool wait_for_waker(int timeout_ms) {
+        pollfd waker{.fd = fabric_.waker().fd(), .events = POLLIN};
+        const bool rang = ::poll(&waker, 1, timeout_ms) == 1;
+        fabric_.waker().silence();
         return rang;
     }
 
@@ -222,21 +222,21 @@ TEST_F(FabricOfAHost, EpochRisesAtEveryStartOfThatProcessAlone) {
         Forked process{[&] { const Peer peer{run, gate}; }};
         const int pid = process.pid();
         ASSERT_EQ(process.wait(), 0);
-        EXPECT_EQ(bystander.fabric().board().entry(gate).epoch, start);
-        EXPECT_EQ(bystander.fabric().board().entry(gate).pid, pid);
+        EXPECT_EQ(bystander.fabric().host_status().entry(gate).epoch, start);
+        EXPECT_EQ(bystander.fabric().host_status().entry(gate).pid, pid);
     }
     EXPECT_EQ(bystander.fabric().entry().epoch, 1U);
 }
 
 TEST_F(FabricOfAHost, SecondHolderOfARoleIsRefusedUntilTheFirstIsDead) {
-    const Board board = Board::open_or_create(run, 1);
+    const HostStatus host_status = HostStatus::open_or_create(run, 1);
     Forked holder{[&] {
         for (Peer peer{run, room};;) peer.sleep();
     }};
-    ASSERT_TRUE(test::eventually([&] { return board.entry(room).epoch == 1; }));
+    ASSERT_TRUE(test::eventually([&] { return host_status.entry(room).epoch == 1; }));
 
     EXPECT_THAT([&] { Peer(run, room); }, ThrowsMessage<Failure>(HasSubstr("room-0 is already running")));
-    EXPECT_EQ(board.entry(room).epoch, 1U);
+    EXPECT_EQ(host_status.entry(room).epoch, 1U);
     ASSERT_TRUE(holder.kill());
     EXPECT_EQ(Peer(run, room).fabric().entry().epoch, 2U);
 }
@@ -253,7 +253,7 @@ TEST_F(FabricOfAHost, NoRecordReachesAPlayersFormerShardAfterResharding) {
         old_room.say(logic, "a result");
         old_logic.say(room, "a request");
     }
-    reshard(run, Board::open(run), 2);
+    reshard(run, HostStatus::open(run), 2);
     Peer new_logic{run, logic, 2};
     EXPECT_THAT(new_logic.listen(), ElementsAre());
     EXPECT_THAT(Peer(run, room, 2).listen(), testing::Contains("a request"));

@@ -14,7 +14,7 @@ namespace ringside {
 
 struct SharedMemory {
     SegmentHeader segment;
-    Board::Layout board;
+    HostStatus::Layout host_status;
     Gauge gauge;
     RingPositions ring;
     RecordHeader record;

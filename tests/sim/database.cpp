@@ -122,10 +122,10 @@ void DelayedRedis::note_renewal() {
         const Duration excused = database_.outage.until - std::max(at, database_.outage.from) - lease / 2;
         const bool is_overdue = now - at - std::max(excused, Duration{}) >= lease - 1ms;
         if (is_overdue)
-            world_.note(Fault::lapsed_lease, std::to_string(other), Place::of(HostBoard::number_of(other)),
-                        {at, now});
+            world_.note(Fault::lapsed_lease, std::to_string(other),
+                        Place::of(StatusOfAHost::number_of(other)), {at, now});
     }
-    database_.renewals[node_.boot()] = now;
+    database_.renewals[node_.host_id()] = now;
 }
 
 void DelayedRedis::flush() {

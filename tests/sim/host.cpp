@@ -15,7 +15,7 @@ Host::Host(Setting& setting, unsigned number)
       scenario_(setting.scenario),
       database_(setting.database),
       config_(std::make_shared<Config>(scenario_.config)),
-      board_{.boot = HostBoard::first_boot(number)} {
+      board_{.boot = StatusOfAHost::first_boot(number)} {
     if (scenario_.hosts > 1) {
         config_->host = {
             .name = fmt::format("host-{}", number), .address = std::to_string(number), .port = 1};
@@ -52,7 +52,7 @@ void Host::start(Address address, Process& process) {
     const Config& config = *process.config;
     if (address.role != Role::gate) process.life = &setting_.tickets.on_process_started(config_);
     const auto link = [&] { return std::make_unique<DelayedRedis>(setting_, partition_, node); };
-    const bool is_envoy = address.role == Role::match && config.is_in_world();
+    const bool is_envoy = address.role == Role::match && config.is_in_cluster();
     if (address.role == Role::gate || address.role == Role::logic || is_envoy) process.redis = link();
     if (address.role == Role::gate) {
         auto gate =
@@ -64,8 +64,8 @@ void Host::start(Address address, Process& process) {
     } else if (is_envoy) {
         process.inbox = link();
         for (auto& [key, inbox] : database_.inboxes) inbox.may_have_letters = true;
-        process.service = std::make_unique<Envoy>(
-            node, config, catalog_, Envoy::Links{*process.redis, *process.inbox, [] { return "0"; }});
+        process.service = std::make_unique<HostRouter>(
+            node, config, catalog_, HostRouter::Links{*process.redis, *process.inbox, [] { return "0"; }});
     } else if (address.role == Role::match) {
         process.service = std::make_unique<Match>(node, config, catalog_);
     } else {

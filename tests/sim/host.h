@@ -52,7 +52,7 @@ private:
     void start_after(Duration delay, Address address, Process& process);
     void on_crash(Address address, Process& process);
 
-    [[nodiscard]] Place place() const { return Place::of(HostBoard::number_of(board_.boot)); }
+    [[nodiscard]] Place place() const { return Place::of(StatusOfAHost::number_of(board_.boot)); }
 
     Setting& setting_;
     World& world_;
@@ -61,10 +61,10 @@ private:
     /// For the processes that start from now on.
     std::shared_ptr<Config> config_;
     TimePoint reloaded_at_;
-    HostBoard board_;
+    StatusOfAHost board_;
     Database::Outage partition_;
     Catalog catalog_;
-    MapShelf maps_;
+    MapCache maps_;
     /// No simulated lobby crashes, so the shards share one.
     LobbyBlame lobby_blame_{};
     std::map<Address, HeapRoomMemory> room_memory_;

@@ -74,13 +74,13 @@ void GateNetwork::set_reading(ConnectionId connection, bool reading) {
     if (reading) node_.post([this, socket] { read(*socket); });
 }
 
-void GateNetwork::close(ConnectionId connection, Bytes last_words) {
-    shut(sockets_.at(connection), last_words);
+void GateNetwork::close(ConnectionId connection, Bytes final_frame) {
+    shut(sockets_.at(connection), final_frame);
 }
 
-void GateNetwork::shut(const SocketPtr& socket, Bytes last_words) {
+void GateNetwork::shut(const SocketPtr& socket, Bytes final_frame) {
     if (std::exchange(socket->is_closed_by_gate, true)) return;
-    append(socket->gathered, last_words);
+    append(socket->gathered, final_frame);
     send_gathered(socket);
     tell_closed(socket);
     if (socket->id == ConnectionId::none) return;

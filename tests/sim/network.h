@@ -55,7 +55,7 @@ public:
     // The gate's end.
     bool write(ConnectionId connection, Bytes bytes) override;
     void set_reading(ConnectionId connection, bool reading) override;
-    void close(ConnectionId connection, Bytes last_words) override;
+    void close(ConnectionId connection, Bytes final_frame) override;
 
 private:
     void to_gate(Socket& socket, World::Step arrival);
@@ -66,7 +66,7 @@ private:
     void read(Socket& socket);
     void send_gathered(const SocketPtr& socket);
     void tell_closed(const SocketPtr& socket);
-    void shut(const SocketPtr& socket, Bytes last_words);
+    void shut(const SocketPtr& socket, Bytes final_frame);
 
     World& world_;
     const Latency& latency_;

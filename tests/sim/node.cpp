@@ -36,14 +36,14 @@ void Node::post(World::Step completion) {
     wake_by(now());
 }
 
-bool Node::try_send(Address to, RecordKind kind, RecordParts parts, Duration patience) {
+bool Node::try_send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) {
     has_worked_ = true;
-    return links_.at(to).outbox.try_send(kind, parts, now() + patience);
+    return links_.at(to).outbox.try_send(kind, parts, now() + max_delay);
 }
 
-void Node::send(Address to, RecordKind kind, RecordParts parts, Duration patience) {
+void Node::send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) {
     has_worked_ = true;
-    links_.at(to).outbox.send(kind, parts, now() + patience);
+    links_.at(to).outbox.send(kind, parts, now() + max_delay);
 }
 
 std::size_t Node::backlog(Address to) const {

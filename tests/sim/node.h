@@ -42,7 +42,7 @@ enum class CrashPoint : std::uint8_t {
 inline constexpr unsigned crash_points = raw(CrashPoint::after_publishing) + 1;
 
 /// What the processes of a host share besides rings.
-struct HostBoard {
+struct StatusOfAHost {
     static HostId first_boot(unsigned number) { return 1 + (HostId{100} * number); }
     static unsigned number_of(HostId boot) { return static_cast<unsigned>(boot / 100); }
 
@@ -67,7 +67,7 @@ public:
         World::Step on_crash;
     };
 
-    Node(World& world, const Scenario& scenario, HostBoard& board, Address self)
+    Node(World& world, const Scenario& scenario, StatusOfAHost& board, Address self)
         : world_(world), scenario_(scenario), board_(board), self_(self) {}
     Node(const Node&) = delete;
     Node& operator=(const Node&) = delete;
@@ -99,8 +99,8 @@ public:
     void correct_wall_time(WallTime time) override { board_.clock_offset += time - wall_time(); }
     std::uint64_t random() override { return world_.dice().bits(); }
 
-    bool try_send(Address to, RecordKind kind, RecordParts parts, Duration patience) override;
-    void send(Address to, RecordKind kind, RecordParts parts, Duration patience) override;
+    bool try_send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) override;
+    void send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) override;
     [[nodiscard]] std::size_t backlog(Address to) const override;
 
     [[nodiscard]] bool has_ever_run(Address peer) const override {
@@ -109,16 +109,16 @@ public:
     /// Every process is started again within `watchdog_s`.
     [[nodiscard]] bool is_gone(Address /*peer*/) const override { return false; }
 
-    [[nodiscard]] std::uint64_t boot() const override { return board_.boot; }
+    [[nodiscard]] std::uint64_t host_id() const override { return board_.boot; }
     [[nodiscard]] unsigned logics() const override { return scenario_.config.processes.logics; }
     [[nodiscard]] TimePoint drain_deadline() const override { return board_.drain_deadline; }
     Gauges& gauges() override { return gauges_; }
 
-    [[nodiscard]] unsigned host() const { return HostBoard::number_of(boot()); }
+    [[nodiscard]] unsigned host() const { return StatusOfAHost::number_of(host_id()); }
     [[nodiscard]] Place place() const { return Place::of(host(), self_); }
     /// For traces. In a world, the boot id follows.
     [[nodiscard]] std::string name() const {
-        return scenario_.hosts > 1 ? fmt::format("{}@{}", self_.name(), boot()) : self_.name();
+        return scenario_.hosts > 1 ? fmt::format("{}@{}", self_.name(), host_id()) : self_.name();
     }
 
     /// It runs, no fault awaits it, and nothing waits in a ring to it or in a backlog from it.
@@ -149,7 +149,7 @@ private:
 
     World& world_;
     const Scenario& scenario_;
-    HostBoard& board_;
+    StatusOfAHost& board_;
     Address self_;
     /// Null between processes.
     Service* service_ = nullptr;

@@ -50,7 +50,7 @@ void TicketLog::on_command(unsigned host, const std::vector<std::string>& comman
         charged.previous_at = std::exchange(player.last_charge_at, now);
     } else if (is("bind")) {
         Ticket& bound = ticket(argument(0));
-        bound.room_hosts.set(argument(5) == "0" ? host : HostBoard::number_of(std::stoull(argument(5))));
+        bound.room_hosts.set(argument(5) == "0" ? host : StatusOfAHost::number_of(std::stoull(argument(5))));
         bound.bound_at = std::min(bound.bound_at, now);
         bound.room_opened_at =
             std::min(bound.room_opened_at, rooms_.try_emplace(argument(2), now).first->second);

@@ -81,8 +81,8 @@ TEST(Drain, LetsAMatchEndHoweverShortTheTimeForAStopIs) {
 
 TEST(Drain, OfARoomProcessOutlastsTheLongestMatchUnlessGivenSeconds) {
     const TestHost host{scoring_host()};
-    const Board board = Board::open(RunDirectory::find(host.directory()));
-    const std::atomic<TimePoint>& deadline = board.entry(Address::room(0)).drain_deadline;
+    const HostStatus host_status = HostStatus::open(RunDirectory::find(host.directory()));
+    const std::atomic<TimePoint>& deadline = host_status.entry(Address::room(0)).drain_deadline;
     steer(host, {"room-process", "drain", "0"});
     EXPECT_GT(deadline.load(), Clock::now() + 30 * 24h);
     steer(host, {"room-process", "drain", "0", "--seconds", "60"});

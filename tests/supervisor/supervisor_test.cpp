@@ -11,9 +11,9 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-constexpr Address redis = Address::of(Role::redis, 0);
+constexpr Address private_redis = Address::of(Role::redis, 0);
 constexpr std::array one_of_each{Address::gate(0), Address::logic(0), Address::match(), Address::room(0),
-                                 redis};
+                                 private_redis};
 
 std::vector<std::string> names_in(const Json& status) {
     std::vector<std::string> names;
@@ -99,8 +99,8 @@ TEST(Supervisor, AFrozenProcessIsReplaced) {
 TEST(Supervisor, AFrozenRedisIsReplaced) {
     TestHost host{{.config = "timeouts.watchdog_s = 3"}};
     host.redis({"SET", "kept", "yes"});
-    host.freeze_until_replaced(redis);
-    EXPECT_GT(host.pid(redis), 0);
+    host.freeze_until_replaced(private_redis);
+    EXPECT_GT(host.pid(private_redis), 0);
     EXPECT_EQ(host.redis({"GET", "kept"}), "yes");
 }
 

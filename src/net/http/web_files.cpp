@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace ringside {
 namespace {
@@ -32,20 +33,6 @@ std::string_view content_type_of(const std::filesystem::path& file) {
     };
     const auto found = types.find(file.extension());
     return found != types.end() ? found->second : "application/octet-stream";
-}
-
-std::string percent_decoded(std::string_view text) {
-    std::string decoded;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        auto byte = static_cast<std::uint8_t>(text[at]);
-        if (byte == '%' && at + 2 < text.size()) {
-            const char* digits = &text[at + 1];
-            if (std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) return {};
-            at += 2;
-        }
-        decoded += static_cast<char>(byte);
-    }
-    return decoded;
 }
 
 }  // namespace
@@ -81,7 +68,7 @@ void WebFiles::read_all(const std::filesystem::path& folder) {
 }
 
 const WebFiles::File* WebFiles::find(std::string_view target) const {
-    std::string path = percent_decoded(target.substr(0, target.find('?')));
+    std::string path = percent_decoded(target.substr(0, target.find('?'))).value_or("");
     if (path.ends_with('/')) path += "index.html";
     const auto found = files_.find(path);
     return found != files_.end() ? &found->second : nullptr;

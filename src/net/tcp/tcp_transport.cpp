@@ -99,10 +99,10 @@ bool TcpTransport::write(ConnectionId connection, Bytes bytes) {
     return true;
 }
 
-void TcpTransport::close(ConnectionId connection, Bytes last_words) {
+void TcpTransport::close(ConnectionId connection, Bytes final_frame) {
     Socket& socket = socket_of(connection);
     if (socket.state != State::open) return;
-    queue(socket, last_words);
+    queue(socket, final_frame);
     if (socket.web) socket.web->close();
     socket.state = State::lingering;
     lingering_.push_back({.id = connection, .until = loop_.now() + linger, .began = loop_.now()});

@@ -39,7 +39,7 @@ public:
 
     bool write(ConnectionId connection, Bytes bytes) override;
     void set_reading(ConnectionId connection, bool reading) override;
-    void close(ConnectionId connection, Bytes last_words) override;
+    void close(ConnectionId connection, Bytes final_frame) override;
 
 private:
     enum class State : std::uint8_t {

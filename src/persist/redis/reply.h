@@ -2,10 +2,11 @@
 
 #include <hiredis/hiredis.h>
 
-#include <charconv>
 #include <optional>
 #include <span>
 #include <string_view>
+
+#include "base/text.h"
 
 namespace ringside {
 
@@ -22,13 +23,11 @@ inline std::span<const redisReply* const> elements_of(const redisReply& reply) {
 /// False for a lost reply, and for an error, which is logged as the reason why `what` failed.
 bool succeeded(const redisReply* reply, std::string_view what);
 
-/// Empty unless all of `text` is one number that fits.
-template <class Number>
-std::optional<Number> parse_number(std::string_view text, int base = 10) {
-    Number number{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);
-    if (error != std::errc{} || end != text.end()) return std::nullopt;
-    return number;
+/// Calls `visit` with each name and value of an array in which they alternate, as in the reply to HGETALL.
+template <class Visit>
+void for_each_field(const redisReply& reply, Visit visit) {
+    for (auto rest = elements_of(reply); rest.size() >= 2; rest = rest.subspan(2))
+        visit(text_of(*rest[0]), text_of(*rest[1]));
 }
 
 /// Reads fields that single spaces separate. A field may be empty.

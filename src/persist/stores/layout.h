@@ -25,9 +25,9 @@ inline constexpr const char* kept_changes_key = "rs:kept-changes";
 inline constexpr const char* signing_key = "rs:signing-key";
 inline constexpr const char* leaderboard_key = "rs:leaderboard";
 inline constexpr const char* lone_host_key = "rs:lone-host";
-inline constexpr const char* world_key = "rs:{world}:state";
+inline constexpr const char* cluster_key = "rs:{world}:state";
 inline constexpr const char* hosts_key = "rs:{world}:hosts";
-inline constexpr const char* figures_key = "rs:{world}:figures";
+inline constexpr const char* metrics_key = "rs:{world}:figures";
 
 /// The values in `players_key`. They let the audit tell a lost wallet from a sign-up that was cut short.
 inline constexpr const char* id_is_taken = "0";
@@ -58,7 +58,7 @@ struct Credential {
 };
 
 Credential device_credential(std::string_view device);
-/// Letter case does not matter in ASCII.
+/// HostBatch case does not matter in ASCII.
 Credential name_credential(std::string name);
 Credential jwt_credential(std::string_view issuer, std::string_view subject);
 

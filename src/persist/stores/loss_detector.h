@@ -15,7 +15,7 @@ class LossDetector {
 public:
     LossDetector(const Runtime& runtime, RedisLink& link, std::function<void()> on_loss)
         : link_(link),
-          key_(layout::pulse_key(runtime.boot(), runtime.self().index)),
+          key_(layout::pulse_key(runtime.host_id(), runtime.self().index)),
           on_loss_(std::move(on_loss)) {}
 
     /// Call it only while there are copies that could go stale, so that an idle host writes nothing.

@@ -128,7 +128,7 @@ std::vector<IndexedEscrow> read_index_page(const redisReply& reply) {
 PlayerStore::PlayerStore(RedisLink& link, const Fence& fence)
     : link_(link),
       revision_(to_string(fence.revision)),
-      holder_(fence.holder ? fmt::format("{} {}", fence.holder->host, fence.holder->tenure) : "") {}
+      owner_(fence.owner ? fmt::format("{} {}", fence.owner->host, fence.owner->epoch) : "") {}
 
 void PlayerStore::load(PlayerId player, Done done) {
     link_.send(call("load", player), answer(std::move(done)));
@@ -172,8 +172,8 @@ void PlayerStore::charge(PlayerId player, RequestKey request, const Escrow& escr
         replies->is_indexed = is_done.has_value();
         count_reply();
     });
-    link_.send(call("charge", player, revision_, holder_, spell(escrow.id), to_string(request.session),
-                    to_string(request.id), to_string(escrow.fee), escrow.mode, to_string(escrow.boot),
+    link_.send(call("charge", player, revision_, owner_, spell(escrow.id), to_string(request.session),
+                    to_string(request.id), to_string(escrow.fee), escrow.mode, to_string(escrow.host),
                     spell(escrow.opened_at), spell(escrow.due), escrow.code, to_string(escrow.home)),
                [replies, count_reply](const redisReply* reply) {
                    replies->step = read_step(reply);
@@ -186,7 +186,7 @@ void PlayerStore::bind(const Claim& claim, const Binding& binding, Done done) {
 }
 
 void PlayerStore::hand_over(const Claim& claim, const Binding& binding, HostId host, Done done) {
-    link_.send(call("bind", claim.player(), revision_, holder_, spell(claim.escrow()),
+    link_.send(call("bind", claim.player(), revision_, owner_, spell(claim.escrow()),
                     to_string(claim.attempt()), to_string(raw(binding.room.id())),
                     to_string(binding.room.sign()), to_string(binding.server), to_string(host)),
                answer(std::move(done)));
@@ -194,19 +194,19 @@ void PlayerStore::hand_over(const Claim& claim, const Binding& binding, HostId h
 
 void PlayerStore::unbind(const Claim& claim, Done done) {
     link_.send(
-        call("unbind", claim.player(), revision_, holder_, spell(claim.escrow()), to_string(claim.attempt())),
+        call("unbind", claim.player(), revision_, owner_, spell(claim.escrow()), to_string(claim.attempt())),
         answer(std::move(done)));
 }
 
 void PlayerStore::renew(PlayerId player, EscrowId escrow, WallTime due, Done done) {
-    link_.send(call("renew", player, revision_, holder_, spell(escrow), spell(due)), answer(std::move(done)));
+    link_.send(call("renew", player, revision_, owner_, spell(escrow), spell(due)), answer(std::move(done)));
 }
 
 void PlayerStore::end(const Ending& ending, Done done) {
     const Claim& claim = ending.claim;
     const Outcome& outcome = ending.outcome;
     link_.send(
-        call("end", claim.player(), revision_, holder_, spell(claim.escrow()), to_string(claim.attempt()),
+        call("end", claim.player(), revision_, owner_, spell(claim.escrow()), to_string(claim.attempt()),
              to_string(raw(outcome.room)), spell_ending(outcome.refund), to_string(outcome.reward),
              to_string(outcome.rating_change), spell(ending.at), to_string(ending.request.session),
              to_string(ending.request.id), ending.unannounced ? "1" : "", to_string(max_coins),
@@ -240,28 +240,28 @@ void PlayerStore::load_data(PlayerId player, const std::string& game, DataLoaded
 }
 
 void PlayerStore::store_data(PlayerId player, const GameData& data, Done done) {
-    link_.send(call("store_data", player, revision_, holder_, spell_edits(data), data.game,
+    link_.send(call("store_data", player, revision_, owner_, spell_edits(data), data.game,
                     text_of(data.saved), text_of(data.kept)),
                answer(std::move(done)));
 }
 
 void PlayerStore::trade(PlayerId player, const LastCall& made, Coins change, const GameData& data,
                         WallTime at, Done done) {
-    link_.send(call("trade", player, revision_, holder_, to_string(made.request.session),
+    link_.send(call("trade", player, revision_, owner_, to_string(made.request.session),
                     to_string(made.request.id), to_string(change), spell(at), to_string(max_coins),
                     spell_edits(data), data.game, text_of(data.saved), tagged(made.answer_type, made.answer)),
                answer(std::move(done)));
 }
 
 void PlayerStore::note_refusal(PlayerId player, const RefusedRequest& refused, Done done) {
-    link_.send(call("note_refusal", player, revision_, holder_, to_string(refused.request.session),
+    link_.send(call("note_refusal", player, revision_, owner_, to_string(refused.request.session),
                     to_string(refused.request.id), to_string(raw(refused.code))),
                answer(std::move(done)));
 }
 
 void PlayerStore::set_name(PlayerId player, std::string_view name, Done done) {
     link_.send(
-        call("set_name", player, revision_, holder_, fmt::format("{:02x}", fmt::join(bytes_of(name), ""))),
+        call("set_name", player, revision_, owner_, fmt::format("{:02x}", fmt::join(bytes_of(name), ""))),
         answer(std::move(done)));
 }
 
@@ -274,7 +274,7 @@ void PlayerStore::mark_outcome_seen(PlayerId player, std::uint32_t ticket, Done 
 }
 
 void PlayerStore::point_to_party(PlayerId player, const std::string& code, Done done) {
-    link_.send(call("point_to_party", player, revision_, holder_, code), answer(std::move(done)));
+    link_.send(call("point_to_party", player, revision_, owner_, code), answer(std::move(done)));
 }
 
 void PlayerStore::open_escrows(std::optional<IndexedEscrow> after,

@@ -40,7 +40,7 @@ struct Step {
 struct Fence {
     std::uint64_t revision = 0;
     /// In a world, steps take effect only while the holder stays the same.
-    std::optional<Holder> holder;
+    std::optional<Owner> owner;
 };
 
 struct IndexedEscrow {
@@ -141,7 +141,7 @@ public:
 private:
     RedisLink& link_;
     std::string revision_;
-    std::string holder_;
+    std::string owner_;
 };
 
 }  // namespace ringside

@@ -42,7 +42,7 @@ public:
             .party = std::string{text("party")},
             .name = name(),
             .refused = refused(),
-            .holder = holder(),
+            .owner = owner(),
             .escrow = escrow(),
             .outcome = outcome(),
             .outcome_seen = !text("seen").empty(),
@@ -91,10 +91,10 @@ private:
                 .code = code <= wire::ErrorCode::MAX ? code : wire::ErrorCode::internal};
     }
 
-    Holder holder() {
+    Owner owner() {
         return {.host = or_zero<HostId>("host"),
-                .former = or_zero<HostId>("former"),
-                .tenure = or_zero<std::uint32_t>("tenure"),
+                .previous = or_zero<HostId>("former"),
+                .epoch = or_zero<std::uint32_t>("tenure"),
                 .session = {or_zero<std::uint32_t>("held_session"), or_zero<std::uint32_t>("held_resume")}};
     }
 
@@ -111,7 +111,7 @@ private:
         return Escrow{.id = id.value_or(EscrowId{}),
                       .mode = std::string{text("mode")},
                       .fee = required<Coins>("fee", 0, max_coins),
-                      .boot = required<std::uint64_t>("boot"),
+                      .host = required<std::uint64_t>("boot"),
                       .attempt = required<std::uint32_t>("attempt"),
                       .binding = binding(),
                       .opened_at = time("opened_at"),

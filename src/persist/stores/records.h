@@ -33,7 +33,7 @@ struct Escrow {
     Coins fee = 0;
     /// The shared memory under which it was opened. Under any other, its ticket and seat are gone. In a world
     /// it follows the player, and is 0 until the host of a new seat has received it.
-    std::uint64_t boot = 0;
+    HostId host = 0;
     /// Starts at 0 and rises with each `unbind`.
     std::uint32_t attempt = 0;
     std::optional<Binding> binding;
@@ -47,12 +47,12 @@ struct Escrow {
 };
 
 /// In a world, the one host that may change the player.
-struct Holder {
+struct Owner {
     HostId host = 0;
     /// It may still have a connection of the player's.
-    HostId former = 0;
+    HostId previous = 0;
     /// Rises whenever `host` changes. Each write names it.
-    std::uint32_t tenure = 0;
+    std::uint32_t epoch = 0;
     /// The newest connection, to any host.
     SessionKey session;
 };
@@ -130,7 +130,7 @@ struct PlayerRecord {
     std::string name;
     /// The highest, if any.
     RefusedRequest refused;
-    Holder holder;
+    Owner owner;
     /// A player has at most one open escrow.
     std::optional<Escrow> escrow;
     /// Set when the latest ticket ends, and cleared by the next charge.

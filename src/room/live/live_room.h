@@ -106,7 +106,7 @@ private:
     World& world() override;
     void show(const SeatSet& audience, Message message) override;
     void on_engine_input(Seat seat, Message input);
-    void enter_world(Seat seat);
+    void join_cluster(Seat seat);
     void tick_world();
     void start_move(Seat seat);
     void send_map(Seat seat);

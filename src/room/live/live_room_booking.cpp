@@ -93,10 +93,10 @@ bool LiveRoom::take_saved_data(SeatState& held, const control::SeatRequestT& req
 }
 
 void LiveRoom::offer_token(SeatState& held, const control::SeatRequestT& request) {
-    const bool has_token = held.token_holder == request.connection && held.token_expires > state_.now;
+    const bool has_token = held.token_connection == request.connection && held.token_expires > state_.now;
     if (request.connection == ConnectionId::none || has_token) return;
     held.token = request.token;
-    held.token_holder = request.connection;
+    held.token_connection = request.connection;
     held.token_expires = state_.now + tick_length + state_.enter_timeout;
 }
 
@@ -110,7 +110,7 @@ void LiveRoom::grant_together(std::uint64_t serial) {
         if (held.stage != Stage::bound || held.serial != serial) continue;
         held.stage = Stage::granted;
         held.deadline = deadline_after(state_.enter_timeout);
-        if (held.token_holder != ConnectionId::none) held.token_expires = held.deadline;
+        if (held.token_connection != ConnectionId::none) held.token_expires = held.deadline;
         report_seat(seat);
     }
     if (!game_) start_game();
@@ -141,7 +141,7 @@ void LiveRoom::fill_with_bots() {
         while (team + 1 < state_.mode.teams && shortfall(team) <= 0) ++team;
         state_.seats[seat] = {.stage = Stage::bot,
                               .player = {PlayerId{first_bot_id + state_.bots_made++}, rating, team, true}};
-        enter_world(seat);
+        join_cluster(seat);
         state_.bots.insert(seat);
         join(seat);
     }

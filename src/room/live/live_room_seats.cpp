@@ -51,7 +51,7 @@ void LiveRoom::on(const control::EnterRoomT& enter) {
     });
     if (!seat) {
         return context_.control.send(
-            Address::gate(agent_of(enter.connection)),
+            Address::gate(gate_of(enter.connection)),
             control::EnterRefusedT{.connection = enter.connection, .request = enter.request});
     }
     apply([&] {
@@ -59,7 +59,7 @@ void LiveRoom::on(const control::EnterRoomT& enter) {
         if (state_.connected.contains(*seat)) drop(*seat);
         if (state_.seats[*seat].stage == Stage::free) return on(enter);
         const bool returns = state_.joined.contains(*seat);
-        if (!returns) enter_world(*seat);
+        if (!returns) join_cluster(*seat);
         connect(*seat, enter);
         returns ? call("on_return", &Game::on_return, *seat) : join(*seat);
         if (state_.connected.contains(*seat)) call("on_snapshot", &Game::on_snapshot, *seat);
@@ -73,7 +73,7 @@ void LiveRoom::connect(Seat seat, const control::EnterRoomT& enter) {
     held.connection = enter.connection;
     held.enter_request = enter.request;
     held.token = {};
-    held.token_holder = ConnectionId::none;
+    held.token_connection = ConnectionId::none;
     held.token_expires = {};
     held.deadline = Millis::max();
     state_.played = true;
@@ -94,12 +94,12 @@ void LiveRoom::join(Seat seat) {
 void LiveRoom::open_route(Seat seat) {
     const SeatState& held = state_.seats[seat];
     const Millis patience = std::min(state_.mode.flush, tick_length);
-    context_.control.send(Address::gate(agent_of(held.connection)),
+    context_.control.send(Address::gate(gate_of(held.connection)),
                           control::RouteOpenedT{.connection = held.connection,
                                                 .room = id(),
                                                 .handle = handle_,
                                                 .seat = seat,
-                                                .patience_ms = static_cast<std::uint32_t>(patience.count()),
+                                                .max_delay_ms = static_cast<std::uint32_t>(patience.count()),
                                                 .request = held.enter_request});
 }
 
@@ -143,8 +143,7 @@ void LiveRoom::on(const control::DroppedT& dropped) {
 void LiveRoom::drop_gate(unsigned gate) {
     apply([&] {
         for (const Seat seat : SeatSet{state_.connected}) {
-            if (state_.connected.contains(seat) && agent_of(state_.seats[seat].connection) == gate)
-                drop(seat);
+            if (state_.connected.contains(seat) && gate_of(state_.seats[seat].connection) == gate) drop(seat);
         }
     });
 }
@@ -165,7 +164,7 @@ void LiveRoom::disconnect(Seat seat) {
     output_.end_gap(seat);
     state_.connected.erase(seat);
     const ConnectionId connection = std::exchange(state_.seats[seat].connection, ConnectionId::none);
-    context_.control.send(Address::gate(agent_of(connection)),
+    context_.control.send(Address::gate(gate_of(connection)),
                           control::RouteClosedT{.connection = connection, .room = id()}, tick_length);
 }
 
@@ -216,7 +215,7 @@ void LiveRoom::report_seat(Seat seat, Duration patience) {
                                 .entered = held.connection};
     if (held.token_expires > state_.now) {
         status.token = held.token;
-        status.token_holder = held.token_holder;
+        status.token_connection = held.token_connection;
     }
     context_.control.send(context_.runtime.logic_of(held.player.id), status, patience);
 }

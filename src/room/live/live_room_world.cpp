@@ -39,7 +39,7 @@ void LiveRoom::send_map(Seat seat) {
                                                    : wire::PackedMapT{});
 }
 
-void LiveRoom::enter_world(Seat seat) {
+void LiveRoom::join_cluster(Seat seat) {
     const Player& player = state_.seats[seat].player;
     if (world_) world_->enter(seat, player, call("choose_spawn", &Game::choose_spawn, player));
 }

@@ -11,12 +11,12 @@ namespace ringside {
 
 /// What the rooms of a process share: its ways out, and its maps.
 struct RoomContext {
-    RoomContext(Runtime& process, const MapShelf& shelf)
+    RoomContext(Runtime& process, const MapCache& shelf)
         : runtime(process), maps(shelf), control(process), fan_out(process) {}
 
     /// For a gate that still routes a connection here: the first RouteClosed died with a process.
     void close_route(ConnectionId connection, RoomId room) {
-        control.try_send(Address::gate(agent_of(connection)),
+        control.try_send(Address::gate(gate_of(connection)),
                          control::RouteClosedT{.connection = connection, .room = room});
     }
 
@@ -35,7 +35,7 @@ struct RoomContext {
     }
 
     Runtime& runtime;
-    const MapShelf& maps;
+    const MapCache& maps;
     /// Today's, which a reload may have changed since a room opened. Null outside a host.
     const decltype(Config::modes)* modes = nullptr;
     ControlSender control;

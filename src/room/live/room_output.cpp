@@ -51,7 +51,7 @@ void RoomOutput::deliver(const Run& run, const wire::MessageHeader* headers, con
     const GateSet dropped = context_.fan_out.deliver(frame, state_.key.id());
     if (dropped.none()) return;
     for (const Seat seat : recipients) {
-        if (dropped[agent_of(state_.seats[seat].connection)]) gaps_.insert(seat);
+        if (dropped[gate_of(state_.seats[seat].connection)]) gaps_.insert(seat);
     }
 }
 

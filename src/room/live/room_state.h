@@ -39,7 +39,7 @@ struct SeatState {
     /// In an endless room, when the player has lasted long enough.
     Millis survives_at = Millis::max();
     wire::Token token;
-    ConnectionId token_holder = ConnectionId::none;
+    ConnectionId token_connection = ConnectionId::none;
     Millis token_expires{};
 
     /// Held for a player who has not been told of it.

@@ -159,7 +159,7 @@ private:
 
     const Catalog& catalog_;
     ReplayDepth depth_;
-    MapShelf maps_;
+    MapCache maps_;
     StillRuntime runtime_;
     RoomContext context_{runtime_, maps_};
     RoomContext silent_{runtime_, maps_};

@@ -14,11 +14,11 @@ public:
     [[nodiscard]] WallTime wall_time() const override { return {}; }
     std::uint64_t random() override { return 1; }
 
-    bool try_send(Address to, RecordKind kind, RecordParts parts, Duration patience) override {
-        send(to, kind, parts, patience);
+    bool try_send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) override {
+        send(to, kind, parts, max_delay);
         return true;
     }
-    void send(Address /*to*/, RecordKind kind, RecordParts parts, Duration /*patience*/) override {
+    void send(Address /*to*/, RecordKind kind, RecordParts parts, Duration /*max_delay*/) override {
         record_.clear();
         for (const Bytes part : parts) append(record_, part);
         if (on_send) on_send({kind, record_});
@@ -27,7 +27,7 @@ public:
 
     [[nodiscard]] bool has_ever_run(Address /*peer*/) const override { return true; }
     [[nodiscard]] bool is_gone(Address /*peer*/) const override { return false; }
-    [[nodiscard]] std::uint64_t boot() const override { return 1; }
+    [[nodiscard]] std::uint64_t host_id() const override { return 1; }
     [[nodiscard]] unsigned logics() const override { return 1; }
     [[nodiscard]] TimePoint drain_deadline() const override { return never; }
     Gauges& gauges() override { return gauges_; }

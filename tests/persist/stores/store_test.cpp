@@ -149,8 +149,8 @@ TEST_F(Store, AnEscrowReadsBackAsItWasWritten) {
     EXPECT_EQ(record.ticket, 1);
     EXPECT_EQ(record.last_request, (RequestKey{1, 7}));
     const Escrow stored = must(record.escrow);
-    EXPECT_EQ(std::tie(stored.id, stored.mode, stored.fee, stored.boot, stored.opened_at, stored.due),
-              std::tie(escrow.id, escrow.mode, escrow.fee, escrow.boot, escrow.opened_at, escrow.due));
+    EXPECT_EQ(std::tie(stored.id, stored.mode, stored.fee, stored.host, stored.opened_at, stored.due),
+              std::tie(escrow.id, escrow.mode, escrow.fee, escrow.host, escrow.opened_at, escrow.due));
     EXPECT_EQ(must(stored.binding).room, seat.room);
     EXPECT_EQ(must(stored.binding).server, seat.server);
 }
