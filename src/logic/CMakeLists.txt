@@ -1,2 +1,2 @@
-ringside_library(logic SOURCES .
+ringside_library(logic SOURCES . features hosts
     LINKS ringside_cluster ringside_process)

@@ -6,7 +6,7 @@
 #include "persist/stores/layout.h"
 #include "service/gauges.h"
 
-namespace ringside {
+namespace ringside::logic {
 
 /// The players whose records cannot be read. Each login, result and sweep tries such a record again, so this
 /// list makes sure that it is logged and counted only once.
@@ -35,4 +35,4 @@ private:
     tsl::robin_set<PlayerId> players_;
 };
 
-}  // namespace ringside
+}  // namespace ringside::logic

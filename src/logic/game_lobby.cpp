@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace ringside {
+namespace ringside::logic {
 namespace {
 
 constexpr std::size_t longest_refusal = 256;
@@ -47,7 +47,7 @@ tl::expected<shape::SavedData, GameLobby::Refusal> GameLobby::handle(Account& ac
                                 "on_request",
                                 object_bytes(key),
                                 {data.bytes, object_bytes(request.type), request.payload}};
-    const std::optional<std::string> failure = guard_.run(hook, [&] {
+    const bool has_run = guard_.run(hook, [&] {
         try {
             Buffer bytes;
             {
@@ -64,7 +64,8 @@ tl::expected<shape::SavedData, GameLobby::Refusal> GameLobby::handle(Account& ac
                 Refusal{wire::ErrorCode::bad_input, std::string{why.substr(0, longest_refusal)}}};
         }
     });
-    if (failure) return tl::unexpected{Refusal{.detail = "the game's lobby failed, and nothing was changed"}};
+    if (!has_run)
+        return tl::unexpected{Refusal{.detail = "the game's lobby failed, and nothing was changed"}};
     return result;
 }
 
@@ -88,4 +89,4 @@ std::optional<shape::SavedData> GameLobby::apply(PlayerId player, const MatchCha
     return changed;
 }
 
-}  // namespace ringside
+}  // namespace ringside::logic

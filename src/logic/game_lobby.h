@@ -6,12 +6,12 @@
 #include "persist/stores/records.h"
 #include "shape/saved_data.h"
 
-namespace ringside {
+namespace ringside::logic {
 
 /// What a match has changed for one player. Its bytes are a stored format, for those that must be kept.
 struct MatchChanges {
     EscrowId escrow;
-    /// Of the lobby in the build that played the match.
+    /// The version of the lobby in the build that played the match.
     std::uint32_t version = 0;
     /// The text of their shape. Empty for raw bytes.
     std::string shape;
@@ -54,4 +54,4 @@ private:
     LobbyGuard& guard_;
 };
 
-}  // namespace ringside
+}  // namespace ringside::logic

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "shape/shape.h"
 
 namespace ringside {
 namespace {
@@ -44,15 +45,17 @@ std::size_t LobbyGuard::begin(const Hook& hook) {
     return run.purpose % GameGuard::saving;
 }
 
-std::string LobbyGuard::report(const Hook& hook, std::string why) {
-    log::error({.player = hook.player}, "{} of the game {} failed: {}", hook.name, hook.game, why);
-    return why;
-}
-
-std::string LobbyGuard::report_unreadable(const Hook& hook, std::string why) {
+void LobbyGuard::log_current_exception(const Hook& hook) try {
+    throw;
+} catch (const shape::Unreadable& error) {
+    // This is usual for a moment during an upgrade, and is no fault of the game.
     log::warning({.player = hook.player}, "{} of the game {} waits for a binary that can read the data: {}",
-                 hook.name, hook.game, why);
-    return why;
+                 hook.name, hook.game, error.what());
+} catch (const std::exception& error) {
+    log::error({.player = hook.player}, "{} of the game {} failed: {}", hook.name, hook.game, error.what());
+} catch (...) {
+    log::error({.player = hook.player}, "{} of the game {} failed: it threw an unknown exception", hook.name,
+               hook.game);
 }
 
 }  // namespace ringside

@@ -1,13 +1,10 @@
 #pragma once
 
 #include <array>
-#include <optional>
-#include <string>
 
 #include "base/bytes.h"
 #include "process/game_guard.h"
 #include "service/service.h"
-#include "shape/shape.h"
 
 namespace ringside {
 
@@ -15,9 +12,9 @@ namespace ringside {
 struct LobbyBlame {
     /// One run of a hook, as two hashes that include the build.
     struct Run {
-        /// Of what it was for: a request, a result or a migration.
+        /// The hash of what the run was for: a request, a result or a migration.
         std::uint64_t purpose;
-        /// Of what it was given.
+        /// The hash of what the hook was given.
         std::uint64_t inputs;
         TimePoint at;
     };
@@ -46,28 +43,23 @@ public:
 
     LobbyGuard(const Runtime& runtime, LobbyBlame& memory);
 
-    /// Returns why it failed, or nothing. The failure is in the log.
+    /// Returns false if the hook failed. The reason is in the log.
     template <class Run>
-    std::optional<std::string> run(const Hook& hook, Run run) {
+    bool run(const Hook& hook, Run run) {
         try {
             const GameGuard guard{memory_.blame, begin(hook), {hook.game, hook.name, hook.player}};
             run();
-            return std::nullopt;
-        } catch (const shape::Unreadable& error) {
-            return report_unreadable(hook, error.what());
-        } catch (const std::exception& error) {
-            return report(hook, error.what());
+            return true;
         } catch (...) {
-            return report(hook, "it threw an unknown exception");
+            log_current_exception(hook);
+            return false;
         }
     }
 
 private:
     /// Notes the run, and returns its number. Throws if it has been fatal before.
     std::size_t begin(const Hook& hook);
-    static std::string report(const Hook& hook, std::string why);
-    /// This is usual for a moment while an upgrade rolls, and is no fault of the game.
-    static std::string report_unreadable(const Hook& hook, std::string why);
+    static void log_current_exception(const Hook& hook);
 
     const Runtime& runtime_;
     LobbyBlame& memory_;

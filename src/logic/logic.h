@@ -3,14 +3,14 @@
 #include <tsl/robin_map.h>
 
 #include "base/timer_queue.h"
-#include "logic/player_agent.h"
+#include "logic/escrow_sweep.h"
+#include "logic/player.h"
 #include "persist/stores/loss_detector.h"
 #include "persist/stores/migration.h"
 
-namespace ringside {
+namespace ringside::logic {
 
-/// One shard of the players: it routes messages and time to their agents, and finds the escrows of absent
-/// ones.
+/// The service for one shard of the players. It passes messages and time on to each `Player`.
 class Logic final : public Service, private Shard {
 public:
     Logic(Runtime& process, const Config& settings, const Catalog& catalog, RedisLink& link,
@@ -21,20 +21,24 @@ public:
     void on_record(Address from, Record record) override;
     void on_turn() override;
     [[nodiscard]] TimePoint next_deadline() const override;
-    [[nodiscard]] bool is_ready() const override { return has_swept_ && totals_.swept == 0; }
+    [[nodiscard]] bool is_ready() const override { return sweep_.has_finished_once() && totals_.swept == 0; }
 
 private:
     struct Entry {
-        std::unique_ptr<PlayerAgent> agent;
-        PlayerAgent::Tally counted;
+        std::unique_ptr<Player> player;
+        Player::Tally counted;
         TimePoint wake_at = never;
     };
 
-    void advance(PlayerAgent& agent) override;
-    PlayerAgent* find(PlayerId player);
-    PlayerAgent& find_or_add(PlayerId player);
+    /// What to do about a player who is not in memory.
+    enum class Absent : std::uint8_t { skip, add };
+
+    void advance(PlayerId id) override;
+    /// These two advance a player after the visit.
     template <class Visit>
-    void advance_all(Visit visit);
+    void visit(PlayerId id, Absent absent, Visit visitor);
+    template <class Visit>
+    void visit_all(Visit visitor);
 
     void on_request(Bytes record);
     void on(const control::SessionOpenedT& opened);
@@ -46,41 +50,27 @@ private:
         fan_out.deliver_to_everyone(frames.build(wire::AnnouncementT{.text = news.text}));
     }
     void on(const control::CodeEndedT& ended) { lobby.forget_code(ended.code); }
-    template <class News>
-    void on(const News& news);
+    template <class Message>
+    void on(const Message& message);
+    void on_swept(const IndexedEscrow& entry);
 
     void on_data_lost();
+    void recheck_players(bool are_records_stale);
     void find_kept_changes();
     void check_host();
-    void show_presence();
-    void follow_world();
-    [[nodiscard]] TimePoint sweep_due() const;
-    void sweep_unless_a_world_runs();
-    void sweep(std::optional<IndexedEscrow> after);
-    [[nodiscard]] bool is_swept_by_its_home(const IndexedEscrow& entry) const;
-    [[nodiscard]] bool must_sweep(const IndexedEscrow& entry) const;
 
     tsl::robin_map<PlayerId, Entry> players_;
     TimerQueue<PlayerId> timers_;
-    PlayerAgent::Tally totals_;
+    Player::Tally totals_;
     FrameVerifier verifier_;
+    EscrowSweep sweep_{*this, [this](const IndexedEscrow& entry) { on_swept(entry); }};
     /// These two are not part of `next_deadline`, so they may run up to 500 ms late.
     LossDetector loss_detector_{runtime, redis, [this] { on_data_lost(); }};
     Migration migration_{redis};
     Every host_check_{500ms};
-    /// It wakes nothing, and waits for the next turn.
-    Every presence_{900ms};
     bool knows_of_drain_ = false;
-    /// `never` during a sweep.
-    TimePoint sweep_at_;
-    bool has_swept_ = false;
     /// A process looks for kept changes once, since only a new build can apply them. `never` after that.
     TimePoint find_kept_at_;
-    std::string seen_leases_;
-    /// The world has changed since the latest sweep began.
-    bool owes_sweep_ = false;
-    std::uint64_t known_changes_ = 0;
-    std::uint64_t known_absences_ = 0;
 };
 
-}  // namespace ringside
+}  // namespace ringside::logic

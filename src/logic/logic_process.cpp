@@ -14,8 +14,8 @@ void run_logic(const Launch& launch) {
     const Segment blame =
         Segment::open_or_create(launch.run.path() / (process.self().name() + ".blame"), sizeof(LobbyBlame));
     const GameWatch watch{launch.config.timeouts.game_cpu, launch.config.timeouts.watchdog};
-    Logic logic{process, launch.config, launch.catalog, timed, blame.as<LobbyBlame>()};
-    process.run(logic, {.flush = [&] { return redis.poll(process.now()); }});
+    logic::Logic shard{process, launch.config, launch.catalog, timed, blame.as<LobbyBlame>()};
+    process.run(shard, {.flush = [&] { return redis.poll(process.now()); }});
 }
 
 }  // namespace ringside

@@ -1,6 +1,6 @@
 #include "logic/shard.h"
 
-namespace ringside {
+namespace ringside::logic {
 namespace {
 
 std::vector<SavedShape> shapes_of(const Catalog& catalog,
@@ -45,14 +45,13 @@ Shard::Shard(Runtime& process, const Config& settings, const Catalog& catalog, R
       config(settings),
       redis(link),
       lobby(link),
+      hosts(make_hosts(process, settings, link)),
       guard(process, blame),
       game_lobbies(lobbies_of(catalog, shapes, guard)),
       shape_registry(link, shapes, shapes_of(catalog, game_lobbies)),
       kept_index(link, process.build()),
       control(process),
-      fan_out(process) {
-    if (config.is_in_cluster()) world.emplace(process, settings, link);
-}
+      fan_out(process) {}
 
 void Shard::load_data(PlayerId player, const std::string& game, const PlayerStore::DataLoaded& done) {
     shape_registry.keep_registered(runtime.now());
@@ -64,4 +63,4 @@ void Shard::load_data(PlayerId player, const std::string& game, const PlayerStor
         });
 }
 
-}  // namespace ringside
+}  // namespace ringside::logic

@@ -2,10 +2,10 @@
 
 #include <ringside/server.h>
 
-#include "cluster/membership.h"
 #include "config/config.h"
 #include "logic/damaged_players.h"
 #include "logic/game_lobby.h"
+#include "logic/hosts/hosts.h"
 #include "persist/stores/kept_index.h"
 #include "persist/stores/lobby_store.h"
 #include "persist/stores/player_store.h"
@@ -14,9 +14,7 @@
 #include "shm/fan_out.h"
 #include "wire/frame.h"
 
-namespace ringside {
-
-class PlayerAgent;
+namespace ringside::logic {
 
 /// What all the players of one logic process share.
 class Shard {
@@ -24,8 +22,8 @@ public:
     Shard(Runtime& process, const Config& settings, const Catalog& catalog, RedisLink& link,
           LobbyBlame& blame);
 
-    /// Lets the agent take its next steps. It may be destroyed in this call.
-    virtual void advance(PlayerAgent& agent) = 0;
+    /// Lets the player take its next steps. The player's object may be destroyed in this call.
+    virtual void advance(PlayerId player) = 0;
 
     /// Answers once the shapes that the data names are known, and this build's own are in Redis.
     void load_data(PlayerId player, const std::string& game, const PlayerStore::DataLoaded& done);
@@ -34,8 +32,7 @@ public:
     const Config& config;
     RedisLink& redis;
     LobbyStore lobby;
-    /// Empty on a lone host.
-    std::optional<Membership> world;
+    std::unique_ptr<Hosts> hosts;
     shape::ShapeCache shapes;
     LobbyGuard guard;
     std::map<std::string, GameLobby, std::less<>> game_lobbies;
@@ -48,10 +45,10 @@ public:
     FanOut fan_out;
     FrameBuilder frames;
     /// Room processes whose seats will never have a result.
-    std::bitset<max_room_servers> gone_servers;
+    RoomProcessSet gone_room_processes;
 
 protected:
     ~Shard() = default;
 };
 
-}  // namespace ringside
+}  // namespace ringside::logic

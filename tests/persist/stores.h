@@ -92,7 +92,7 @@ struct Stores {
         return must(attempt(&PlayerStore::charge, player, request, escrow));
     }
     Step bind(const Claim& claim, const Binding& binding) {
-        return must(attempt(&PlayerStore::bind, claim, binding));
+        return must(attempt(&PlayerStore::bind, claim, binding, HostId{0}));
     }
     Step unbind(const Claim& claim) { return must(attempt(&PlayerStore::unbind, claim)); }
     Step end(const PlayerStore::Ending& ending) { return must(attempt(&PlayerStore::end, ending)); }

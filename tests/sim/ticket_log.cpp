@@ -25,7 +25,7 @@ void TicketLog::on_command(unsigned host, const std::vector<std::string>& comman
     const TimePoint now = world_.now();
     const auto is = [&](const char* step) { return command[1] == library::function(step); };
     if (is("party")) {
-        std::vector<Span>& parties = players_[PlayerId{std::stoull(command[5])}].parties;
+        std::vector<Span>& parties = players_[PlayerId{std::stoull(command[6])}].parties;
         if (parties.empty() || parties.back().until != never) parties.push_back({now});
     }
     if (!command[3].ends_with("}:player") || is("load") || is("mark_seen")) return;
@@ -38,7 +38,7 @@ void TicketLog::on_command(unsigned host, const std::vector<std::string>& comman
         return;
     }
     player.writes.emplace_back(now, host);
-    // The keys, the revision and the holder come before a step's own arguments.
+    // The keys, the revision and the owner come before a step's own arguments.
     const auto argument = [&](std::size_t index) -> const std::string& { return command.at(8 + index); };
     if (is("charge")) {
         Ticket& charged = ticket(argument(0));

@@ -5,7 +5,7 @@
 -- The fields of the player's hash that steps read, and that replies list by name. An empty one is absent.
 local FIELDS = {
     'coins', 'rating', 'nonce', 'revision', 'session', 'ticket', 'request_session', 'request_id', 'queue_session',
-    'queue_id', 'edits', 'failed_ticket', 'matches', 'party', 'name',
+    'queue_id', 'call_session', 'call_id', 'edits', 'failed_ticket', 'matches', 'party', 'name',
     'refused_session', 'refused_id', 'refusal', 'host', 'former', 'tenure', 'held_session', 'held_resume',
     'outcome', 'outcome_room', 'reward', 'paid', 'rating_change', 'seen', 'unseen',
     'escrow', 'fee', 'boot', 'attempt', 'room', 'sign', 'server', 'opened_at', 'due', 'home', 'code', 'mode',
@@ -339,8 +339,7 @@ end)
 
 -- A request to a game's lobby. Only the latest is remembered, with its answer.
 register_held_step('trade', function(keys, player, session, id, change, at, max_coins, edits, game, data, answer)
-    local last = redis.call('HMGET', keys[RECORD], 'call_session', 'call_id')
-    if last[1] == session and last[2] == id then
+    if player.call_session == session and player.call_id == id then
         return repeated(keys, player, 'applied')
     end
     if tonumber(session) < tonumber(player.session) then
@@ -353,7 +352,7 @@ register_held_step('trade', function(keys, player, session, id, change, at, max_
     if balance < 0 then
         return 'not_enough_coins'
     end
-    if balance > tonumber(max_coins) or (last[1] == session and tonumber(id) < tonumber(last[2])) then
+    if balance > tonumber(max_coins) or (player.call_session == session and tonumber(id) < tonumber(player.call_id)) then
         return 'conflict'
     end
     if tonumber(change) ~= 0 then

@@ -41,14 +41,26 @@ local PARTY_STEPS = {
 }
 
 -- A party is "VERSION MEMBER...", with the leader first. The reply is the verdict, then the party.
+--
+-- The second key has each player's highest owner epoch. A host that becomes a player's owner reads the party first,
+-- which raises that epoch. From then on, a late step from the previous owner is refused.
 register('party', function(keys, args)
-    local step, player, target, limit, life_ms = unpack(args)
+    local step, player, target, limit, life_ms, epoch = unpack(args)
+    local known_epoch = epoch ~= '0' and tonumber(redis.pcall('HGET', keys[2], player)) or 0
+    if known_epoch > tonumber(epoch) then
+        return string.format('fenced %d', known_epoch)
+    end
     -- A party holds nothing of value, so a damaged one counts as ended.
     local members, stored = {}, redis.pcall('GET', keys[1])
     for word in string.gmatch(type(stored) == 'string' and string.match(stored, '^%d[%d ]*$') or '0', '%S+') do
         table.insert(members, word)
     end
     local version, size = tonumber(table.remove(members, 1)), #members
+    -- A client that guesses codes must not leave a key behind for each guess.
+    if known_epoch < tonumber(epoch) and (size > 0 or step == 'read') then
+        redis.pcall('HSET', keys[2], player, epoch)
+        redis.call('PEXPIRE', keys[2], life_ms)
+    end
     local verdict = PARTY_STEPS[step](members, player, target, tonumber(limit))
     local party = string.format('%d ', version + (#members == size and 0 or 1)) .. table.concat(members, ' ')
     if #members == 0 then

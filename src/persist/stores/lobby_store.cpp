@@ -16,6 +16,7 @@ LobbyStore::PartyReply read_party(const std::string& code, std::string_view text
     FieldReader fields{text};
     LobbyStore::PartyReply reply;
     const std::string_view verdict = fields.text();
+    if (verdict == "fenced") return {.newer_epoch = fields.number<std::uint32_t>()};
     if (verdict == "unknown") reply.refusal = wire::ErrorCode::bad_code;
     if (verdict == "full") reply.refusal = wire::ErrorCode::party_full;
     if (verdict == "not_leader") reply.refusal = wire::ErrorCode::not_party_leader;
@@ -35,12 +36,13 @@ std::vector<wire::Standing> read_standings(const redisReply& reply, std::uint32_
 
 }  // namespace
 
-void LobbyStore::party(PartyStep step, const std::string& code, PlayerId player, PlayerId target,
+void LobbyStore::party(const PartyCall& call, PlayerId player, std::uint32_t owner_epoch,
                        Done<PartyReply> done) {
-    const char* name = std::array{"read", "create", "join", "remove"}.at(raw(step));
-    link_.send({"FCALL", library::function("party"), "1", layout::party_key(code), name,
-                to_string(raw(player)), to_string(raw(target)), to_string(max_party_size), life_ms},
-               [code, done = std::move(done)](const redisReply* reply) {
+    const char* name = std::array{"read", "create", "join", "remove"}.at(raw(call.step));
+    link_.send({"FCALL", library::function("party"), "2", layout::party_key(call.code),
+                layout::party_epochs_key(call.code), name, to_string(raw(player)),
+                to_string(raw(call.target)), to_string(max_party_size), life_ms, to_string(owner_epoch)},
+               [code = call.code, done = std::move(done)](const redisReply* reply) {
                    if (!succeeded(reply, "a step on a party")) return done(std::nullopt);
                    done(read_party(code, text_of(*reply)));
                });

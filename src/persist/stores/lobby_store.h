@@ -9,7 +9,7 @@
 
 namespace ringside {
 
-struct Party {
+struct PartyRoster {
     std::string code;
     /// Rises with each change of `members`.
     std::uint32_t version = 0;
@@ -29,14 +29,22 @@ public:
     struct PartyReply {
         /// Set when nothing changed.
         std::optional<wire::ErrorCode> refusal;
-        Party party;
+        PartyRoster party;
+        /// If it is not 0, nothing changed, because the party has seen this later owner epoch of the player.
+        std::uint32_t newer_epoch = 0;
     };
 
     explicit LobbyStore(RedisLink& link) : link_(link) {}
 
-    /// `target` is whom `player` removes: itself, or anyone if it leads.
-    void party(PartyStep step, const std::string& code, PlayerId player, PlayerId target,
-               Done<PartyReply> done);
+    struct PartyCall {
+        PartyStep step = PartyStep::read;
+        std::string code;
+        /// The member to remove. Only the leader may remove another player.
+        PlayerId target = PlayerId::none;
+    };
+
+    /// `owner_epoch` fences off a host that no longer owns the player. It is 0 on a lone host.
+    void party(const PartyCall& call, PlayerId player, std::uint32_t owner_epoch, Done<PartyReply> done);
 
     /// These two reply with the code's mode, which is empty for an unknown code.
     void save_code(const std::string& code, const std::string& mode, Done<std::string> done);

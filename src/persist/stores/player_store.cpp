@@ -181,11 +181,7 @@ void PlayerStore::charge(PlayerId player, RequestKey request, const Escrow& escr
                });
 }
 
-void PlayerStore::bind(const Claim& claim, const Binding& binding, Done done) {
-    hand_over(claim, binding, 0, std::move(done));
-}
-
-void PlayerStore::hand_over(const Claim& claim, const Binding& binding, HostId host, Done done) {
+void PlayerStore::bind(const Claim& claim, const Binding& binding, HostId host, Done done) {
     link_.send(call("bind", claim.player(), revision_, owner_, spell(claim.escrow()),
                     to_string(claim.attempt()), to_string(raw(binding.room.id())),
                     to_string(binding.room.sign()), to_string(binding.server), to_string(host)),

@@ -47,6 +47,8 @@ struct IndexedEscrow {
     PlayerId player = PlayerId::none;
     EscrowId escrow;
     HostId home = 0;
+
+    bool operator==(const IndexedEscrow&) const = default;
 };
 
 /// Wallets and escrows. Each step is one Redis function on one player's keys, and is safe to repeat.
@@ -76,9 +78,8 @@ public:
     void charge(PlayerId player, RequestKey request, const Escrow& escrow, Done done);
 
     /// A conflict unless the claim's escrow is open, at that attempt, and not bound elsewhere.
-    void bind(const Claim& claim, const Binding& binding, Done done);
-    /// The same for a room on another host, which becomes the holder.
-    void hand_over(const Claim& claim, const Binding& binding, HostId host, Done done);
+    /// If the room is on another `host`, that host becomes the owner. Otherwise `host` is 0.
+    void bind(const Claim& claim, const Binding& binding, HostId host, Done done);
 
     /// Frees the escrow from the claim's seat, and raises its attempt.
     void unbind(const Claim& claim, Done done);

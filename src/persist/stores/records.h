@@ -114,8 +114,10 @@ struct PlayerRecord {
     std::uint32_t session = 0;
     /// The number of the latest ticket, which `escrow` and `outcome` belong to. Each charge raises it.
     std::uint32_t ticket = 0;
-    /// The latest request that had an effect.
+    /// The latest Queue or Cancel that had an effect.
     RequestKey last_request;
+    /// The latest request to a game's lobby that had an effect.
+    RequestKey last_call;
     /// The Queue that opened the latest ticket.
     RequestKey queued_by;
     /// How often an operator has changed saved data.

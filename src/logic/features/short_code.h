@@ -8,7 +8,7 @@
 
 /// The codes of parties and private rooms: 40 random bits, in Crockford's base 32 so that they can be read
 /// aloud.
-namespace ringside {
+namespace ringside::logic {
 
 inline constexpr std::string_view code_letters = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 inline constexpr std::size_t code_length = 8;
@@ -33,4 +33,4 @@ inline std::optional<std::string> read_code(std::string_view typed) {
     return code;
 }
 
-}  // namespace ringside
+}  // namespace ringside::logic

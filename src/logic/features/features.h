@@ -1,0 +1,56 @@
+#pragma once
+
+#include <tuple>
+
+#include "logic/features/leaderboard.h"
+#include "logic/features/party.h"
+#include "logic/features/profile.h"
+#include "logic/features/queueing.h"
+#include "logic/features/saved_games.h"
+
+namespace ringside::logic {
+
+/// One player's object of each feature, and the table that leads from a request to its handler.
+template <class... Each>
+class FeatureSet {
+public:
+    explicit FeatureSet(PlayerContext& player) : features_(Each{player}...) {}
+
+    template <class One>
+    One& get() {
+        return std::get<One>(features_);
+    }
+    /// Visits the features in order, for as long as `visit` returns true.
+    template <class Visit>
+    bool all(Visit visit) {
+        return (visit(get<Each>()) && ...);
+    }
+    template <class Visit>
+    void for_each(Visit visit) {
+        (visit(get<Each>()), ...);
+    }
+
+    /// Returns false if no feature has registered this type of request.
+    bool handle(Request request, const wire::ClientMessageUnion& message) {
+        return (try_handlers(get<Each>(), request, message, typename Each::Handles{}) || ...);
+    }
+
+private:
+    template <class One, class... Messages>
+    static bool try_handlers(One& feature, Request request, const wire::ClientMessageUnion& message,
+                             RequestTypes<Messages...> /*registered*/) {
+        const auto try_handler = [&]<class Message>(const Message* body) {
+            if (message.type != wire::ClientMessageTraits<typename Message::TableType>::enum_value)
+                return false;
+            feature.on(request, *body);
+            return true;
+        };
+        return (try_handler(static_cast<const Messages*>(message.value)) || ...);
+    }
+
+    std::tuple<Each...> features_;
+};
+
+using Features = FeatureSet<SavedGames, Party, Queueing, Profile, Leaderboard>;
+
+}  // namespace ringside::logic

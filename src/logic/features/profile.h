@@ -1,0 +1,51 @@
+#pragma once
+
+#include "base/display_text.h"
+#include "logic/features/feature.h"
+
+namespace ringside::logic {
+
+/// A player's own account: the profile, the display name, and logging out.
+class Profile final : public Feature {
+public:
+    using Feature::Feature;
+    using Handles = RequestTypes<wire::GetProfileT, wire::SetNameT, wire::LogOutT>;
+
+    void on(Request request, const wire::GetProfileT& /*asked*/) {
+        player_.answer(request, profile_of(player_));
+    }
+
+    void on(Request request, const wire::SetNameT& wanted) {
+        if (!is_display_text(wanted.name)) return player_.refuse(request, wire::ErrorCode::bad_name);
+        player_.write({.send =
+                           [this, wanted](PlayerStore::Done done) {
+                               player_.store().set_name(player_.id(), wanted.name, std::move(done));
+                           },
+                       .then = [this, request](Verdict) { player_.answer(request, profile_of(player_)); },
+                       .give_up = [this, request] { give_up(request, std::nullopt); },
+                       .give_up_at = request.deadline});
+    }
+
+    void on(Request request, const wire::LogOutT& /*asked*/) {
+        player_.write({.send =
+                           [this, request](PlayerStore::Done done) {
+                               player_.store().revoke(player_.id(), request.key.session, std::move(done));
+                           },
+                       .then =
+                           [this, request](Verdict) {
+                               Session& session = player_.session();
+                               if (session.has_sent(request.key)) session.kick(wire::KickReason::logged_out);
+                           },
+                       .give_up = [this, request] { give_up(request, wire::KickReason::logged_out); },
+                       .give_up_at = request.deadline});
+    }
+
+private:
+    /// Redis may yet run the write, so the record is read again.
+    void give_up(Request request, std::optional<wire::KickReason> reason) {
+        player_.refuse(request, wire::ErrorCode::try_again);
+        player_.reload(reason);
+    }
+};
+
+}  // namespace ringside::logic

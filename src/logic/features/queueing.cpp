@@ -1,0 +1,109 @@
+#include "logic/features/queueing.h"
+
+#include "logic/features/short_code.h"
+#include "logic/ticket.h"
+
+namespace ringside::logic {
+
+using wire::ErrorCode;
+
+void Queueing::on(Request request, const wire::GetModesT& /*asked*/) {
+    wire::ModesT answer;
+    for (const auto& [name, mode] : player_.shard().config.modes) {
+        answer.modes.push_back(std::make_unique<wire::ModeInfoT>(
+            wire::ModeInfoT{.name = name,
+                            .game = mode.game,
+                            .kind = mode.kind,
+                            .fee = mode.fee,
+                            .room_size = mode.room_size,
+                            .max_party = std::min<std::uint32_t>(mode.team_size(0), max_party_size),
+                            .min_rating = mode.min_rating,
+                            .max_rating = mode.max_rating,
+                            .max_wait_ms = static_cast<std::uint32_t>(mode.max_wait.count())}));
+    }
+    player_.answer(request, answer);
+}
+
+void Queueing::on(Request request, const wire::QueueT& wanted) {
+    Requests& requests = player_.requests();
+    Ticket& ticket = player_.ticket();
+    const Shard& shard = player_.shard();
+    const std::strong_ordering order = requests.compare(request, Repeats::Series::ticket);
+    if (request.key.id == 0) return requests.refuse(request, ErrorCode::malformed_frame);
+    if (ticket.state() != TicketState::none && std::is_neq(order))
+        return requests.refuse_durably(request, ErrorCode::already_queued);
+    if (std::is_lteq(order)) {
+        if (request.key == player_.record().queued_by) return ticket.outcomes().tell_queued();
+        return requests.refuse(request, ErrorCode::already_queued);
+    }
+    if (requests.repeat_durable_refusal(request)) return;
+    if (shard.runtime.is_draining()) return requests.refuse(request, ErrorCode::shutting_down);
+    if (!shard.redis.available() || !ticket.group_size() || !shard.hosts->has_lease())
+        return requests.refuse(request, ErrorCode::try_again);
+
+    if (!wanted.code.empty()) return join_private_room(request, wanted);
+    const Mode* mode = admit(request, wanted.mode, wanted);
+    if (mode == nullptr) return;
+    if (wanted.make_private) return make_private_room(request, *mode);
+    ticket.open(request, *mode, {});
+}
+
+void Queueing::join_private_room(Request request, const wire::QueueT& wanted) {
+    const std::optional<std::string> code = read_code(wanted.code);
+    if (!code) return player_.refuse(request, ErrorCode::bad_code);
+    player_.call<std::string>(
+        request, [this, code](auto done) { player_.shard().lobby.find_code(*code, done); },
+        [this, request, code, wanted](const std::string& name) {
+            if (name.empty() || (!wanted.mode.empty() && wanted.mode != name))
+                return player_.refuse(request, ErrorCode::bad_code);
+            if (const Mode* mode = admit(request, name, wanted)) player_.ticket().open(request, *mode, *code);
+        });
+}
+
+void Queueing::make_private_room(Request request, const Mode& mode) {
+    const std::string code = make_code(player_.shard().runtime.random());
+    player_.call<std::string>(
+        request, [this, code, &mode](auto done) { player_.shard().lobby.save_code(code, mode.name, done); },
+        [this, request, code, &mode](const std::string&) { player_.ticket().open(request, mode, code); });
+}
+
+const Mode* Queueing::admit(Request request, const std::string& mode_name, const wire::QueueT& wanted) {
+    const auto found = player_.shard().config.modes.find(mode_name);
+    if (found == player_.shard().config.modes.end()) {
+        player_.refuse(request, ErrorCode::unknown_mode);
+        return nullptr;
+    }
+    const Mode& mode = found->second;
+    const auto refusal = [&]() -> std::optional<ErrorCode> {
+        if (wanted.fee.value_or(mode.fee) != mode.fee) return ErrorCode::fee_changed;
+        if (player_.record().rating < mode.min_rating) return ErrorCode::rating_too_low;
+        if (player_.record().rating > mode.max_rating) return ErrorCode::rating_too_high;
+        if (player_.ticket().group_size() > mode.team_size(0)) return ErrorCode::party_too_large;
+        return std::nullopt;
+    }();
+    if (!refusal) return &mode;
+    player_.requests().refuse_durably(request, *refusal);
+    return nullptr;
+}
+
+void Queueing::on(Request request, const wire::CancelT& /*asked*/) {
+    Ticket& ticket = player_.ticket();
+    const std::strong_ordering order = player_.requests().compare(request, Repeats::Series::ticket);
+    if (request.key.id == 0) return player_.refuse(request, ErrorCode::malformed_frame);
+    if (std::is_eq(order) && player_.record().outcome) return ticket.outcomes().tell_latest(request.key.id);
+    if (std::is_lteq(order) || ticket.state() == TicketState::none)
+        return player_.refuse(request, ErrorCode::not_queued);
+    if (ticket.binding() != nullptr) return player_.refuse(request, ErrorCode::already_matched);
+    if (!player_.shard().redis.available()) return player_.refuse(request, ErrorCode::try_again);
+    ticket.cancel(request);
+}
+
+void Queueing::on(Request request, const wire::LeaveT& /*asked*/) {
+    // A late copy of a Leave that was meant for an earlier match must not end this one.
+    const bool is_late = request.key.id != 0 && request.key < player_.record().queued_by;
+    if (player_.ticket().binding() == nullptr || is_late)
+        return player_.refuse(request, ErrorCode::not_in_room);
+    player_.ticket().leave();
+}
+
+}  // namespace ringside::logic

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "logic/features/feature.h"
+
+namespace ringside::logic {
+
+/// What games save for a player, and the requests and match results that change it.
+class SavedGames final : public Feature {
+public:
+    using Feature::Feature;
+    using Handles = RequestTypes<wire::CallT>;
+
+    /// A copy of what Redis has for one game.
+    struct Copy {
+        std::string game;
+        /// In the lobby's own version and shape. Empty if the data cannot be converted to those.
+        std::optional<shape::SavedData> saved;
+        std::vector<MatchChanges> kept;
+    };
+
+    /// What a match does to a game's data. If it names no game, it does nothing.
+    struct Change {
+        Copy copy;
+        GameData stored;
+        bool has_failed = false;
+    };
+
+    void on(Request request, const wire::CallT& call);
+    /// Brings the index of kept changes up to date, once this build has tried them all.
+    void on(const KeptChanges& listed);
+
+    /// Returns false if the game has no lobby, or its data is here. Otherwise `then` follows a successful
+    /// read.
+    bool start_loading(const std::string& game, std::function<void()> then = {}, Request request = {});
+    /// The next three need the data to be here.
+    [[nodiscard]] bool can_play(std::string_view game);
+    void add_saved_data(std::string_view game, control::SeatRequestT& request);
+    /// If the game fails here, the reward is still paid, and the changes are kept for a build that can apply
+    /// them.
+    [[nodiscard]] Change apply(const control::SeatResultT& result);
+    void on_stored(const Copy& copy);
+
+    void advance() override;
+    void drop_copies() override { copies_.clear(); }
+
+private:
+    Copy* find(std::string_view game);
+    Copy read(const GameData& stored);
+    void run_lobby(Request request, const wire::CallT& call, const shape::SavedData& saved);
+    void ask_again(Request request, const wire::CallT& call);
+    void answer(const LastCall& call);
+    /// The end of `copy.kept` if this build has tried all of them, or cannot read the data.
+    std::vector<MatchChanges>::iterator find_untried(Copy& copy) const;
+    void retry_changes(Copy copy);
+
+    /// For the games that have been needed.
+    std::vector<Copy> copies_;
+    /// The record's `edits` when those were read.
+    std::uint32_t edits_ = 0;
+    LastCall last_call_;
+};
+
+}  // namespace ringside::logic

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <algorithm>
+
+#include "persist/stores/records.h"
+
+namespace ringside::logic {
+
+/// Decides whether a request is new, a repeat, or refused for good.
+///
+/// A client sends a request again until it is answered, so copies can come at any time, also after a restart.
+/// No copy may take effect twice, or after the client has been told that the request failed.
+class Repeats {
+public:
+    /// Requests that change the same thing take effect in order, so only the latest has to be remembered.
+    enum class Series : std::uint8_t {
+        /// Queue and Cancel. The player's record has the latest.
+        ticket,
+        /// Requests to a game's lobby. The record has the latest of these too.
+        call,
+        /// Requests that do no harm if a later process carries them out again.
+        unstored,
+    };
+
+    /// `less` for a request that a later one has overtaken, `equal` for a repeat, `greater` for a new one.
+    [[nodiscard]] std::strong_ordering compare(RequestKey key, Series series,
+                                               const PlayerRecord& record) const {
+        return key <=> std::array{record.last_request, record.last_call, last_unstored_}.at(raw(series));
+    }
+
+    /// A write for the request has been sent. Redis may run it even if no reply comes.
+    void note_sent(RequestKey key) { last_sent_ = key; }
+    /// A request of the series `unstored` has been carried out.
+    void note_done(RequestKey key) { last_unstored_ = std::max(last_unstored_, key); }
+
+    [[nodiscard]] bool may_have_effect(RequestKey key, const PlayerRecord& record) const {
+        return key <= std::max({record.last_request, record.last_call, last_sent_});
+    }
+
+    /// The retry count and the final error of one request id on the present connection.
+    struct Copies {
+        std::uint32_t request = 0;
+        std::uint16_t latest = 0;
+        std::optional<wire::ErrorCode> refusal;
+    };
+
+    Copies& copies_of(std::uint32_t request) {
+        const auto found = std::ranges::find(copies_, request, &Copies::request);
+        if (found != copies_.end()) return *found;
+        if (copies_.size() == remembered_requests) copies_.erase(copies_.begin());
+        return copies_.emplace_back(Copies{.request = request});
+    }
+
+    [[nodiscard]] std::optional<wire::ErrorCode> final_refusal(std::uint32_t request) const {
+        const auto found = std::ranges::find(copies_, request, &Copies::request);
+        return found != copies_.end() ? found->refusal : std::nullopt;
+    }
+
+    void forget_connection() { copies_.clear(); }
+
+    /// Another process has served the player, and `refused` is the latest refusal that it stored.
+    void inherit(const RefusedRequest& refused) { inherited_ = refused; }
+
+    /// The error for a request that the other process has refused, or may have: only its latest is known.
+    [[nodiscard]] std::optional<wire::ErrorCode> inherited_refusal(RequestKey key) const {
+        if (key > inherited_.request) return std::nullopt;
+        return key == inherited_.request ? inherited_.code : wire::ErrorCode::out_of_turn;
+    }
+
+private:
+    /// More than can wait in the queue, so that no request is forgotten while a copy of it waits.
+    static constexpr std::size_t remembered_requests = 512;
+
+    std::vector<Copies> copies_;
+    RefusedRequest inherited_;
+    RequestKey last_sent_;
+    RequestKey last_unstored_;
+};
+
+}  // namespace ringside::logic

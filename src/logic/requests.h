@@ -1,0 +1,54 @@
+#pragma once
+
+#include "logic/player_context.h"
+#include "logic/repeats.h"
+
+namespace ringside::logic {
+
+/// A player's lobby requests. They wait here, are handled one at a time and in order, and are refused here.
+class Requests {
+public:
+    struct Waiting {
+        Request request;
+        /// The size of its frame.
+        std::size_t bytes = 0;
+        wire::ClientMessageUnion message;
+    };
+
+    explicit Requests(PlayerContext& player) : player_(player) {}
+
+    void add(const wire::ClientFrame& frame, std::size_t bytes);
+    /// Empty when no request waits.
+    [[nodiscard]] std::optional<wire::ClientMessage> next_type() const;
+    /// Removes the next request. Empty if it has been refused for good meanwhile, which is then said again.
+    std::optional<Waiting> take();
+    /// Makes a request that was taken the next one again.
+    void put_back(Waiting waiting);
+    /// Tells the requests that have waited too long to try again.
+    void expire();
+    void forget_connection();
+
+    void refuse(Request request, wire::ErrorCode code, std::string_view detail = {});
+    /// For a request that could change the wallet, and might succeed at another time. Redis stores the
+    /// refusal before the client hears it, so that a late copy cannot succeed after a restart.
+    void refuse_durably(Request request, wire::ErrorCode code, std::string_view detail = {});
+    /// Returns true, and refuses the request, if an earlier process may have refused it durably.
+    bool repeat_durable_refusal(Request request);
+
+    [[nodiscard]] std::strong_ordering compare(Request request, Repeats::Series series) const {
+        return repeats_.compare(request.key, series, player_.record());
+    }
+    Repeats& repeats() { return repeats_; }
+
+private:
+    bool repeat_refusal(Request request);
+    [[nodiscard]] bool is_without_effect(RequestKey key) const;
+
+    PlayerContext& player_;
+    std::vector<Waiting> waiting_;
+    /// The id of the request that was taken last.
+    std::uint32_t in_progress_ = 0;
+    Repeats repeats_;
+};
+
+}  // namespace ringside::logic

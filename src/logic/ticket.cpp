@@ -1,0 +1,448 @@
+#include "logic/ticket.h"
+
+#include "logic/requests.h"
+
+namespace ringside::logic {
+namespace {
+
+using Event = TicketLife::Event;
+using Seat = TicketLife::Seat;
+using wire::RefundReason;
+
+/// How far an escrow's `due` is pushed on at a time.
+constexpr Millis escrow_lease = 10min;
+constexpr Duration ticket_reminder = 10s;
+constexpr Duration seat_retry = 1s;
+constexpr Duration seat_check = 60s;
+constexpr Duration congestion_retry = 20ms;
+constexpr std::size_t small_saved_bytes = 1024;
+constexpr std::size_t max_seat_backlog_bytes = 2 * max_room_size * max_saved_bytes;
+/// A player who is sent away from a draining host has this long to take the ticket along.
+constexpr Duration time_to_move = 3s;
+
+template <class Id>
+Id random_id(Runtime& runtime) {
+    return std::bit_cast<Id>(std::array{runtime.random(), runtime.random()});
+}
+
+}  // namespace
+
+// Opening, and the client's other requests.
+
+void Ticket::open(Request request, const Mode& mode, const std::string& code) {
+    Runtime& runtime = shard().runtime;
+    const Escrow opening{.id = random_id<EscrowId>(runtime),
+                         .mode = mode.name,
+                         .fee = mode.fee,
+                         .host = runtime.host_id(),
+                         .opened_at = runtime.wall_time(),
+                         .due = runtime.wall_time() + escrow_lease,
+                         .code = code,
+                         .home = shard().hosts->home()};
+    // If Redis takes no writes, this step shows it while "try again" can still be said for certain.
+    player_.call<bool>(
+        request,
+        [this, entry = IndexedEscrow{player_.id(), opening.id, opening.home}](auto done) {
+            player_.store().index(entry, done);
+        },
+        [this, request, opening](bool) { charge(request, opening); });
+}
+
+void Ticket::charge(Request request, const Escrow& opening) {
+    life_.on(Event::charge);
+    player_.requests().repeats().note_sent(request.key);
+    player_.write({.send =
+                       [this, request, opening](PlayerStore::Done done) {
+                           player_.store().charge(player_.id(), request.key, opening, std::move(done));
+                       },
+                   .then = [this, request](Verdict verdict) { on_charged(request, verdict); },
+                   .give_up =
+                       [this, request, entry = IndexedEscrow{player_.id(), opening.id, opening.home}] {
+                           player_.refuse(request, wire::ErrorCode::try_again);
+                           void_escrow(entry);
+                       },
+                   .give_up_at = request.deadline});
+}
+
+void Ticket::on_charged(Request request, Verdict verdict) {
+    using enum wire::ErrorCode;
+    // A later login learns of the ticket when it is accepted.
+    if (!player_.session().has_sent(request.key)) return;
+    if (verdict == Verdict::applied) {
+        if (escrow() != nullptr) party_.announce(*escrow());
+        outcomes_.tell_queued();
+    } else if (verdict == Verdict::not_enough_coins) {
+        player_.requests().refuse_durably(request, not_enough_coins);
+    } else if (verdict == Verdict::stale_session) {
+        player_.session().kick();
+    } else {
+        player_.refuse(request, escrow() != nullptr ? already_queued : try_again);
+    }
+}
+
+void Ticket::cancel(Request request) { refund(RefundReason::cancelled, request.key); }
+
+void Ticket::leave() {
+    life_.on(Event::leave);
+    attempt_.ask_at = {};
+    await_outcome();
+}
+
+void Ticket::await_outcome() {
+    if (binding() != nullptr) attempt_.outcome_due = player_.now() + Request::timeout;
+}
+
+bool Ticket::holds_back(wire::ClientMessage type) {
+    if (!player_.has_come(attempt_.outcome_due)) return true;
+    // Until the room answers, nobody knows whether the match or the Cancel came first.
+    return type == wire::ClientMessage::Cancel && binding() != nullptr && !has_confirmed_seat();
+}
+
+// Following the record.
+
+void Ticket::follow(const Escrow* old, Verdict verdict) {
+    const bool is_new_attempt = life_.follow(old, escrow());
+    if (verdict == Verdict::received) life_.note_reserved_seat();
+    if (!is_new_attempt) return;
+
+    if (attempt_.offered_for_party) {
+        ensure(old != nullptr);
+        shard().control.send(Address::match(),
+                             control::TicketClosedT{.claim = {player_.id(), old->id, old->attempt}});
+    }
+    attempt_ = {};
+    if (escrow() == nullptr || (old != nullptr && old->id == escrow()->id)) return;
+    enter_by_ = never;
+    queued_at_ =
+        player_.now() - std::clamp<Millis>(shard().runtime.wall_time() - escrow()->opened_at, 0ms, 24h);
+}
+
+void Ticket::on_data_lost(const PlayerRecord& restored) {
+    outcomes_.on_data_lost();
+    const std::optional<Escrow>& kept = restored.escrow;
+    if (kept && kept->binding && is_bound_to({player_.id(), kept->id, kept->attempt}, kept->binding->room))
+        return;
+    revoke_seat();
+    if (has_confirmed_seat()) call_match_off();
+}
+
+void Ticket::on_peer_started(Address peer) {
+    if (peer == (binding() != nullptr ? Address::room(binding()->server) : Address::match()))
+        attempt_.ask_at = {};
+}
+
+void Ticket::resend_state() {
+    attempt_.ask_at = {};
+    attempt_.told_token = {};
+}
+
+void Ticket::advance() {
+    // The other states last only while a write is in flight, and these must agree with the record.
+    if (escrow() == nullptr) return ensure(state() == TicketState::none);
+    ensure(state() == TicketState::leaving ||
+           (binding() == nullptr ? state() == TicketState::waiting
+                                 : state() == TicketState::bound || state() == TicketState::seated));
+    ensure(binding() != nullptr || !has_confirmed_seat());
+    if (escrow()->host != shard().runtime.host_id()) return refund(RefundReason::host_restarted);
+    if (!has_saved_data()) return;
+    if (binding() != nullptr) {
+        ask_room();
+    } else {
+        find_match();
+    }
+    if (!player_.is_busy()) renew_lease();
+}
+
+/// If it returns false, a read or a refund has begun.
+bool Ticket::has_saved_data() {
+    if (has_confirmed_seat() || mode() == nullptr) return true;
+    if (games_.start_loading(mode()->game)) return false;
+    // A player whose match may have begun keeps the seat.
+    if (games_.can_play(mode()->game) || (binding() != nullptr && life_.seat() != Seat::reserved))
+        return true;
+    refund(RefundReason::saved_data_unreadable);
+    return false;
+}
+
+void Ticket::renew_lease() {
+    const WallTime now = shard().runtime.wall_time();
+    if (escrow()->due - now > escrow_lease / 2 || !player_.has_come(attempt_.renew_at)) return;
+    // It is tried only once, so that a player's return to a match does not wait for it.
+    player_.write({.send =
+                       [this, now](PlayerStore::Done done) {
+                           player_.store().renew(player_.id(), escrow()->id, now + escrow_lease,
+                                                 std::move(done));
+                       },
+                   .give_up = [this] { attempt_.renew_at = player_.now() + seat_check; },
+                   .give_up_at = player_.now()});
+}
+
+const Mode* Ticket::mode() const {
+    const auto found = shard().config.modes.find(escrow()->mode);
+    return found != shard().config.modes.end() ? &found->second : nullptr;
+}
+
+// Waiting for the matcher.
+
+void Ticket::find_match() {
+    const Session& session = player_.session();
+    const Mode* const wanted = mode();
+    if (wanted == nullptr) return refund(RefundReason::mode_removed);
+    if (shard().runtime.is_draining()) {
+        withdraw_from_matcher();
+        if (shard().hosts->drain_target(player_.id()) == nullptr ||
+            player_.has_come(session.since() + time_to_move))
+            refund(RefundReason::shutting_down);
+        return;
+    }
+    if (state() == TicketState::leaving) return refund(RefundReason::cancelled);
+    if (player_.has_come(queued_at_ + wanted->max_wait)) return refund(attempt_.reason_for_timeout);
+    if (!session.is_online()) {
+        // Others should not be matched with a player who may never come.
+        withdraw_from_matcher();
+        const Config::Timeouts& timeouts = shard().config.timeouts;
+        if (player_.has_come(session.since() + std::min(timeouts.enter, timeouts.reconnect)))
+            refund(RefundReason::disconnected);
+        return;
+    }
+    if (party_.roster().members.size() > wanted->team_size(0)) return refund(RefundReason::party_too_large);
+    const bool has_party_changed = attempt_.offered_for_party.value_or(party_.changes()) != party_.changes();
+    if (party_.size() && (has_party_changed || player_.has_come(attempt_.ask_at))) offer_to_matcher();
+}
+
+void Ticket::offer_to_matcher() {
+    const control::TicketOpenedT ticket{
+        .claim = claim(),
+        .mode = escrow()->mode,
+        .rating = player_.record().rating,
+        .waited_ms = static_cast<std::uint32_t>((player_.now() - queued_at_) / 1ms),
+        .code = escrow()->code,
+        .party = party_.roster().code,
+        .party_version = party_.roster().version,
+        .party_size = static_cast<std::uint16_t>(party_.size().value_or(1)),
+        .fee = escrow()->fee};
+    const bool is_sent = shard().control.try_send(Address::match(), ticket);
+    if (is_sent) attempt_.offered_for_party = party_.changes();
+    attempt_.ask_at = player_.now() + (is_sent ? ticket_reminder : congestion_retry);
+    player_.wake_by(attempt_.ask_at);
+}
+
+void Ticket::withdraw_from_matcher() {
+    if (!attempt_.offered_for_party) return;
+    attempt_.offered_for_party.reset();
+    attempt_.ask_at = {};
+    shard().control.send(Address::match(), control::TicketClosedT{.claim = claim()}, tick_length);
+}
+
+void Ticket::on(const control::TicketStalledT& stalled) {
+    if (claim() == stalled.claim) attempt_.reason_for_timeout = RefundReason::no_capacity;
+}
+
+void Ticket::on(const control::TicketRefusedT& refused) {
+    if (escrow() != nullptr && claim() == refused.claim && binding() == nullptr) refund(refused.reason);
+}
+
+void Ticket::on(const control::AssignedT& assigned) {
+    const bool is_wanted = state() == TicketState::waiting && claim() == assigned.claim &&
+                           attempt_.offered_for_party &&
+                           player_.requests().next_type() != wire::ClientMessage::Cancel;
+    if (!is_wanted) return reject(assigned);
+    life_.on(Event::bind);
+    const HostId other_host = assigned.host != shard().runtime.host_id() ? assigned.host : 0;
+    if (other_host != 0) ownership_.remind_owner();
+    player_.write({.send =
+                       [this, assigned, other_host](PlayerStore::Done done) {
+                           player_.store().bind(assigned.claim, {assigned.room, assigned.server}, other_host,
+                                                std::move(done));
+                       },
+                   .then =
+                       [this](Verdict verdict) {
+                           withdraw_from_matcher();
+                           if (verdict == Verdict::applied) life_.note_reserved_seat();
+                       },
+                   .fenced_off = [this, assigned] { reject(assigned); }});
+}
+
+void Ticket::reject(const control::AssignedT& assigned) {
+    // This may be a repeat of the very message that bound the escrow, here or on another host.
+    const std::optional<Escrow>& stored = player_.record().escrow;
+    if (stored && stored->binding && stored->binding->room == assigned.room &&
+        Claim{player_.id(), stored->id, stored->attempt} == assigned.claim)
+        return;
+    const bool is_remote = assigned.host != 0 && assigned.host != shard().runtime.host_id();
+    shard().control.send(is_remote ? Address::match() : Address::room(assigned.server),
+                         control::SeatRevokeT{.claim = assigned.claim, .room = assigned.room});
+    if (claim() == assigned.claim) withdraw_from_matcher();
+    shard().control.send(Address::match(), control::TicketClosedT{.claim = assigned.claim});
+}
+
+// Holding a seat.
+
+void Ticket::ask_room() {
+    const Address room = Address::room(binding()->server);
+    if (shard().gone_room_processes[room.index]) {
+        if (life_.seat() == Seat::reserved) return unbind();
+        return refund(RefundReason::room_lost);
+    }
+    if (!player_.has_come(attempt_.ask_at)) return;
+
+    const Session& session = player_.session();
+    const bool is_leaving = state() == TicketState::leaving;
+    control::SeatRequestT request{
+        .claim = claim(), .room = binding()->room, .rating = player_.record().rating};
+    if (session.is_online() && !is_leaving) {
+        request.connection = session.connection();
+        request.token = random_id<wire::Token>(shard().runtime);
+    }
+    if (!has_confirmed_seat()) {
+        if (mode() != nullptr) games_.add_saved_data(mode()->game, request);
+        request.name = player_.record().name;
+    }
+    const bool is_routine = has_confirmed_seat() && attempt_.entered == session.connection();
+    bool is_sent = shard().control.try_send(room, request, is_routine ? tick_length : 0ms);
+    // The ring holds only a few requests with large saved data. If they all waited for a retry, the first
+    // players of a big match would ask again before the last had asked once.
+    if (!is_sent && request.saved.size() > small_saved_bytes &&
+        shard().runtime.backlog(room) < max_seat_backlog_bytes) {
+        shard().control.send(room, request);
+        is_sent = true;
+    }
+    if (is_sent && is_leaving)
+        is_sent =
+            shard().control.try_send(room, control::SeatAbandonT{.claim = claim(), .room = binding()->room});
+    attempt_.ask_at = player_.now() + (is_sent ? seat_retry : congestion_retry);
+    player_.wake_by(attempt_.ask_at);
+}
+
+void Ticket::on(const control::SeatStatusT& status) {
+    if (!is_bound_to(status.claim, status.room)) {
+        shard().control.send(Address::room(status.server),
+                             control::SeatRevokeT{.claim = status.claim, .room = status.room});
+        return;
+    }
+    life_.on(Event::confirm_seat);
+    attempt_.entered = status.entered;
+    if (state() == TicketState::leaving) return;
+
+    Session& session = player_.session();
+    const bool has_token = status.token != wire::Token{} && status.token_connection == session.connection();
+    if (session.is_online() && has_token && status.token != attempt_.told_token) {
+        attempt_.told_token = status.token;
+        enter_by_ = std::min(enter_by_, player_.now() + shard().config.timeouts.enter);
+        session.tell(wire::MatchedT{.ticket = player_.record().ticket,
+                                    .room = raw(status.room.id()),
+                                    .server = status.server,
+                                    .token = status.token});
+    }
+    // Otherwise the status is older than this connection, which still needs a token.
+    if (!session.is_online() || has_token || attempt_.entered == session.connection())
+        attempt_.ask_at = player_.now() + seat_check;
+}
+
+void Ticket::on(const control::SeatDeniedT& denied) {
+    if (!is_bound_to(denied.claim, denied.room)) return;
+    if (life_.seat() == Seat::reserved) return unbind();
+    if (denied.room_exists && queued_at_ < shard().data_lost_at) {
+        // The seat may have ended with a result that a restore has undone.
+        call_match_off();
+        refund(RefundReason::closed_by_operator);
+    } else if (denied.room_exists && life_.seat() == Seat::unknown) {
+        unbind();
+    } else {
+        refund(RefundReason::room_lost);
+    }
+}
+
+void Ticket::on(const control::SeatResultT& result) {
+    const auto confirm = [this, result] {
+        shard().control.send(Address::room(result.server),
+                             control::ResultStoredT{.claim = result.claim, .room = result.room}, tick_length);
+    };
+    if (!is_bound_to(result.claim, result.room)) return confirm();
+    const RoomId room = result.room.id();
+    const bool has_lost_party =
+        result.ending == control::Ending::missed && party_.roster().members.size() > 1;
+    if (result.ending == control::Ending::settled) {
+        // If the read fails, the room repeats its result.
+        if (!result.changes.empty() && games_.start_loading(result.game, [this, result] { on(result); }))
+            return;
+        end({.room = room, .reward = result.reward, .rating_change = result.rating_change}, {}, confirm,
+            games_.apply(result));
+    } else if (result.ending == control::Ending::refunded) {
+        end({.refund = result.reason, .room = room}, {}, confirm);
+    } else if (has_lost_party || enter_by_ <= player_.now()) {
+        end({.refund = RefundReason::not_entered, .room = room}, {}, confirm);
+    } else {
+        unbind(confirm);
+    }
+}
+
+void Ticket::revoke_seat() {
+    if (binding() == nullptr) return;
+    shard().control.send(Address::room(binding()->server),
+                         control::SeatRevokeT{.claim = claim(), .room = binding()->room});
+}
+
+/// Refunds the other seats of the room. A restore has given this player the fee back, so the game would pay
+/// out coins that nobody has paid in.
+void Ticket::call_match_off() {
+    shard().control.send(Address::room(binding()->server), control::CloseRoomT{.room = binding()->room});
+}
+
+void Ticket::unbind(std::function<void()> then) {
+    player_.write({.send = [this, old = claim()](
+                               PlayerStore::Done done) { player_.store().unbind(old, std::move(done)); },
+                   .then =
+                       [then = std::move(then)](Verdict verdict) {
+                           if (then && verdict == Verdict::applied) then();
+                       }});
+}
+
+// Ending.
+
+void Ticket::refund(RefundReason reason, RequestKey request) {
+    const RoomId room = binding() != nullptr ? binding()->room.id() : RoomId::none;
+    const Session& session = player_.session();
+    // A lost room cannot tell the gate itself.
+    if (binding() != nullptr && session.is_online()) {
+        shard().control.send(Address::gate(gate_of(session.connection())),
+                             control::RouteClosedT{.connection = session.connection(), .room = room});
+    }
+    end({.refund = reason, .room = room}, request, {});
+}
+
+void Ticket::end(const Outcome& outcome, RequestKey request, std::function<void()> then,
+                 SavedGames::Change change) {
+    life_.on(Event::end);
+    withdraw_from_matcher();
+    const PlayerStore::Ending ending{.claim = claim(),
+                                     .outcome = outcome,
+                                     .at = shard().runtime.wall_time(),
+                                     .request = request,
+                                     .data = std::move(change.stored),
+                                     .have_changes_failed = change.has_failed,
+                                     .home = escrow()->home};
+    player_.write(
+        {.send = [this, ending](PlayerStore::Done done) { player_.store().end(ending, std::move(done)); },
+         .then =
+             [this, request, copy = std::move(change.copy), then = std::move(then)](Verdict verdict) {
+                 if (verdict != Verdict::applied) return;
+                 const std::optional<Outcome>& stored = player_.record().outcome;
+                 shard().runtime.gauges().add(stored && stored->refund ? Gauge::refunded : Gauge::settled);
+                 games_.on_stored(copy);
+                 outcomes_.tell_latest(player_.session().has_sent(request) ? request.id : 0);
+                 if (then) then();
+             }});
+}
+
+void Ticket::void_escrow(const IndexedEscrow& entry) {
+    const PlayerStore::Ending ending{.claim = {player_.id(), entry.escrow, 0},
+                                     .outcome = {.refund = RefundReason::not_stored},
+                                     .at = shard().runtime.wall_time(),
+                                     .unannounced = true,
+                                     .home = entry.home};
+    player_.write(
+        {.send = [this, ending](PlayerStore::Done done) { player_.store().end(ending, std::move(done)); }});
+}
+
+}  // namespace ringside::logic

@@ -1,0 +1,116 @@
+#pragma once
+
+#include "logic/features/party.h"
+#include "logic/features/saved_games.h"
+#include "logic/outcomes.h"
+#include "logic/ticket_state.h"
+
+namespace ringside::logic {
+
+/// Takes a player's fee from the wallet, through the matcher and a seat, to its one ending. ticket_state.h
+/// has the states.
+class Ticket {
+public:
+    Ticket(PlayerContext& player, Ownership& ownership, Party& party, SavedGames& games)
+        : player_(player), ownership_(ownership), party_(party), games_(games), outcomes_(player) {}
+
+    // What the client asks for.
+    void open(Request request, const Mode& mode, const std::string& code);
+    void cancel(Request request);
+    void leave();
+    /// The room has been asked to let the player leave, so later requests wait for the outcome.
+    void await_outcome();
+    /// Whether a request of this type must wait for the room.
+    bool holds_back(wire::ClientMessage type);
+
+    // What other processes say.
+    void on(const control::AssignedT& assigned);
+    void on(const control::TicketStalledT& stalled);
+    void on(const control::TicketRefusedT& refused);
+    void on(const control::SeatStatusT& status);
+    void on(const control::SeatDeniedT& denied);
+    void on(const control::SeatResultT& result);
+    void on_peer_started(Address peer);
+
+    /// Ends an escrow that is in the index but not in the record, so that a late charge cannot open it.
+    void void_escrow(const IndexedEscrow& entry);
+
+    /// A step has replaced the record. `old` is what `escrow` gave before that.
+    void follow(const Escrow* old, Verdict verdict);
+    /// These two are called while the old record is still in place.
+    void on_data_lost(const PlayerRecord& restored);
+    void revoke_seat();
+    /// A new connection needs a new entry token.
+    void resend_state();
+    void advance();
+
+    [[nodiscard]] TicketState state() const { return life_.state(); }
+    /// Null when no fee is held, or another host owns the player.
+    [[nodiscard]] const Escrow* escrow() const {
+        const std::optional<Escrow>& stored = player_.record().escrow;
+        return stored && !ownership_.is_remote() ? &*stored : nullptr;
+    }
+    /// Null unless the escrow is bound to a seat.
+    [[nodiscard]] const Binding* binding() const {
+        return escrow() != nullptr && escrow()->binding ? &*escrow()->binding : nullptr;
+    }
+    [[nodiscard]] bool has_confirmed_seat() const { return life_.seat() == TicketLife::Seat::confirmed; }
+    /// How many players queue together. Empty until the party has been read.
+    [[nodiscard]] std::optional<std::size_t> group_size() const { return party_.size(); }
+    Outcomes& outcomes() { return outcomes_; }
+
+private:
+    /// What is known of one attempt at getting a seat, beyond the record. All of it can be learnt again.
+    struct Attempt {
+        /// When to ask the matcher or the room again.
+        TimePoint ask_at;
+        TimePoint renew_at;
+        /// Requests wait until then for the outcome of a Leave.
+        TimePoint outcome_due;
+        /// Set while the matcher has the ticket, to the party's count of changes when it was sent.
+        std::optional<std::uint32_t> offered_for_party;
+        wire::RefundReason reason_for_timeout = wire::RefundReason::waited_too_long;
+        /// The connection that is in the room.
+        ConnectionId entered = ConnectionId::none;
+        wire::Token told_token;
+    };
+
+    void charge(Request request, const Escrow& opening);
+    void on_charged(Request request, Verdict verdict);
+    bool has_saved_data();
+    void find_match();
+    void offer_to_matcher();
+    void withdraw_from_matcher();
+    void reject(const control::AssignedT& assigned);
+    void ask_room();
+    void renew_lease();
+    void call_match_off();
+    void unbind(std::function<void()> then = {});
+    void refund(wire::RefundReason reason, RequestKey request = {});
+    void end(const Outcome& outcome, RequestKey request, std::function<void()> then,
+             SavedGames::Change change = {});
+
+    /// All zero when no fee is held.
+    [[nodiscard]] Claim claim() const {
+        return escrow() != nullptr ? Claim{player_.id(), escrow()->id, escrow()->attempt} : Claim{};
+    }
+    [[nodiscard]] bool is_bound_to(const Claim& other, const RoomKey& room) const {
+        return binding() != nullptr && claim() == other && binding()->room == room;
+    }
+    /// Null if a reload has removed the escrow's mode.
+    [[nodiscard]] const Mode* mode() const;
+    [[nodiscard]] Shard& shard() const { return player_.shard(); }
+
+    PlayerContext& player_;
+    Ownership& ownership_;
+    Party& party_;
+    SavedGames& games_;
+    Outcomes outcomes_;
+    TicketLife life_;
+    Attempt attempt_;
+    TimePoint queued_at_;
+    /// Counted from the ticket's first entry token, however many rooms close before a token is used.
+    TimePoint enter_by_ = never;
+};
+
+}  // namespace ringside::logic
