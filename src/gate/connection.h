@@ -3,13 +3,15 @@
 #include <schema/keys_generated.h>
 
 #include <list>
-#include <optional>
 
-#include "base/bytes.h"
 #include "base/rate_limit.h"
-#include "net/origin.h"
+#include "net/transport.h"
 
 namespace ringside {
+
+/// How much of a rate a client may use at once. What piled up during a stall arrives together, and is no
+/// abuse.
+inline constexpr Duration rate_burst = 10s;
 
 /// Where a seated client's inputs go.
 struct RoomRoute {
@@ -22,40 +24,46 @@ struct RoomRoute {
     explicit operator bool() const { return room != RoomId::none; }
 };
 
+struct InputAllowance {
+    Allowance count;
+    Allowance bytes;
+};
+
+/// One client of a gate. Change `state` and `route` only through Connections.
 struct Connection {
+    /// The functions below depend on this order.
     enum class State : std::uint8_t {
         unused,
         /// Waits for Hello.
         greeting,
         /// Waits for Login or Resume.
         anonymous,
+        /// Its Login or Resume waits, because the gate has only just started.
+        deferred,
         /// Redis is asked for the account.
         authenticating,
         /// Logic is asked to accept the session.
         opening,
         logged_in,
-        /// Logged in, and a room is asked to accept the token.
+        /// Logged in, and a room is asked to accept the entry token.
         entering,
-        /// Its last frame is on the way out.
+        /// Logged in, and its next frame waits for a full ring or a paused room.
+        blocked,
+        /// Its final frame is being sent.
         closing,
     };
 
     ConnectionId id = ConnectionId::none;
     State state = State::unused;
-    /// The ring that its next frame needs is full, or the gate has only just started.
-    bool blocked = false;
-    bool reading = true;
+    Transport* transport = nullptr;
     RoomRoute route;
     /// For logging in, and after that for the next whole frame.
     TimePoint deadline;
-    Allowance inputs;
-    Allowance input_bytes;
-    /// A partial frame, or frames that wait for an answer or for a ring.
-    Buffer unread;
+    InputAllowance inputs;
 
     PlayerId player = PlayerId::none;
     SessionKey session;
-    /// Of the account that the login or token named.
+    /// The account's random value, from the login or the token.
     std::uint32_t nonce = 0;
     /// The request that `authenticating`, `opening` or `entering` will answer, and by when.
     std::uint32_t request = 0;
@@ -65,21 +73,23 @@ struct Connection {
 
     Origin origin = Origin::loopback;
     unsigned failed_logins = 0;
-    /// It logged in with more than a token.
+    /// It logged in with a device id, a password or a JWT, and not only with a token.
     bool showed_credential = false;
-    /// The Link that is under way, or 0.
+    /// The request id of the Link that is under way, or 0.
     std::uint32_t linking = 0;
-    /// Its place among those that have yet to ask for a login.
-    std::optional<std::list<ConnectionId>::iterator> anonymous_place;
+    /// Valid while `is_anonymous`.
+    std::list<ConnectionId>::iterator anonymous_place;
 
-    [[nodiscard]] bool is_logged_in() const { return state == State::logged_in || state == State::entering; }
-    /// Logic has been told of it.
+    [[nodiscard]] bool is_anonymous() const { return state >= State::greeting && state <= State::deferred; }
+    [[nodiscard]] bool is_logged_in() const { return state >= State::logged_in && state <= State::blocked; }
+    /// Logic knows of this connection.
     [[nodiscard]] bool has_session() const { return state == State::opening || is_logged_in(); }
+    [[nodiscard]] bool awaits_retry() const { return state == State::deferred || state == State::blocked; }
     [[nodiscard]] bool awaits_answer() const {
         return state == State::authenticating || state == State::opening || state == State::entering;
     }
     [[nodiscard]] bool takes_frames() const {
-        return !blocked && !awaits_answer() && state != State::closing;
+        return state == State::logged_in || state == State::anonymous || state == State::greeting;
     }
 };
 

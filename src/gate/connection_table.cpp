@@ -2,8 +2,8 @@
 
 namespace ringside {
 
-ConnectionTable::ConnectionTable(unsigned agent, std::size_t capacity, SlotCounters& counters)
-    : agent_(agent), capacity_(std::min<std::size_t>(capacity, slots_per_gate - 1)), counters_(counters) {
+ConnectionTable::ConnectionTable(unsigned gate, std::size_t capacity, SlotCounters& counters)
+    : gate_(gate), capacity_(std::min<std::size_t>(capacity, slots_per_gate - 1)), counters_(counters) {
     slots_.reserve(capacity_);
 }
 
@@ -19,8 +19,8 @@ Connection* ConnectionTable::open(TimePoint now) {
         return nullptr;
     }
     Connection& connection = slots_[slot - 1];
-    connection.id = make_connection_id(agent_, slot, ++counters_.at(slot));
-    connection.state = Connection::State::greeting;
+    ++counters_.at(slot);
+    connection.id = make_connection_id(gate_, slot, counters_.at(slot));
     return &connection;
 }
 

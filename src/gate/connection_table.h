@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <span>
+#include <vector>
 
 #include "gate/connection.h"
 #include "wire/connection_id.h"
@@ -11,13 +12,13 @@ namespace ringside {
 /// Each slot's counter. They live in shared memory, so a restarted gate repeats no id.
 using SlotCounters = std::array<std::uint16_t, slots_per_gate>;
 
-/// The connections of one gate, by slot. A freed slot rests for a second, so its counter needs
-/// nine hours to come round.
+/// The connections of one gate, by slot. A freed slot stays unused for a second, so its counter needs
+/// nine hours to wrap around.
 class ConnectionTable {
 public:
-    ConnectionTable(unsigned agent, std::size_t capacity, SlotCounters& counters);
+    ConnectionTable(unsigned gate, std::size_t capacity, SlotCounters& counters);
 
-    /// Null when every slot is taken or resting. A connection never moves.
+    /// Null when no slot is free. The connection keeps its address in memory.
     Connection* open(TimePoint now);
     void release(Connection& connection, TimePoint now);
 
@@ -27,7 +28,7 @@ public:
         return index < slots_.size() && slots_[index].id == id ? &slots_[index] : nullptr;
     }
 
-    /// Includes the unused.
+    /// Includes the unused slots.
     std::span<Connection> slots() { return slots_; }
     [[nodiscard]] std::size_t size() const { return slots_.size() - resting_.size(); }
 
@@ -37,7 +38,7 @@ private:
         TimePoint until;
     };
 
-    unsigned agent_;
+    unsigned gate_;
     std::size_t capacity_;
     SlotCounters& counters_;
     std::vector<Connection> slots_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gate/auth/kept_key.h"
+#include "gate/auth/signing_key.h"
 #include "gate/connection_table.h"
 
 namespace ringside {

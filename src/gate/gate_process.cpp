@@ -11,7 +11,7 @@
 namespace ringside {
 namespace {
 
-// Rings, bells, Redis, and the connections that are accepted only to be refused.
+// For rings, wakers, Redis, and the connections that are accepted only to be rejected.
 constexpr rlim_t other_descriptors = 256;
 
 // About two seconds of work.
@@ -24,7 +24,7 @@ unsigned affordable_connections(unsigned wanted) {
         std::min<rlim_t>(wanted, limit.rlim_cur - std::min(limit.rlim_cur, other_descriptors)));
 }
 
-/// They were checked when the host started. Losing them since must not keep players out.
+/// The files were checked when the host started. If they have been lost since, players must still get in.
 WebFiles read_web_files(const std::string& folder) {
     try {
         if (!folder.empty()) return WebFiles{folder};
@@ -50,16 +50,16 @@ void run_gate(const Launch& launch, GateListeners listeners) {
     const WebFiles files = read_web_files(config.listen.web_root);
     std::optional<TlsServer> tls;
     if (!config.listen.tls_certificate.empty()) tls.emplace(config.listen, launch.run.path());
-    TcpTransport::Layers layers{.tls = tls ? &*tls : nullptr, .files = files};
-    if (config.listen.proxy_protocol) layers.proxy_timeout = config.timeouts.login;
-    TcpTransport transport{process.loop(), layers};
+    TcpTransport::Settings settings{.tls = tls ? &*tls : nullptr, .files = files};
+    if (config.listen.proxy_protocol) settings.proxy_timeout = config.timeouts.login;
+    TcpTransport transport{process.loop(), settings};
     Gate gate{process, config, redis, transport, memory.counters, &memory.signing_key, &hasher};
     transport.start(gate, std::move(listeners.tcp), std::move(listeners.websocket));
     const auto flush = [&] {
         const TimePoint redis_due = redis.poll(process.now());
         return std::min(redis_due, transport.flush());
     };
-    process.run(gate, {.flush = flush, .max_delay = [&] { return gate.patience(); }});
+    process.run(gate, {.flush = flush, .max_delay = [&] { return gate.max_read_delay(); }});
 }
 
 }  // namespace ringside

@@ -1,17 +1,19 @@
 #pragma once
 
 #include <ringside/ids.h>
+#include <schema/client_generated.h>
 
 #include "net/origin.h"
 
 namespace ringside {
 
-/// A gate's byte streams, as its session logic sees them. No call calls back.
+/// Carries whole frames between clients and a gate. Only `resume` calls the listener before it returns.
 class Transport {
 public:
-    /// Queues bytes to leave in this turn's one send. False when the client has too much unread.
-    virtual bool write(ConnectionId connection, Bytes bytes) = 0;
-    virtual void set_reading(ConnectionId connection, bool reading) = 0;
+    /// Queues frames, with their length prefixes, for this turn's send. False if the client reads too slowly.
+    virtual bool write(ConnectionId connection, Bytes frames) = 0;
+    /// Hands up the frames that have waited since the listener paused the connection.
+    virtual void resume(ConnectionId connection) = 0;
     /// Tries for a moment to send what is queued and then `final_frame`. `on_closed` follows.
     virtual void close(ConnectionId connection, Bytes final_frame) = 0;
 
@@ -19,14 +21,18 @@ protected:
     ~Transport() = default;
 };
 
-/// A gate's session logic, as its byte streams see it.
+/// What the listener did with a frame. After a pause, the transport keeps later frames until `resume`.
+enum class FrameResult : std::uint8_t { taken, taken_and_paused, left_and_paused };
+
+/// A gate, as its transports see it.
 class TransportListener {
 public:
-    /// `none` when there is no place for it: send `refusal` and close.
-    virtual ConnectionId on_connected(Origin origin) = 0;
-    ConnectionId on_connected() { return on_connected(Origin::loopback); }
-    [[nodiscard]] virtual Bytes refusal() const = 0;
-    virtual void on_bytes(ConnectionId connection, Bytes bytes) = 0;
+    /// `none` if there is no place for the connection. The transport then sends `server_full` and closes.
+    virtual ConnectionId on_connected(Transport& transport, Origin origin) = 0;
+    /// `body` has no length prefix, is not verified yet, and is valid only during the call.
+    virtual FrameResult on_frame(ConnectionId connection, Bytes body) = 0;
+    /// The client has broken a limit of the framing. The listener must close the connection.
+    virtual void on_framing_error(ConnectionId connection, wire::ErrorCode code) = 0;
     /// Nothing refers to the connection any more, so its slot may be used again.
     virtual void on_closed(ConnectionId connection) = 0;
 

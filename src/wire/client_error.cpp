@@ -47,8 +47,9 @@ std::string_view usual_text(wire::ErrorCode code) {
         case unknown_game: return "there is no such game, or it has no lobby";
         case unknown_request: return "this server does not know that request";
         case fee_changed: return "the mode's fee is not the one that was stated; ask for the modes again";
+        // The code of a new request needs no line here, because its handler can pass the text.
+        default: return wire::EnumNameErrorCode(code);
     }
-    return {};
 }
 
 }  // namespace
@@ -58,6 +59,12 @@ wire::ErrorT client_error(wire::ErrorCode code, std::string_view detail) {
     wire::ErrorT error{.code = code, .message = std::string{detail.empty() ? usual_text(code) : detail}};
     if (code == try_again || code == rate_limited) error.retry_after_ms = 500;
     if (code == server_full) error.retry_after_ms = 2000;
+    return error;
+}
+
+wire::ErrorT fatal_error(wire::ErrorCode code, std::string_view detail) {
+    wire::ErrorT error = client_error(code, detail);
+    error.fatal = true;
     return error;
 }
 

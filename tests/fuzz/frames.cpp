@@ -2,6 +2,7 @@
 
 #include "fuzz/choices.h"
 #include "fuzz/gate_rig.h"
+#include "gate/unknown_frame.h"
 
 namespace ringside::fuzz {
 namespace {
@@ -12,7 +13,7 @@ Buffer gate_answer(GateRig::Stage stage, Bytes stream, const std::function<std::
     const ConnectionId id = rig.connect(stage);
     for (Choices pieces{stream}; !pieces.empty();) {
         // In memory of its own, so that a read past its end is seen.
-        rig.gate().on_bytes(id, copy_of(pieces.take(next_piece())));
+        rig.receive(id, copy_of(pieces.take(next_piece())));
         rig.settle();
     }
     rig.hang_up(id);
@@ -44,7 +45,8 @@ std::vector<Buffer> frame_seeds() {
         GateRig::frame(CallT{.game = "relay", .type = 1, .payload = {1}}),
         GateRig::frame(EnterT{.room = 2, .server = 1}),
         GateRig::frame(InputT{.number = 1, .type = 1, .payload = {1, 2, 3}}),
-        GateRig::frame(LeaveT{})};
+        GateRig::frame(LeaveT{}),
+        test::frame_of_unknown_type(1)};
     std::vector<Buffer> seeds;
     Buffer conversation{0, 1, 0};
     for (const Buffer& message : messages) {

@@ -31,24 +31,28 @@ Buffer GateRig::resume_token(PlayerId player) {
 }
 
 ConnectionId GateRig::connect(Stage stage) {
-    const ConnectionId id = gate_.on_connected();
-    if (id == ConnectionId::none) {
-        check_frame(gate_.refusal());
-        return id;
-    }
+    const ConnectionId id = gate_.on_connected(*this, Origin::loopback);
+    if (id == ConnectionId::none) return id;
     expect(!closing_.contains(id) && open_.insert(id).second, "a new connection has a new id");
-    if (stage >= Stage::greeted) gate_.on_bytes(id, frame(wire::HelloT{.version = protocol_version}));
+    readers_[id] = {gate_, id};
+    if (stage >= Stage::greeted) receive(id, frame(wire::HelloT{.version = protocol_version}));
     if (stage >= Stage::logged_in) {
         settle();
-        gate_.on_bytes(id, frame(wire::LoginT{.device = std::string(16, 'd')}));
-        if (stage == Stage::in_room) gate_.on_bytes(id, frame(wire::EnterT{.room = 1}));
+        receive(id, frame(wire::LoginT{.device = std::string(16, 'd')}));
+        if (stage == Stage::in_room) receive(id, frame(wire::EnterT{.room = 1}));
         settle();
     }
     return id;
 }
 
+void GateRig::receive(ConnectionId id, Bytes bytes) {
+    if (open_.contains(id)) readers_.at(id).receive(bytes);
+}
+
 void GateRig::hang_up(ConnectionId id) {
-    if (open_.erase(id) + closing_.erase(id) != 0) gate_.on_closed(id);
+    open_.erase(id);
+    closing_.erase(id);
+    if (readers_.erase(id) != 0) gate_.on_closed(id);
 }
 
 void GateRig::end_closed_connections() {
@@ -118,8 +122,9 @@ bool GateRig::write(ConnectionId id, Bytes bytes) {
     return !are_clients_slow;
 }
 
-void GateRig::set_reading(ConnectionId id, bool /*reading*/) {
-    expect(open_.contains(id), "the gate pauses only open connections");
+void GateRig::resume(ConnectionId id) {
+    expect(open_.contains(id), "the gate resumes only open connections");
+    readers_.at(id).resume();
 }
 
 void GateRig::close(ConnectionId id, Bytes final_frame) {

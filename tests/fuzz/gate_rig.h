@@ -5,6 +5,7 @@
 #include "fuzz/fickle_runtime.h"
 #include "fuzz/target.h"
 #include "gate/gate.h"
+#include "net/frame_reader.h"
 
 namespace ringside::fuzz {
 
@@ -18,6 +19,8 @@ public:
 
     /// A new connection that has come as far as `stage`, if the gate lets it.
     ConnectionId connect(Stage stage);
+    /// From a client. The bytes are dropped if its connection is not open.
+    void receive(ConnectionId id, Bytes bytes);
     void hang_up(ConnectionId id);
 
     /// Each answers the oldest question, and returns false if there is none.
@@ -37,7 +40,7 @@ public:
         any.Set(std::move(message));
         return client_frame(std::move(any), request);
     }
-    /// One that the gate accepts, once it has its key.
+    /// A token that the gate accepts, once the gate has its key.
     static Buffer resume_token(PlayerId player);
 
     FickleRuntime runtime;
@@ -51,7 +54,7 @@ public:
 
 private:
     bool write(ConnectionId id, Bytes bytes) override;
-    void set_reading(ConnectionId id, bool reading) override;
+    void resume(ConnectionId id) override;
     void close(ConnectionId id, Bytes final_frame) override;
     void send(std::vector<std::string> command, Done done) override;
     [[nodiscard]] bool available() const override { return is_redis_up; }
@@ -61,6 +64,7 @@ private:
 
     Config config_{.limits = {.inputs_per_second = 2, .requests_per_second = 2, .connections_per_gate = 4}};
     SlotCounters counters_{};
+    std::map<ConnectionId, FrameReader> readers_;
     std::set<ConnectionId> open_;
     std::set<ConnectionId> closing_;
     std::set<std::pair<ConnectionId, PlayerId>> accepted_;

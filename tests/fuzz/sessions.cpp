@@ -16,7 +16,7 @@ public:
         while (!choose_.empty()) step(ids_.at(choose_.below(ids_.size())));
         rig_.runtime.is_full = false;
         rig_.settle();
-        // In short steps, since the gate takes a long one for a freeze of its own process.
+        // In short steps, since the gate takes a long step for a freeze of its own process.
         for (int second = 0; second < 60; ++second) {
             pass(1s);
             rig_.settle();
@@ -43,7 +43,7 @@ private:
             case 8: rig_.settle(); break;
             case 9: set_faults(choose_.below(16)); break;
             case 10: send_as_peer(id); break;
-            default: rig_.gate().on_bytes(id, client_frame());
+            default: rig_.receive(id, client_frame());
         }
     }
 
@@ -89,7 +89,9 @@ private:
         };
         switch (choose_.below(9)) {
             case 0: return tell(logic, SessionAcceptedT{.player = player(), .connection = id});
-            case 1: return tell(logic, SessionRefusedT{.connection = id, .session = session});
+            case 1:
+                return tell(logic, SessionRefusedT{
+                                       .connection = id, .session = session, .is_for_login = request == 0});
             case 2: return tell(logic, KickT{.connection = id, .session = session});
             case 3:
                 return tell(server, RouteOpenedT{.connection = id,

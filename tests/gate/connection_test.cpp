@@ -1,4 +1,5 @@
 // What a gate does with clients that misbehave.
+#include "gate/unknown_frame.h"
 #include "support/play.h"
 
 namespace ringside::test {
@@ -56,6 +57,35 @@ TEST(Connection, ARequestOutOfTurnIsRefusedAndTheSessionGoesOn) {
     EXPECT_EQ(ann.expect<wire::ErrorT>().code, ErrorCode::bad_input);
     ann.send(wire::InputT{.number = 3, .payload = Buffer(max_input_bytes)});
     EXPECT_EQ(ann.expect<wire::RoomMessagesT>().data.size(), sizeof(PlayerId) + max_input_bytes);
+}
+
+TEST(Connection, ARequestFromANewerClientGetsAnErrorAndTheSessionGoesOn) {
+    const TestHost host{scoring_host()};
+    RawClient ann{host};
+    ann.log_in("ann");
+    ann.write(frame_of_unknown_type(2));
+    EXPECT_FALSE(ann.expect<wire::ErrorT>().fatal);
+    EXPECT_EQ(ann.last_request(), 2);
+    ann.send(wire::GetProfileT{}, 3);
+    EXPECT_EQ(ann.expect<wire::ProfileT>().coins, 1000);
+}
+
+TEST(Connection, ManyFramesBehindALoginWaitInTheSocketAndAllArrive) {
+    const TestHost host{scoring_host("limits.requests_per_second = 10000")};
+    FrameBuilder frames;
+    Buffer stream;
+    append(stream, frames.build(wire::HelloT{.version = protocol_version}));
+    append(stream, frames.build(wire::LoginT{.device = std::string(16, 'd')}, 1));
+    for (std::uint32_t request = 2; request < 1000; ++request)
+        append(stream, frames.build(wire::PingT{}, request));
+    RawClient client{host};
+    client.write(stream);
+    client.expect<wire::LoggedInT>();
+    client.send(wire::PingT{}, 1000);
+    for (std::uint32_t request = 2; request <= 1000; ++request) {
+        client.expect<wire::PongT>();
+        ASSERT_EQ(client.last_request(), request);
+    }
 }
 
 TEST(Connection, FramesSplitAtEveryByteOrManyInOnePacketGiveTheSameResult) {

@@ -1,10 +1,8 @@
 // Who a gate lets in, and what it does when it runs short.
 #include <arpa/inet.h>
-#include <hiredis/hiredis.h>
 #include <sys/resource.h>
 
-#include "gate/gate.h"
-#include "room/replay/still_runtime.h"
+#include "gate/gate_fixture.h"
 #include "shm/host_status.h"
 #include "support/play.h"
 
@@ -41,7 +39,7 @@ TEST(Limits, RepeatedFailedLoginsEndTheConnection) {
 TEST(Limits, WhileEveryRoomProcessIsOverloadedLoginsAreRefusedAndResumesPass) {
     TestHost host{scoring_host("timeouts.watchdog_s = 600")};
     const wire::LoggedInT ann = RawClient{host}.log_in("ann");
-    // Frozen, it cannot correct what the board says of it.
+    // A frozen process cannot correct its entry in the host status.
     host.freeze(Address::room(0));
     const HostStatus host_status = HostStatus::open(RunDirectory::find(host.directory()));
     ProcessEntry& room = host_status.entry(Address::room(0));
@@ -195,47 +193,25 @@ Origin origin_at(const char* text) {
     return origin_of(peer);
 }
 
-/// A gate with no sockets, so that its clients can have any address. Its Redis gives only the signing key.
-class AddressLimits : public testing::Test, public Transport, public RedisLink {
+class AddressLimits : public GateFixture {
 protected:
-    AddressLimits() {
-        gate.on_turn();
-        std::string key(sizeof(SigningKey), 'k');
-        const redisReply reply{.type = REDIS_REPLY_STRING, .len = key.size(), .str = key.data()};
-        std::exchange(asked, {}).at(0)(&reply);
-    }
+    AddressLimits() : GateFixture({.connections_per_address = 2, .address_logins_per_second = 1}) {}
 
-    bool write(ConnectionId /*connection*/, Bytes bytes) override {
-        FrameVerifier verifier;
-        const auto* frame = verifier.verify<wire::ServerFrame>(bytes.subspan(frame_prefix_bytes));
-        errors.push_back(frame->message_as_Error()->code());
-        return true;
-    }
-    void set_reading(ConnectionId /*connection*/, bool /*reading*/) override {}
-    void close(ConnectionId /*connection*/, Bytes /*final_frame*/) override {}
-    void send(std::vector<std::string> /*command*/, Done done) override { asked.push_back(std::move(done)); }
-    [[nodiscard]] bool available() const override { return true; }
-
-    bool admits(const char* address) { return gate.on_connected(origin_at(address)) != ConnectionId::none; }
+    bool admits(const char* address) { return connect(origin_at(address)).id() != ConnectionId::none; }
 
     void log_in_and_hang_up(const char* address) {
-        FrameBuilder frames;
-        const ConnectionId id = gate.on_connected(origin_at(address));
-        gate.on_bytes(id, frames.build(wire::HelloT{.version = protocol_version}));
-        gate.on_bytes(id, frames.build(wire::LoginT{.device = std::string(16, 'd')}, 1));
-        gate.on_closed(id);
+        FakeTransport& client = connect(origin_at(address));
+        client.send(wire::HelloT{.version = protocol_version});
+        client.send(wire::LoginT{.device = std::string(16, 'd')}, 1);
+        std::ranges::copy(client.take_frames(), std::back_inserter(answers));
+        gate.on_closed(client.id());
     }
 
-    std::vector<Done> asked;
-    std::vector<wire::ErrorCode> errors;
-    Config config{.limits = {.connections_per_address = 2, .address_logins_per_second = 1}};
-    StillRuntime runtime;
-    SlotCounters counters{};
-    Gate gate{runtime, config, *this, *this, counters};
+    std::vector<std::string> answers;
 };
 
 TEST_F(AddressLimits, AnAddressAtItsLimitIsRefusedUntilOneOfItsConnectionsCloses) {
-    const ConnectionId first = gate.on_connected(origin_at("192.0.2.1"));
+    const ConnectionId first = connect(origin_at("192.0.2.1")).id();
     EXPECT_TRUE(admits("::ffff:192.0.2.1"));
     EXPECT_FALSE(admits("192.0.2.1"));
     EXPECT_TRUE(admits("::ffff:192.0.2.2"));
@@ -256,35 +232,36 @@ TEST_F(AddressLimits, AnIpv6NetworkCountsAsOneAddressAndLoopbackAsNone) {
 TEST_F(AddressLimits, ReconnectingBuysNoMoreLogins) {
     for (int count = 0; count < 11; ++count) log_in_and_hang_up("192.0.2.1");
     EXPECT_EQ(asked.size(), 10);
-    EXPECT_THAT(errors, testing::ElementsAre(wire::ErrorCode::rate_limited));
+    EXPECT_THAT(answers, testing::ElementsAre("rate_limited 1"));
     log_in_and_hang_up("192.0.2.2");
-    runtime.time += 1s;
+    runtime.still.time += 1s;
     log_in_and_hang_up("192.0.2.1");
     EXPECT_EQ(asked.size(), 12);
 }
 
 TEST(PasswordLimit, LeavesTheHasherToOtherAddresses) {
-    OriginTable origins{Config::Limits{}};
+    Admission admission{Config::Limits{}};
     const TimePoint now{1h};
-    origins.connect(Origin{1}, now);
-    origins.connect(Origin{2}, now);
+    admission.connect(Origin{1}, now);
+    admission.connect(Origin{2}, now);
     int taken = 0;
-    for (int attempt = 0; attempt < 100; ++attempt) taken += origins.take_login(Origin{1}, now, true) ? 1 : 0;
+    for (int attempt = 0; attempt < 100; ++attempt)
+        taken += admission.take_login(Origin{1}, now, true) ? 1 : 0;
     EXPECT_EQ(taken, 15);
-    EXPECT_TRUE(origins.take_login(Origin{1}, now));
-    EXPECT_TRUE(origins.take_login(Origin{2}, now, true));
+    EXPECT_TRUE(admission.take_login(Origin{1}, now));
+    EXPECT_TRUE(admission.take_login(Origin{2}, now, true));
 }
 
 TEST_F(AddressLimits, AddressesThatHaveGoneAreRememberedWithinABoundAndThenForgotten) {
-    OriginTable origins{config.limits};
-    for (std::uint64_t address = 1; address < OriginTable::max_remembered + 100; ++address) {
-        origins.connect(Origin{address}, runtime.time);
-        origins.take_login(Origin{address}, runtime.time);
-        origins.disconnect(Origin{address}, runtime.time);
+    Admission admission{config.limits};
+    for (std::uint64_t address = 1; address < Admission::max_remembered + 100; ++address) {
+        admission.connect(Origin{address}, runtime.still.time);
+        admission.take_login(Origin{address}, runtime.still.time);
+        admission.disconnect(Origin{address}, runtime.still.time);
     }
-    EXPECT_EQ(origins.size(), OriginTable::max_remembered);
-    origins.connect(Origin{1}, runtime.time + 10s);
-    EXPECT_EQ(origins.size(), 1);
+    EXPECT_EQ(admission.origin_count(), Admission::max_remembered);
+    admission.connect(Origin{1}, runtime.still.time + 10s);
+    EXPECT_EQ(admission.origin_count(), 1);
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "wire/client_error.h"
+
 namespace ringside::sim {
 
 Duration GateNetwork::draw_delay(Socket& socket) {
@@ -32,8 +34,10 @@ GateNetwork::SocketPtr GateNetwork::connect() {
 }
 
 void GateNetwork::accept(const SocketPtr& socket) {
-    socket->id = listener_->on_connected();
-    if (socket->id == ConnectionId::none) return shut(socket, listener_->refusal());
+    socket->id = listener_->on_connected(*this, Origin::loopback);
+    if (socket->id == ConnectionId::none)
+        return shut(socket, FrameBuilder{}.build(fatal_error(wire::ErrorCode::server_full)));
+    socket->frames = {*listener_, socket->id};
     sockets_[socket->id] = socket;
 }
 
@@ -49,10 +53,10 @@ void GateNetwork::send(const SocketPtr& socket, Bytes bytes) {
 }
 
 void GateNetwork::read(Socket& socket) {
-    if (socket.is_closed_by_gate || !socket.is_read || socket.unread.empty()) return;
+    if (socket.is_closed_by_gate || !socket.frames.wants_bytes() || socket.unread.empty()) return;
     const Buffer bytes = std::exchange(socket.unread, {});
     world_.witness(bytes);
-    listener_->on_bytes(socket.id, bytes);
+    socket.frames.receive(bytes);
 }
 
 void GateNetwork::hang_up(const SocketPtr& socket, Duration unnoticed_for) {
@@ -62,16 +66,17 @@ void GateNetwork::hang_up(const SocketPtr& socket, Duration unnoticed_for) {
     to_gate(*socket, [this, socket] { shut(socket, {}); });
 }
 
-bool GateNetwork::write(ConnectionId connection, Bytes bytes) {
+bool GateNetwork::write(ConnectionId connection, Bytes frames) {
     Socket& socket = *sockets_.at(connection);
-    if (!socket.is_closed_by_gate) append(socket.gathered, bytes);
+    if (!socket.is_closed_by_gate) append(socket.gathered, frames);
     return true;
 }
 
-void GateNetwork::set_reading(ConnectionId connection, bool reading) {
+void GateNetwork::resume(ConnectionId connection) {
     const SocketPtr socket = sockets_.at(connection);
-    socket->is_read = reading;
-    if (reading) node_.post([this, socket] { read(*socket); });
+    const bool was_read = socket->frames.wants_bytes();
+    socket->frames.resume();
+    if (!was_read && socket->frames.wants_bytes()) node_.post([this, socket] { read(*socket); });
 }
 
 void GateNetwork::close(ConnectionId connection, Bytes final_frame) {
@@ -79,7 +84,8 @@ void GateNetwork::close(ConnectionId connection, Bytes final_frame) {
 }
 
 void GateNetwork::shut(const SocketPtr& socket, Bytes final_frame) {
-    if (std::exchange(socket->is_closed_by_gate, true)) return;
+    if (socket->is_closed_by_gate) return;
+    socket->is_closed_by_gate = true;
     append(socket->gathered, final_frame);
     send_gathered(socket);
     tell_closed(socket);
@@ -94,7 +100,7 @@ void GateNetwork::shut(const SocketPtr& socket, Bytes final_frame) {
 void GateNetwork::tell_closed(const SocketPtr& socket) {
     socket->closed_by_gate_at = world_.now();
     to_client(*socket, [socket] {
-        // A copy, since the client may hang up inside it.
+        // A copy, since the client may hang up inside the callback.
         if (const auto on_closed = socket->on_closed) on_closed();
     });
 }
@@ -102,7 +108,8 @@ void GateNetwork::tell_closed(const SocketPtr& socket) {
 void GateNetwork::reset_sockets() {
     for (const auto& [id, socket] : std::exchange(sockets_, {})) {
         socket->died_with_gate = true;
-        if (!std::exchange(socket->is_closed_by_gate, true)) tell_closed(socket);
+        if (!socket->is_closed_by_gate) tell_closed(socket);
+        socket->is_closed_by_gate = true;
     }
     listener_ = nullptr;
 }

@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "net/transport.h"
+#include "net/frame_reader.h"
 #include "sim/node.h"
 
 namespace ringside::sim {
@@ -22,10 +22,10 @@ struct Socket {
     Buffer gathered;
     /// The client's bytes, while the gate does not read.
     Buffer unread;
-    bool is_read = true;
+    FrameReader frames;
     bool is_closed_by_gate = false;
     bool died_with_gate = false;
-    /// The client hears of it later.
+    /// The client learns of the close later than this.
     TimePoint closed_by_gate_at = never;
     bool has_stalled = false;
 };
@@ -53,8 +53,8 @@ public:
     void hang_up(const SocketPtr& socket, Duration unnoticed_for);
 
     // The gate's end.
-    bool write(ConnectionId connection, Bytes bytes) override;
-    void set_reading(ConnectionId connection, bool reading) override;
+    bool write(ConnectionId connection, Bytes frames) override;
+    void resume(ConnectionId connection) override;
     void close(ConnectionId connection, Bytes final_frame) override;
 
 private:

@@ -16,7 +16,7 @@ using Owner = AccountStore::Owner;
 constexpr std::size_t min_device_bytes = 16;
 constexpr std::size_t min_password_bytes = 8;
 constexpr std::size_t max_secret_bytes = 256;
-// OWASP's least for argon2id. Each hash records its own, so they can be raised.
+// OWASP's minimum for argon2id. Each hash records its parameters, so these can be raised.
 constexpr unsigned argon_passes = 2;
 constexpr std::size_t argon_bytes = std::size_t{19} << 20;
 constexpr long long tries_per_window = 10;
@@ -68,45 +68,44 @@ std::optional<Authenticator::Refusal> Authenticator::log_in(const wire::Login& l
         const auto attempt = std::make_shared<PasswordLogin>(
             PasswordLogin{layout::name_credential(login.name()->str()), login.password()->str(),
                           login.create(), std::move(done)});
-        store_.count_try(
-            attempt->name, try_window, [this, attempt](const AccountStore::Result<long long>& tries) {
-                if (!tries || *tries > tries_per_window)
-                    return attempt->fail(tries ? ErrorCode::rate_limited : tries.error());
-                store_.find(attempt->name, [this, attempt](const AccountStore::Result<Owner>& owner) {
-                    owner ? check_password(attempt, *owner) : attempt->fail(owner.error());
-                });
+        store_.count_try(attempt->name, try_window, [this, attempt](const auto& tries) {
+            if (!tries) return attempt->fail(tries.error());
+            if (*tries > tries_per_window) return attempt->fail(ErrorCode::rate_limited);
+            store_.find(attempt->name, [this, attempt](const AccountStore::Result<Owner>& owner) {
+                if (!owner) return attempt->fail(owner.error());
+                check_password(attempt, *owner);
             });
+        });
     }
     return std::nullopt;
 }
 
 void Authenticator::check_password(const std::shared_ptr<PasswordLogin>& login, const Owner& owner) {
-    const auto admit = [this, login](PlayerId player) {
-        store_.log_in(player, login->name, seed(), login->done);
-    };
-    const auto sign_up = [this, login, admit](const std::string& hashed) {
-        // An unknown name costs the same hash as a wrong password, so the time tells nothing.
-        if (!login->creates) return login->fail(ErrorCode::bad_credentials);
-        if (hashed.empty()) return login->fail(ErrorCode::try_again);
-        store_.sign_up(login->name, hashed, seed(),
-                       [login, admit, hashed](const AccountStore::Result<Owner>& winner) {
-                           if (!winner) return login->fail(winner.error());
-                           winner->password_hash == hashed ? admit(winner->player)
-                                                           : login->fail(ErrorCode::credential_taken);
-                       });
-    };
+    if (owner.player == PlayerId::none) {
+        // An unknown name costs the same hash as a wrong password, so the timing does not reveal names.
+        const bool is_posted = hash(login->password, std::bind_front(&Authenticator::sign_up, this, login));
+        if (!is_posted) login->fail(ErrorCode::try_again);
+        return;
+    }
     const auto verify = [login, stored = owner.password_hash] {
         login->matches = crypto_pwhash_argon2id_str_verify(stored.c_str(), login->password.data(),
                                                            login->password.size()) == 0;
     };
-    const auto decide = [login, admit, player = owner.player] {
-        login->matches
-            ? admit(player)
-            : login->fail(login->creates ? ErrorCode::credential_taken : ErrorCode::bad_credentials);
+    const auto decide = [this, login, player = owner.player] {
+        if (login->matches) return store_.log_in(player, login->name, seed(), login->done);
+        login->fail(login->creates ? ErrorCode::credential_taken : ErrorCode::bad_credentials);
     };
-    const bool is_posted =
-        owner.player == PlayerId::none ? hash(login->password, sign_up) : hasher_->post(verify, decide);
-    if (!is_posted) login->fail(ErrorCode::try_again);
+    if (!hasher_->post(verify, decide)) login->fail(ErrorCode::try_again);
+}
+
+void Authenticator::sign_up(const std::shared_ptr<PasswordLogin>& login, const std::string& hashed) {
+    if (!login->creates) return login->fail(ErrorCode::bad_credentials);
+    if (hashed.empty()) return login->fail(ErrorCode::try_again);
+    store_.sign_up(login->name, hashed, seed(), [this, login, hashed](const auto& winner) {
+        if (!winner) return login->fail(winner.error());
+        if (winner->password_hash != hashed) return login->fail(ErrorCode::credential_taken);
+        store_.log_in(winner->player, login->name, seed(), login->done);
+    });
 }
 
 bool Authenticator::hash(std::string password, std::function<void(const std::string&)> then) {
@@ -134,9 +133,11 @@ std::optional<Authenticator::Refusal> Authenticator::link(PlayerId player, const
         return refusal;
     const auto store = [this, player, name = layout::name_credential(link.name()->str()),
                         done = std::move(done)](const std::string& hashed) {
-        hashed.empty() ? done(tl::unexpected{ErrorCode::try_again}) : store_.link(player, name, hashed, done);
+        if (hashed.empty()) return done(tl::unexpected{ErrorCode::try_again});
+        store_.link(player, name, hashed, done);
     };
-    return hash(link.password()->str(), store) ? std::nullopt : std::optional{Refusal{ErrorCode::try_again}};
+    if (!hash(link.password()->str(), store)) return Refusal{ErrorCode::try_again};
+    return std::nullopt;
 }
 
 }  // namespace ringside

@@ -7,8 +7,7 @@
 
 namespace ringside {
 
-/// Turns a client's credentials into a player. Its callbacks never run within the call that they are given
-/// to.
+/// Turns a client's credentials into a player. A callback never runs before the call that took it returns.
 class Authenticator {
 public:
     template <class Value>
@@ -34,7 +33,8 @@ private:
     [[nodiscard]] std::optional<Refusal> check_form(std::string_view name, std::string_view password) const;
     [[nodiscard]] LoginSeed seed() const { return {runtime_.wall_time(), runtime_.random()}; }
     void check_password(const std::shared_ptr<PasswordLogin>& login, const AccountStore::Owner& owner);
-    /// False when the hasher is busy. `then` gets an empty hash if there was no memory for it.
+    void sign_up(const std::shared_ptr<PasswordLogin>& login, const std::string& hashed);
+    /// False when the hasher is busy. `then` gets an empty string if there was no memory for hashing.
     bool hash(std::string password, std::function<void(const std::string&)> then);
 
     Runtime& runtime_;

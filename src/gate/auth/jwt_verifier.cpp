@@ -12,6 +12,7 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "base/text.h"
 
 namespace ringside {
 namespace {
@@ -20,9 +21,9 @@ using Json = nlohmann::json;
 
 constexpr std::size_t max_token_bytes = 8192;
 constexpr std::size_t max_key_file_bytes = std::size_t{64} * 1024;
-// RFC 7518 asks for these.
-constexpr std::size_t least_secret_bytes = 32;
-constexpr int least_rsa_bits = 2048;
+// RFC 7518 asks for these minimums.
+constexpr std::size_t min_secret_bytes = 32;
+constexpr int min_rsa_bits = 2048;
 constexpr std::size_t p256_bytes = 32;
 /// For an issuer whose clock is ahead.
 constexpr double early_seconds = 60;
@@ -30,7 +31,7 @@ constexpr double early_seconds = 60;
 template <class Object>
 using Owned = std::unique_ptr<Object, void (*)(Object*)>;
 
-/// Empty if it is not base64url.
+/// Empty if `text` is not base64url.
 Buffer decode_part(std::string_view text) {
     Buffer bytes(text.size() + 1);
     std::size_t size = 0;
@@ -45,7 +46,7 @@ const Json& member(const Json& object, const char* name) {
     return object.is_object() && object.contains(name) ? object[name] : absent;
 }
 
-/// A token has the two numbers side by side, and OpenSSL takes DER.
+/// A token holds the signature's two numbers side by side, but OpenSSL needs DER.
 Buffer ecdsa_as_der(Bytes signature) {
     if (signature.size() != 2 * p256_bytes) return {};
     const Owned<ECDSA_SIG> pair{ECDSA_SIG_new(), ECDSA_SIG_free};
@@ -58,8 +59,7 @@ Buffer ecdsa_as_der(Bytes signature) {
 }
 
 bool suits(EVP_PKEY* key, const std::string& algorithm) {
-    if (algorithm == "RS256")
-        return EVP_PKEY_is_a(key, "RSA") == 1 && EVP_PKEY_get_bits(key) >= least_rsa_bits;
+    if (algorithm == "RS256") return EVP_PKEY_is_a(key, "RSA") == 1 && EVP_PKEY_get_bits(key) >= min_rsa_bits;
     std::array<char, 32> curve{};
     return EVP_PKEY_get_group_name(key, curve.data(), curve.size(), nullptr) == 1 &&
            std::string_view{curve.data()} == SN_X9_62_prime256v1;
@@ -86,12 +86,11 @@ JwtVerifier::Issuer JwtVerifier::load(const Config::JwtIssuer& settings) {
     if (file.read(text.data(), std::ssize(text))) throw Failure{settings.key_file + " is larger than 64 KiB"};
     if (!file.eof()) fail_with_errno("cannot read " + settings.key_file);
     text.resize(file.gcount());
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    boost::algorithm::trim(text, std::locale::classic());
+    text = boost::algorithm::trim_copy(std::string{without_byte_order_mark(text)}, std::locale::classic());
 
     if (settings.algorithm == "HS256") {
-        // Anyone could sign with a public key.
-        if (text.size() < least_secret_bytes || text.starts_with("-----"))
+        // If a public key were taken as the secret, anyone could sign.
+        if (text.size() < min_secret_bytes || text.starts_with("-----"))
             throw Failure{settings.key_file + " must hold a shared secret of at least 32 bytes"};
         issuer.secret = std::move(text);
         return issuer;
@@ -113,7 +112,8 @@ JwtVerifier::Issuer JwtVerifier::load(const Config::JwtIssuer& settings) {
 void JwtVerifier::reload_if_changed(Issuer& issuer) {
     std::error_code unreadable;
     const auto written_at = std::filesystem::last_write_time(issuer.settings.key_file, unreadable);
-    if (std::exchange(issuer.written_at, written_at) == written_at) return;
+    if (written_at == issuer.written_at) return;
+    issuer.written_at = written_at;
     try {
         issuer = load(issuer.settings);
     } catch (const Failure& failure) {
@@ -137,7 +137,7 @@ bool JwtVerifier::is_signed(const Issuer& issuer, Bytes content, Bytes signature
                EVP_DigestVerify(context.get(), encoded.data(), encoded.size(), content.data(),
                                 content.size()) == 1;
     });
-    // TLS on this thread would take them for its own.
+    // TLS shares this thread's error queue, and would take these errors for its own.
     ERR_clear_error();
     return is_good;
 }

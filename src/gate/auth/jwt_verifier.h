@@ -26,7 +26,7 @@ private:
         Config::JwtIssuer settings;
         std::filesystem::file_time_type written_at;
         std::string secret;
-        /// Several, while the issuer rotates them.
+        /// There are several while the issuer rotates its keys.
         std::vector<std::shared_ptr<evp_pkey_st>> public_keys;
     };
 

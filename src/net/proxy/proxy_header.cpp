@@ -13,15 +13,8 @@ constexpr std::size_t max_text_header_bytes = 107;
 constexpr ProxyHeader malformed_header{.status = ProxyHeader::Status::malformed};
 
 Origin origin_at(int family, Bytes address) {
-    sockaddr_storage peer{};
-    if (family == AF_INET) {
-        const sockaddr_in v4{.sin_family = AF_INET, .sin_addr = read_object<in_addr>(address)};
-        std::memcpy(&peer, &v4, sizeof v4);
-    } else {
-        const sockaddr_in6 v6{.sin6_family = AF_INET6, .sin6_addr = read_object<in6_addr>(address)};
-        std::memcpy(&peer, &v6, sizeof v6);
-    }
-    return origin_of(peer);
+    return family == AF_INET ? origin_of(read_object<in_addr>(address))
+                             : origin_of(read_object<in6_addr>(address));
 }
 
 ProxyHeader parse_text_header(std::string_view stream) {

@@ -18,7 +18,7 @@ struct ProxyHeader {
     /// Empty when the proxy speaks for itself, as in a health check.
     std::optional<Origin> source;
 
-    /// Reads the front of `stream`. It is never `partial` with `max_bytes` or more.
+    /// Reads the front of `stream`. The status is never `partial` if `stream` has `max_bytes` or more.
     static ProxyHeader parse(Bytes stream);
 };
 

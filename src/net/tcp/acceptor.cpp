@@ -30,7 +30,7 @@ Acceptor::Acceptor(EventLoop& loop, Descriptor listening, DescriptorReserve& res
       admit_(std::move(admit)),
       accepted_(loop.add_handler([this](std::uint64_t, const io_uring_cqe& done) { on_accepted(done); })),
       readable_(loop.add_handler([this](std::uint64_t arrival, const io_uring_cqe&) {
-          if (const auto entry = unnamed_.find(arrival); entry != unnamed_.end()) read_header(entry);
+          if (const auto entry = pending_.find(arrival); entry != pending_.end()) read_header(entry);
       })) {
     // Accepted sockets inherit these. The last two bound what a client that never reads can hold in
     // the kernel, and for how long.
@@ -40,7 +40,7 @@ Acceptor::Acceptor(EventLoop& loop, Descriptor listening, DescriptorReserve& res
 }
 
 TimePoint Acceptor::flush() {
-    while (!unnamed_.empty() && unnamed_.begin()->second.deadline <= loop_.now())
+    while (!pending_.empty() && pending_.begin()->second.deadline <= loop_.now())
         drop_oldest(settings_.without_proxy_header);
     if (accept_at_ <= loop_.now()) {
         accept_at_ = never;
@@ -49,17 +49,18 @@ TimePoint Acceptor::flush() {
             io_uring_prep_multishot_accept(entry, listening_.get(), nullptr, nullptr, SOCK_CLOEXEC);
         });
     }
-    return std::min(accept_at_, unnamed_.empty() ? never : unnamed_.begin()->second.deadline);
+    return std::min(accept_at_, pending_.empty() ? never : pending_.begin()->second.deadline);
 }
 
 void Acceptor::on_accepted(const io_uring_cqe& completion) {
-    if (completion.res >= 0) greet(Descriptor{completion.res});
+    if (completion.res >= 0) identify(Descriptor{completion.res});
     if ((completion.flags & IORING_CQE_F_MORE) != 0) return;
     accept_at_ = loop_.now();
     if (completion.res >= 0) return;
 
     const bool has_run_out = completion.res == -EMFILE || completion.res == -ENFILE;
-    if (has_run_out && reserve_.release()) {
+    if (has_run_out && reserve_.is_held()) {
+        reserve_.release();
         log::warning("out of file descriptors, so newcomers are refused. Raise the limit on open files");
     } else if (!has_run_out || !has_freed_descriptor_) {
         accept_at_ += accept_pause;
@@ -67,57 +68,58 @@ void Acceptor::on_accepted(const io_uring_cqe& completion) {
     }
 }
 
-void Acceptor::greet(Descriptor socket) {
+void Acceptor::identify(Descriptor socket) {
     sockaddr_storage peer{};
     socklen_t size = sizeof peer;
     if (::getpeername(socket.get(), reinterpret_cast<sockaddr*>(&peer), &size) != 0 || !reserve_.refill())
-        return turn_away(std::move(socket), settings_.when_full);
+        return reject(std::move(socket), settings_.when_full);
     if (!settings_.proxy_timeout) return offer(std::move(socket), origin_of(peer), {});
 
-    if (unnamed_.size() == max_unnamed) drop_oldest(settings_.when_full);
-    Unnamed unnamed{std::move(socket), origin_of(peer), loop_.now() + *settings_.proxy_timeout};
-    read_header(unnamed_.emplace(++arrivals_, std::move(unnamed)).first);
+    if (pending_.size() == max_pending) drop_oldest(settings_.when_full);
+    Pending pending{std::move(socket), origin_of(peer), loop_.now() + *settings_.proxy_timeout};
+    ++arrivals_;
+    read_header(pending_.emplace(arrivals_, std::move(pending)).first);
 }
 
-void Acceptor::read_header(UnnamedByAge::iterator entry) {
-    Unnamed& unnamed = entry->second;
+void Acceptor::read_header(PendingByAge::iterator entry) {
+    Pending& pending = entry->second;
     std::array<std::uint8_t, ProxyHeader::max_bytes> space{};
     const ssize_t count =
-        ::recv(unnamed.socket.get(), space.data(), space.size() - unnamed.received.size(), MSG_DONTWAIT);
+        ::recv(pending.socket.get(), space.data(), space.size() - pending.received.size(), MSG_DONTWAIT);
     const bool is_alive = count > 0 || (count < 0 && errno == EAGAIN);
-    if (count > 0) append(unnamed.received, Bytes{space}.first(count));
+    if (count > 0) append(pending.received, Bytes{space}.first(count));
 
-    const ProxyHeader header = ProxyHeader::parse(unnamed.received);
+    const ProxyHeader header = ProxyHeader::parse(pending.received);
     if (header.status == ProxyHeader::Status::partial && is_alive) {
         return loop_.prepare(readable_, entry->first, [&](io_uring_sqe* poll) {
-            io_uring_prep_poll_add(poll, unnamed.socket.get(), POLLIN);
+            io_uring_prep_poll_add(poll, pending.socket.get(), POLLIN);
         });
     }
     if (header.status == ProxyHeader::Status::whole) {
-        offer(std::move(unnamed.socket), header.source.value_or(unnamed.proxy),
-              Bytes{unnamed.received}.subspan(header.size));
+        offer(std::move(pending.socket), header.source.value_or(pending.proxy),
+              Bytes{pending.received}.subspan(header.size));
     } else {
-        turn_away(std::move(unnamed.socket), settings_.without_proxy_header);
+        reject(std::move(pending.socket), settings_.without_proxy_header);
     }
-    unnamed_.erase(entry);
+    pending_.erase(entry);
 }
 
-void Acceptor::drop_oldest(Bytes refusal) {
-    auto oldest = unnamed_.extract(unnamed_.begin());
-    // Its poll would keep the socket open.
+void Acceptor::drop_oldest(Bytes final_bytes) {
+    auto oldest = pending_.extract(pending_.begin());
+    // The pending poll would keep the socket open.
     loop_.cancel(readable_, oldest.key());
-    turn_away(std::move(oldest.mapped().socket), refusal);
+    reject(std::move(oldest.mapped().socket), final_bytes);
 }
 
 void Acceptor::offer(Descriptor socket, Origin origin, Bytes early) {
     admit_(socket, origin, early);
-    if (socket) turn_away(std::move(socket), settings_.when_full);
+    if (socket) reject(std::move(socket), settings_.when_full);
 }
 
-void Acceptor::turn_away(Descriptor socket, Bytes refusal) {
+void Acceptor::reject(Descriptor socket, Bytes final_bytes) {
     has_freed_descriptor_ = true;
-    ::send(socket.get(), refusal.data(), refusal.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-    // Closing with its greeting unread would send a reset, which can overtake the refusal.
+    ::send(socket.get(), final_bytes.data(), final_bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    // Closing with the client's bytes unread would send a reset, which can overtake the final bytes.
     std::array<char, 4096> unread{};
     ::recv(socket.get(), unread.data(), unread.size(), MSG_DONTWAIT);
 }

@@ -12,17 +12,17 @@ namespace ringside {
 class Acceptor {
 public:
     /// Connections that have yet to send their PROXY header. Past this, the oldest is dropped.
-    static constexpr std::size_t max_unnamed = 1024;
+    static constexpr std::size_t max_pending = 1024;
 
     struct Settings {
         /// How long a PROXY header may take. Empty when none is expected.
         std::optional<Duration> proxy_timeout;
-        /// Last words, in the port's own protocol.
+        /// What a rejected client is sent, in the port's own protocol.
         Buffer when_full;
         Buffer without_proxy_header;
     };
 
-    /// Takes the socket, or leaves it to be refused. `early` came with a PROXY header.
+    /// Takes the socket, or leaves it to be rejected. `early` holds the bytes that followed a PROXY header.
     using Admit = std::function<void(Descriptor& socket, Origin origin, Bytes early)>;
 
     Acceptor(EventLoop& loop, Descriptor listening, DescriptorReserve& reserve, Settings settings,
@@ -31,24 +31,24 @@ public:
     Acceptor& operator=(const Acceptor&) = delete;
     ~Acceptor() = default;
 
-    /// Ends a turn. Returns when it is next due.
+    /// Ends a turn. Returns the time for the next call.
     TimePoint flush();
 
 private:
-    struct Unnamed {
+    struct Pending {
         Descriptor socket;
         Origin proxy;
         TimePoint deadline;
         Buffer received;
     };
-    using UnnamedByAge = std::map<std::uint64_t, Unnamed>;
+    using PendingByAge = std::map<std::uint64_t, Pending>;
 
     void on_accepted(const io_uring_cqe& completion);
-    void greet(Descriptor socket);
-    void read_header(UnnamedByAge::iterator entry);
-    void drop_oldest(Bytes refusal);
+    void identify(Descriptor socket);
+    void read_header(PendingByAge::iterator entry);
+    void drop_oldest(Bytes final_bytes);
     void offer(Descriptor socket, Origin origin, Bytes early);
-    void turn_away(Descriptor socket, Bytes refusal);
+    void reject(Descriptor socket, Bytes final_bytes);
 
     EventLoop& loop_;
     Descriptor listening_;
@@ -60,7 +60,7 @@ private:
     TimePoint accept_at_;
     /// A descriptor has been freed since accepting last began.
     bool has_freed_descriptor_ = false;
-    UnnamedByAge unnamed_;
+    PendingByAge pending_;
     std::uint64_t arrivals_ = 0;
 };
 

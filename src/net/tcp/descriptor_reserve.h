@@ -8,12 +8,12 @@
 
 namespace ringside {
 
-/// Descriptors held back, so that a process which has run out can still accept a client to refuse it.
+/// Descriptors held back, so that a process which has run out can still accept a client to reject it.
 class DescriptorReserve {
 public:
     DescriptorReserve() { refill(); }
 
-    /// False, and none held, while there are too few to spare.
+    /// False if the process has too few descriptors. The reserve is then empty.
     bool refill() {
         for (Descriptor& spare : spares_) {
             if (!spare) spare = Descriptor{::eventfd(0, EFD_CLOEXEC)};
@@ -24,8 +24,8 @@ public:
         return true;
     }
 
-    /// False if none were held.
-    bool release() { return static_cast<bool>(std::exchange(spares_, {}).front()); }
+    void release() { spares_ = {}; }
+    [[nodiscard]] bool is_held() const { return static_cast<bool>(spares_.front()); }
 
 private:
     std::array<Descriptor, 16> spares_;

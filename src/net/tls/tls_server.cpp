@@ -18,7 +18,7 @@ constexpr std::string_view kept_pair_name = "tls-pair.pem";
 constexpr std::string_view ticket_key_prefix = "tls-ticket-key-";
 constexpr std::size_t ticket_key_bytes = 80;
 
-/// The file appears whole, and for its owner alone. With RENAME_NOREPLACE the first gate to write it wins.
+/// Writes a file atomically, for its owner alone. With RENAME_NOREPLACE the first gate to write it wins.
 void publish_secret(const std::filesystem::path& file, std::string_view content, unsigned rename_flags) {
     std::string draft = file.parent_path() / "tls-draft.XXXXXX";
     const Descriptor opened{::mkostemp(draft.data(), O_CLOEXEC)};
@@ -53,7 +53,7 @@ TlsServer::TlsServer(const Config::Listen& listen, std::filesystem::path run)
     try {
         load_files();
     } catch (const Failure&) {
-        // A gate that restarts during a botched renewal must still come up. `refresh` logs the fault.
+        // A gate that restarts during a failed renewal must still come up. `refresh` logs the fault.
         if (!std::filesystem::exists(run_ / kept_pair_name)) throw;
         const std::string pair = read_pem(run_ / kept_pair_name);
         context_ = context_with_chain(pair);
@@ -81,7 +81,8 @@ void TlsServer::load_files() {
 
 void TlsServer::load_ticket_key() {
     const std::string name = todays_ticket_key_name();
-    if (std::exchange(ticket_key_name_, name) == name) return;
+    if (name == ticket_key_name_) return;
+    ticket_key_name_ = name;
     std::array<std::uint8_t, ticket_key_bytes> fresh{};
     ensure(::RAND_priv_bytes(fresh.data(), fresh.size()) == 1);
     // A gate that restarts must need no free space.
@@ -100,28 +101,33 @@ void TlsServer::load_ticket_key() {
 
 TimePoint TlsServer::refresh(TimePoint now) {
     if (now < refresh_at_) return refresh_at_;
-    // Waiting for a second look lets a renewal finish writing both files.
+    // The files must be the same at two checks in a row, so that a renewal can finish writing both.
     const std::string stamp = stamp_of_files();
-    if (std::exchange(seen_stamp_, stamp) == stamp && stamp != loaded_stamp_) {
+    if (stamp == seen_stamp_ && stamp != loaded_stamp_) {
         try {
             load_files();
             log::info("loaded the new certificate in {}", certificate_file_);
         } catch (const Failure& failure) {
-            if (std::exchange(refused_stamp_, stamp) != stamp)
+            if (stamp != refused_stamp_)
                 log::error("keeping the old certificate instead of {}: {}", certificate_file_,
                            failure.what());
+            refused_stamp_ = stamp;
         }
     }
+    seen_stamp_ = stamp;
     try {
         load_ticket_key();
-        if (!std::exchange(has_reported_expiry_, true)) {
+        if (!has_reported_expiry_) {
+            // The flag stays set if the check throws.
+            has_reported_expiry_ = true;
             check_dates(*context_);
             has_reported_expiry_ = false;
         }
     } catch (const Failure& failure) {
         log::error("{}", failure.what());
     }
-    return refresh_at_ = now + refresh_interval;
+    refresh_at_ = now + refresh_interval;
+    return refresh_at_;
 }
 
 }  // namespace ringside

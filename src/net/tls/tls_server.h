@@ -8,13 +8,13 @@
 namespace ringside {
 
 /// What a gate's new TLS connections start from: the latest good certificate, and the day's ticket key.
-/// The run directory holds both, for the other gates and for this one's successor.
+/// The run directory holds both, for the other gates and for this gate after a restart.
 class TlsServer {
 public:
     /// Throws a Failure if neither the files nor the run directory have a pair to use.
     TlsServer(const Config::Listen& listen, std::filesystem::path run);
 
-    /// Takes up changed files and a new day's key. Returns when it is next due.
+    /// Loads changed files and a new day's key. Returns the time for the next call.
     TimePoint refresh(TimePoint now);
 
     [[nodiscard]] SSL_CTX& context() const { return *context_; }
@@ -28,7 +28,7 @@ private:
     std::string key_file_;
     std::filesystem::path run_;
     TlsContext context_;
-    /// Of the files at the last look, and of the last that were loaded or complained of.
+    /// The files' stamps when they were last checked, last loaded, and last reported as faulty.
     std::string seen_stamp_;
     std::string loaded_stamp_;
     std::string refused_stamp_;

@@ -40,8 +40,8 @@ BIO* TlsStream::new_bio() {
 }
 
 void TlsStream::hold(Bytes input) {
-    if (held_.size() + input.size() > max_held_bytes) is_closed_ = true;
-    if (!is_closed_) append(held_, input);
+    if (held_.size() + input.size() > max_held_bytes) stop_reading();
+    if (!is_closed()) append(held_, input);
 }
 
 Buffer TlsStream::shake_hands(SSL_CTX& context) {
@@ -56,17 +56,17 @@ Buffer TlsStream::shake_hands(SSL_CTX& context) {
     // Other users of OpenSSL in this process may have left errors.
     ::ERR_clear_error();
     const int result = ::SSL_accept(ssl_.get());
+    if (result == 1) state_ = State::open;
     note_result(result);
-    can_write_ = is_established_ = result == 1;
     const Bytes rest = std::exchange(input_, {});
-    if (!is_established_) return {};
+    if (result != 1) return {};
     ::SSL_free_buffers(ssl_.get());
     return {rest.begin(), rest.end()};
 }
 
 Bytes TlsStream::read(Bytes& input, std::span<std::uint8_t> space) {
-    if (is_closed_ || input.empty()) return {};
-    // No record is longer, so OpenSSL never keeps plain bytes back.
+    if (is_closed() || input.empty()) return {};
+    // No TLS record is longer than this, so OpenSSL never keeps plain bytes back.
     ensure(space.size() >= SSL3_RT_MAX_PLAIN_LENGTH);
     input_ = input;
     const int result = ::SSL_read(ssl_.get(), space.data(), static_cast<int>(space.size()));
@@ -76,27 +76,27 @@ Bytes TlsStream::read(Bytes& input, std::span<std::uint8_t> space) {
 }
 
 void TlsStream::note_result(int result) {
-    if (own_output_.size() > max_held_bytes) is_closed_ = true;
+    if (own_output_.size() > max_held_bytes) stop_reading();
     if (result > 0 || SSL_want_read(ssl_.get())) return;
-    is_closed_ = true;
-    if (::SSL_get_error(ssl_.get(), result) != SSL_ERROR_ZERO_RETURN) can_write_ = false;
+    stop_reading();
+    if (::SSL_get_error(ssl_.get(), result) != SSL_ERROR_ZERO_RETURN) state_ = State::closed;
     ::ERR_clear_error();
 }
 
 void TlsStream::seal(Bytes plain, Buffer& output) {
     if (has_output()) append(output, std::exchange(own_output_, {}));
-    if (plain.empty() || !can_write_) return;
+    if (plain.empty() || !can_write()) return;
     output_ = &output;
     if (::SSL_write(ssl_.get(), plain.data(), static_cast<int>(plain.size())) <= 0) {
-        is_closed_ = true;
-        can_write_ = false;
+        state_ = State::closed;
         ::ERR_clear_error();
     }
     output_ = &own_output_;
 }
 
-void TlsStream::say_goodbye(Buffer& output) {
-    if (!std::exchange(can_write_, false)) return;
+void TlsStream::append_close_notify(Buffer& output) {
+    if (!can_write()) return;
+    state_ = State::closed;
     ::SSL_shutdown(ssl_.get());
     ::ERR_clear_error();
     seal({}, output);

@@ -12,12 +12,8 @@ namespace ringside {
 /// to the caller's buffer.
 class TlsStream {
 public:
-    /// Of what waits for a handshake's turn, and of what OpenSSL says by itself to a client that does not
-    /// read.
+    /// Limits the input that waits for a handshake, and OpenSSL's own output to a client that does not read.
     static constexpr std::size_t max_held_bytes = std::size_t{128} * 1024;
-
-    /// Whether a client that starts with this byte speaks TLS.
-    static constexpr bool is_hello(std::uint8_t first) { return first == 22; }
 
     TlsStream() = default;
     TlsStream(const TlsStream&) = delete;
@@ -33,31 +29,36 @@ public:
     /// Consumes from `input`, and returns the next plain bytes, in `space`. Empty when there are no more.
     Bytes read(Bytes& input, std::span<std::uint8_t> space);
 
-    /// Appends what OpenSSL has to say, and then `plain` in as few records as will hold it.
+    /// Appends OpenSSL's own output, and then `plain` in as few records as will hold it.
     void seal(Bytes plain, Buffer& output);
 
-    /// Appends the notice that nothing follows, once.
-    void say_goodbye(Buffer& output);
+    /// Does nothing the second time.
+    void append_close_notify(Buffer& output);
 
-    [[nodiscard]] bool is_untouched() const { return !ssl_ && held_.empty(); }
+    /// Whether `input` is the client's first bytes, and does not start with 22, as a TLS handshake does.
+    [[nodiscard]] bool is_other_protocol(Bytes input) const {
+        return !ssl_ && held_.empty() && input[0] != 22;
+    }
     [[nodiscard]] bool is_waiting() const { return !held_.empty(); }
-    [[nodiscard]] bool is_established() const { return is_established_; }
+    [[nodiscard]] bool is_handshaking() const { return state_ == State::handshaking; }
     /// Nothing more will be read.
-    [[nodiscard]] bool is_closed() const { return is_closed_; }
+    [[nodiscard]] bool is_closed() const { return state_ == State::write_only || state_ == State::closed; }
     [[nodiscard]] bool has_output() const { return !own_output_.empty(); }
 
 private:
+    enum class State : std::uint8_t { handshaking, open, write_only, closed };
+
     struct Free {
         void operator()(SSL* ssl) const;
     };
 
     BIO* new_bio();
     void note_result(int result);
+    void stop_reading() { state_ = can_write() ? State::write_only : State::closed; }
+    [[nodiscard]] bool can_write() const { return state_ == State::open || state_ == State::write_only; }
 
     std::unique_ptr<SSL, Free> ssl_;
-    bool is_established_ = false;
-    bool can_write_ = false;
-    bool is_closed_ = false;
+    State state_ = State::handshaking;
     /// Where OpenSSL reads and writes during a call.
     Bytes input_;
     Buffer* output_ = &own_output_;

@@ -12,13 +12,13 @@ public:
 
     explicit WebStream(const WebFiles& files) : files_(&files) {}
 
-    /// Returns what `input` holds for the gate, in `space`, which is no shorter.
+    /// Returns the payload bytes of `input`. They are written to `space`, which must be at least as long.
     Bytes receive(Bytes input, std::span<std::uint8_t> space, TimePoint now);
 
-    /// The gate has given the connection up.
+    /// Queues a Close frame, or an HTTP error if no request has come.
     void close();
 
-    /// As WebSocket::seal. A file leaves a piece at a time, and the gate's bytes only after an upgrade.
+    /// As WebSocket::seal. A file is sent in pieces. Without an upgrade, the gate's frames are dropped.
     std::size_t seal(Buffer& output);
 
     [[nodiscard]] bool has_output() const { return socket_.has_output() || is_responding_; }

@@ -15,8 +15,8 @@ constexpr std::uint8_t longest_short_length = 125;
 constexpr std::uint8_t length_in_two_bytes = 126;
 constexpr std::uint8_t length_in_eight_bytes = 127;
 constexpr std::size_t mask_bytes = 4;
-constexpr std::size_t max_owed_bytes = 4096;
-/// Control frames and empty ones never reach the gate's own limits.
+constexpr std::size_t max_control_output_bytes = 4096;
+/// Control frames and empty frames need this limit, since they never reach the gate's own limits.
 constexpr Rate idle_frame_rate{100, 10s};
 
 std::size_t extended_length_bytes(std::uint8_t length) {
@@ -28,14 +28,15 @@ std::size_t extended_length_bytes(std::uint8_t length) {
 
 Bytes WebSocket::receive(Bytes input, std::span<std::uint8_t> space, TimePoint now) {
     std::size_t size = 0;
-    while (!input.empty() && !is_closed_) {
-        if (is_in_payload_) {
+    while (!input.empty() && !is_closed()) {
+        if (stage_ == Stage::payload) {
             const Bytes part = input.first(std::min<std::size_t>(input.size(), payload_left_));
             input = input.subspan(part.size());
             if (is_control()) {
                 unmask(part, &control_payload_[control_payload_.size() - payload_left_]);
             } else {
-                unmask(part, &space[std::exchange(size, size + part.size())]);
+                unmask(part, &space[size]);
+                size += part.size();
             }
         } else {
             header_[header_size_++] = input.front();
@@ -43,7 +44,7 @@ Bytes WebSocket::receive(Bytes input, std::span<std::uint8_t> space, TimePoint n
             if (header_size_ == 2) check_start();
             if (header_size_ > 2 && header_size_ == whole_header_size()) begin_payload(now);
         }
-        if (is_in_payload_ && payload_left_ == 0) end_frame();
+        if (stage_ == Stage::payload && payload_left_ == 0) end_frame();
     }
     return space.first(size);
 }
@@ -61,8 +62,9 @@ void WebSocket::check_start() {
         case Opcode::text: return close(unsupported_data, "send binary messages, not text");
         case Opcode::binary:
         case Opcode::continuation:
-            if (std::exchange(is_in_message_, !is_final) != (opcode() == Opcode::continuation))
+            if (is_in_message_ != (opcode() == Opcode::continuation))
                 close(protocol_error, "fragments are out of order");
+            is_in_message_ = !is_final;
             return;
         case Opcode::close:
         case Opcode::ping:
@@ -86,7 +88,7 @@ void WebSocket::begin_payload(TimePoint now) {
     if (is_control()) control_payload_.resize(length);
     mask_ = read_object<std::uint32_t>(header.last(mask_bytes));
     payload_left_ = static_cast<std::uint32_t>(length);
-    is_in_payload_ = true;
+    stage_ = Stage::payload;
 }
 
 void WebSocket::unmask(Bytes masked, std::uint8_t* target) {
@@ -104,31 +106,32 @@ void WebSocket::unmask(Bytes masked, std::uint8_t* target) {
 }
 
 void WebSocket::end_frame() {
-    is_in_payload_ = false;
+    stage_ = Stage::header;
     header_size_ = 0;
     if (opcode() == Opcode::ping) {
-        // A client that does not read is owed only its latest pongs.
-        if (owed_.size() > max_owed_bytes) owed_.clear();
-        owe(Opcode::pong, control_payload_);
+        // A client that does not read gets only the latest pongs.
+        if (control_output_.size() > max_control_output_bytes) control_output_.clear();
+        queue_control(Opcode::pong, control_payload_);
     } else if (opcode() == Opcode::close) {
         close(control_payload_.size() == 1 ? CloseCode::protocol_error : CloseCode::normal);
     }
 }
 
 void WebSocket::close(CloseCode code, std::string_view reason) {
-    if (std::exchange(is_closed_, true)) return;
+    if (is_closed()) return;
+    stage_ = Stage::closed;
     const auto number = static_cast<std::uint16_t>(code);
     Buffer payload(2 + reason.size());
     payload[0] = static_cast<std::uint8_t>(number >> 8U);
     payload[1] = static_cast<std::uint8_t>(number);
     std::ranges::copy(reason, payload.begin() + 2);
-    owe(Opcode::close, payload);
+    queue_control(Opcode::close, payload);
 }
 
-void WebSocket::owe(Opcode opcode, Bytes payload) {
-    owed_.push_back(final_bit | static_cast<std::uint8_t>(opcode));
-    owed_.push_back(static_cast<std::uint8_t>(payload.size()));
-    append(owed_, payload);
+void WebSocket::queue_control(Opcode opcode, Bytes payload) {
+    control_output_.push_back(final_bit | static_cast<std::uint8_t>(opcode));
+    control_output_.push_back(static_cast<std::uint8_t>(payload.size()));
+    append(control_output_, payload);
 }
 
 std::size_t WebSocket::seal(Buffer& output) {
@@ -143,7 +146,7 @@ std::size_t WebSocket::seal(Buffer& output) {
         output[--start] = length;
         output[--start] = final_bit | static_cast<std::uint8_t>(Opcode::binary);
     }
-    if (has_output()) append(output, std::exchange(owed_, {}));
+    if (has_output()) append(output, std::exchange(control_output_, {}));
     return start;
 }
 

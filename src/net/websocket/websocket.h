@@ -25,17 +25,18 @@ public:
     /// Unmasks the stream's bytes into `space`, which is no shorter than `input`, and returns them.
     Bytes receive(Bytes input, std::span<std::uint8_t> space, TimePoint now);
 
-    /// Owes the client a Close frame, unless it has had one, and reads no more.
+    /// Queues a Close frame, unless one was queued before, and reads no more.
     void close(CloseCode code, std::string_view reason = {});
 
-    /// `output` is empty, or `max_header_bytes` of room and then a payload. Frames that in place, appends
-    /// the control frames that are owed, and returns where the result starts.
+    /// `output` is empty, or has `max_header_bytes` of free space and then a payload. Writes the header into
+    /// that space, appends the queued control frames, and returns where the result starts.
     std::size_t seal(Buffer& output);
 
-    [[nodiscard]] bool is_closed() const { return is_closed_; }
-    [[nodiscard]] bool has_output() const { return !owed_.empty(); }
+    [[nodiscard]] bool is_closed() const { return stage_ == Stage::closed; }
+    [[nodiscard]] bool has_output() const { return !control_output_.empty(); }
 
 private:
+    enum class Stage : std::uint8_t { header, payload, closed };
     enum class Opcode : std::uint8_t {
         continuation = 0,
         text = 1,
@@ -52,18 +53,17 @@ private:
     void begin_payload(TimePoint now);
     void unmask(Bytes masked, std::uint8_t* target);
     void end_frame();
-    void owe(Opcode opcode, Bytes payload);
+    void queue_control(Opcode opcode, Bytes payload);
 
     std::array<std::uint8_t, 14> header_{};
     std::uint8_t header_size_ = 0;
-    bool is_in_payload_ = false;
+    Stage stage_ = Stage::header;
     bool is_in_message_ = false;
-    bool is_closed_ = false;
-    /// Turned so that its lowest byte is for the next one of the payload.
+    /// Rotated so that its lowest byte unmasks the next byte of the payload.
     std::uint32_t mask_ = 0;
     std::uint32_t payload_left_ = 0;
     Allowance idle_frames_;
-    Buffer owed_;
+    Buffer control_output_;
     Buffer control_payload_;
 };
 

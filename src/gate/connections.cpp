@@ -1,0 +1,143 @@
+#include "gate/connections.h"
+
+#include "wire/client_error.h"
+
+namespace ringside {
+namespace {
+
+using wire::ErrorCode;
+
+constexpr Rate tolerated_refusals{200, rate_burst};
+constexpr Duration answer_timeout = 5s;
+
+bool is_urgent(const RoomRoute& route) { return route && route.max_delay_ms < 20; }
+
+}  // namespace
+
+ConnectionId Connections::open(Transport& transport, Origin origin) {
+    const bool is_admitted = admission_.connect(origin, runtime_.now());
+    Connection* connection = is_admitted ? table_.open(runtime_.now()) : nullptr;
+    if (connection == nullptr) {
+        if (is_admitted) admission_.disconnect(origin, runtime_.now());
+        count_refusal(ErrorCode::server_full);
+        return ConnectionId::none;
+    }
+    // Rejecting the new connection instead would let idle sockets lock every player out.
+    while (anonymous_.size() >= config_.limits.anonymous_per_gate)
+        fail(*table_.find(anonymous_.front()), ErrorCode::server_full);
+    set_state(*connection, State::greeting);
+    connection->transport = &transport;
+    connection->origin = origin;
+    connection->deadline = runtime_.now() + config_.timeouts.login;
+    return connection->id;
+}
+
+void Connections::release(ConnectionId id) {
+    Connection* connection = table_.find(id);
+    if (connection == nullptr) return;
+    detach(*connection);
+    set_state(*connection, State::unused);
+    admission_.disconnect(connection->origin, runtime_.now());
+    table_.release(*connection, runtime_.now());
+}
+
+Connection* Connections::find(ConnectionId id) {
+    Connection* connection = table_.find(id);
+    return connection != nullptr && connection->state != State::closing ? connection : nullptr;
+}
+
+void Connections::set_state(Connection& connection, State state) {
+    const bool was_anonymous = connection.is_anonymous();
+    connection.state = state;
+    if (was_anonymous && !connection.is_anonymous()) anonymous_.erase(connection.anonymous_place);
+    if (!was_anonymous && connection.is_anonymous())
+        connection.anonymous_place = anonymous_.insert(anonymous_.end(), connection.id);
+}
+
+void Connections::set_route(Connection& connection, RoomRoute route) {
+    if (is_urgent(connection.route)) --urgent_routes_;
+    if (is_urgent(route)) ++urgent_routes_;
+    connection.route = route;
+}
+
+void Connections::await_answer(Connection& connection, State state, std::uint32_t request) {
+    set_state(connection, state);
+    connection.request = request;
+    // Redis has its own deadline. With a second one here, a late reply could be taken for the next login's.
+    connection.answer_by = state == State::authenticating ? never : runtime_.now() + answer_timeout;
+}
+
+void Connections::abandon_request(Connection& connection, ErrorCode code) {
+    if (!connection.is_logged_in()) detach(connection);
+    set_state(connection, connection.is_logged_in() ? State::logged_in : State::anonymous);
+    refuse(connection, connection.request, code);
+    resume(connection);
+}
+
+void Connections::resume(Connection& connection) {
+    if (connection.takes_frames()) connection.transport->resume(connection.id);
+}
+
+void Connections::retry_soon(Connection& connection) {
+    set_state(connection, connection.is_logged_in() ? State::blocked : State::deferred);
+    retries_.push_back(connection.id);
+}
+
+void Connections::run_retries() {
+    retrying_.swap(retries_);
+    RoomProcessSet full_rings;
+    for (const ConnectionId id : retrying_) {
+        Connection* connection = find(id);
+        if (connection == nullptr) continue;
+        const RoomRoute route = connection->route;
+        if (route && full_rings[route.server]) {
+            retries_.push_back(id);
+            continue;
+        }
+        set_state(*connection, connection->is_logged_in() ? State::logged_in : State::anonymous);
+        resume(*connection);
+        // A connection that comes straight back has found its room's ring still full.
+        if (route) full_rings[route.server] = has_retries() && retries_.back() == id;
+    }
+    retrying_.clear();
+}
+
+void Connections::write(Connection& connection, Bytes frames) {
+    if (!connection.transport->write(connection.id, frames)) fail(connection, ErrorCode::too_slow);
+}
+
+void Connections::refuse(Connection& connection, std::uint32_t request, ErrorCode code,
+                         std::string_view detail) {
+    if (!connection.refusals.take(tolerated_refusals, runtime_.now())) {
+        if (connection.is_logged_in()) admission_.remember_flood(connection, runtime_.now());
+        return fail(connection, ErrorCode::rate_limited);
+    }
+    count_refusal(code);
+    write(connection, frames_.build(client_error(code, detail), request));
+}
+
+void Connections::fail(Connection& connection, ErrorCode code, std::string_view detail) {
+    count_refusal(code);
+    close(connection, frames_.build(fatal_error(code, detail)));
+}
+
+void Connections::close(Connection& connection, Bytes final_frame) {
+    if (connection.state == State::closing) return;
+    connection.transport->close(connection.id, final_frame);
+    detach(connection);
+    set_state(connection, State::closing);
+}
+
+void Connections::detach(Connection& connection) {
+    if (connection.route) {
+        control_.send(Address::room(connection.route.server),
+                      control::DroppedT{.room = connection.route.room, .connection = connection.id});
+        set_route(connection, {});
+    }
+    if (connection.has_session()) {
+        control_.send(runtime_.logic_of(connection.player),
+                      control::SessionClosedT{.player = connection.player, .connection = connection.id});
+    }
+}
+
+}  // namespace ringside

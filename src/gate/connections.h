@@ -1,0 +1,72 @@
+#pragma once
+
+#include "gate/admission.h"
+#include "gate/connection_table.h"
+#include "service/control.h"
+#include "wire/frame.h"
+
+namespace ringside {
+
+/// A gate's connections from opening to closing: their states, their waits, and all that is sent to them.
+class Connections {
+public:
+    using State = Connection::State;
+
+    Connections(Runtime& runtime, const Config& config, Admission& admission, SlotCounters& counters)
+        : runtime_(runtime),
+          config_(config),
+          admission_(admission),
+          table_(runtime.self().index, config.limits.connections_per_gate, counters) {}
+
+    /// `none` if the gate is full, or the origin has reached its limit.
+    ConnectionId open(Transport& transport, Origin origin);
+    void release(ConnectionId id);
+    /// Null if the connection is closing or gone, which is normal: messages race with disconnects.
+    Connection* find(ConnectionId id);
+    /// Includes the unused slots.
+    std::span<Connection> slots() { return table_.slots(); }
+    [[nodiscard]] std::size_t size() const { return table_.size(); }
+
+    void set_state(Connection& connection, State state);
+    void set_route(Connection& connection, RoomRoute route);
+    /// Whether any client is in a room that wants its inputs without delay.
+    [[nodiscard]] bool has_urgent_routes() const { return urgent_routes_ != 0; }
+
+    /// The connection's later frames wait until `resume` or `abandon_request`.
+    void await_answer(Connection& connection, State state, std::uint32_t request);
+    /// Refuses the request that awaits an answer, and goes on with the next frames.
+    void abandon_request(Connection& connection, wire::ErrorCode code);
+    /// Has the transport hand up the frames that wait, if the connection's state allows it.
+    static void resume(Connection& connection);
+    /// Leaves the current frame with the transport, and tries it again in the next `run_retries`.
+    void retry_soon(Connection& connection);
+    void run_retries();
+    [[nodiscard]] bool has_retries() const { return !retries_.empty(); }
+
+    void write(Connection& connection, Bytes frames);
+    /// Answers a request with an error. The connection stays open, unless it is refused too often.
+    void refuse(Connection& connection, std::uint32_t request, wire::ErrorCode code,
+                std::string_view detail = {});
+    /// Closes the connection with a fatal error.
+    void fail(Connection& connection, wire::ErrorCode code, std::string_view detail = {});
+    void close(Connection& connection, Bytes final_frame);
+
+private:
+    /// Tells the room and logic that the client has gone.
+    void detach(Connection& connection);
+    void count_refusal(wire::ErrorCode code) { runtime_.gauges().refusals.at(raw(code)).add(); }
+
+    Runtime& runtime_;
+    const Config& config_;
+    Admission& admission_;
+    ConnectionTable table_;
+    ControlSender control_{runtime_};
+    FrameBuilder frames_;
+    /// The connections that have not asked to log in yet, oldest first.
+    std::list<ConnectionId> anonymous_;
+    std::vector<ConnectionId> retries_;
+    std::vector<ConnectionId> retrying_;
+    std::size_t urgent_routes_ = 0;
+};
+
+}  // namespace ringside
