@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <span>
-#include <vector>
 
 #include "gate/connection.h"
 #include "wire/connection_id.h"

@@ -13,6 +13,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "net/tls/tls_identity.h"
 
 namespace ringside {
 namespace {
@@ -27,9 +28,6 @@ constexpr int min_rsa_bits = 2048;
 constexpr std::size_t p256_bytes = 32;
 /// For an issuer whose clock is ahead.
 constexpr double early_seconds = 60;
-
-template <class Object>
-using Owned = std::unique_ptr<Object, void (*)(Object*)>;
 
 /// Empty if `text` is not base64url.
 Buffer decode_part(std::string_view text) {
@@ -95,9 +93,8 @@ JwtVerifier::Issuer JwtVerifier::load(const Config::JwtIssuer& settings) {
         issuer.secret = std::move(text);
         return issuer;
     }
-    const Owned<BIO> source{BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), BIO_free_all};
-    pem_password_cb* const no_password = [](char*, int, int, void*) { return -1; };
-    while (EVP_PKEY* key = PEM_read_bio_PUBKEY(source.get(), nullptr, no_password, nullptr))
+    const Owned<BIO> source = reader_of(text);
+    while (EVP_PKEY* key = PEM_read_bio_PUBKEY(source.get(), nullptr, no_passphrase, nullptr))
         issuer.public_keys.emplace_back(key, EVP_PKEY_free);
     ERR_clear_error();
     if (issuer.public_keys.empty() || !std::ranges::all_of(issuer.public_keys, [&](const auto& key) {

@@ -1,6 +1,5 @@
 #include "net/http/web_files.h"
 
-#include <charconv>
 #include <fstream>
 
 #include "base/error.h"
@@ -37,15 +36,7 @@ std::string_view content_type_of(const std::filesystem::path& file) {
 
 }  // namespace
 
-WebFiles::WebFiles(const std::filesystem::path& folder) {
-    try {
-        read_all(folder);
-    } catch (const std::filesystem::filesystem_error& error) {
-        throw Failure{"cannot read the folder " + folder.string() + ": " + error.code().message()};
-    }
-}
-
-void WebFiles::read_all(const std::filesystem::path& folder) {
+WebFiles::WebFiles(const std::filesystem::path& folder) try {
     std::size_t total_bytes = 0;
     for (std::filesystem::recursive_directory_iterator entry{folder}; entry != end(entry); ++entry) {
         const std::filesystem::path& path = entry->path();
@@ -65,6 +56,8 @@ void WebFiles::read_all(const std::filesystem::path& folder) {
             fail_with_errno("cannot read " + path.string());
         files_['/' + path.lexically_relative(folder).string()] = {content_type_of(path), std::move(content)};
     }
+} catch (const std::filesystem::filesystem_error& error) {
+    throw Failure{"cannot read the folder " + folder.string() + ": " + error.code().message()};
 }
 
 const WebFiles::File* WebFiles::find(std::string_view target) const {

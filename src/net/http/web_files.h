@@ -25,8 +25,6 @@ public:
     [[nodiscard]] const File* find(std::string_view target) const;
 
 private:
-    void read_all(const std::filesystem::path& folder);
-
     std::map<std::string, File> files_;
 };
 

@@ -1,12 +1,38 @@
 #pragma once
 
+#include <sys/eventfd.h>
+
+#include <array>
 #include <map>
 
+#include "base/descriptor.h"
 #include "io/event_loop.h"
 #include "net/proxy/proxy_header.h"
-#include "net/tcp/descriptor_reserve.h"
 
 namespace ringside {
+
+/// Descriptors held back, so that a process which has run out can still accept a client to reject it.
+class DescriptorReserve {
+public:
+    DescriptorReserve() { refill(); }
+
+    /// False if the process has too few descriptors. The reserve is then empty.
+    bool refill() {
+        for (Descriptor& spare : spares_) {
+            if (!spare) spare = Descriptor{::eventfd(0, EFD_CLOEXEC)};
+            if (spare) continue;
+            release();
+            return false;
+        }
+        return true;
+    }
+
+    void release() { spares_ = {}; }
+    [[nodiscard]] bool is_held() const { return static_cast<bool>(spares_.front()); }
+
+private:
+    std::array<Descriptor, 16> spares_;
+};
 
 /// Accepts one port's connections, and finds out where each is from.
 class Acceptor {
@@ -29,7 +55,6 @@ public:
              Admit admit);
     Acceptor(const Acceptor&) = delete;
     Acceptor& operator=(const Acceptor&) = delete;
-    ~Acceptor() = default;
 
     /// Ends a turn. Returns the time for the next call.
     TimePoint flush();

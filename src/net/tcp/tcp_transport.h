@@ -25,7 +25,6 @@ public:
     TcpTransport(EventLoop& loop, Settings settings);
     TcpTransport(const TcpTransport&) = delete;
     TcpTransport& operator=(const TcpTransport&) = delete;
-    ~TcpTransport() = default;
 
     /// Accepting begins at the next `flush`. `websocket` may be empty.
     void start(TransportListener& listener, Descriptor tcp, Descriptor websocket);

@@ -16,17 +16,7 @@ namespace {
 constexpr std::size_t max_pem_bytes = std::size_t{1} << 20;
 constexpr long ticket_life_s = 24L * 60 * 60;
 
-using OwnedBio = std::unique_ptr<BIO, decltype(&::BIO_free)>;
-using OwnedCertificate = std::unique_ptr<X509, decltype(&::X509_free)>;
-
-OwnedBio reader_of(std::string_view text) {
-    return {::BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), ::BIO_free};
-}
-
-/// OpenSSL would otherwise ask at the terminal.
-int no_passphrase(char*, int, int, void*) { return -1; }
-
-OwnedCertificate next_certificate(const OwnedBio& reader) {
+Owned<X509> next_certificate(const Owned<BIO>& reader) {
     return {::PEM_read_bio_X509(reader.get(), nullptr, no_passphrase, nullptr), ::X509_free};
 }
 
@@ -44,7 +34,7 @@ std::string date_of(const ASN1_TIME* time) {
 }
 
 TlsContext new_server_context() {
-    TlsContext owner{::SSL_CTX_new(::TLS_server_method())};
+    TlsContext owner{::SSL_CTX_new(::TLS_server_method()), ::SSL_CTX_free};
     SSL_CTX* context = owner.get();
     ensure(context != nullptr);
     SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
@@ -65,7 +55,9 @@ TlsContext new_server_context() {
 
 }  // namespace
 
-void TlsContextFree::operator()(SSL_CTX* context) const { ::SSL_CTX_free(context); }
+Owned<BIO> reader_of(std::string_view text) {
+    return {::BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), ::BIO_free_all};
+}
 
 std::string read_pem(const std::string& file) {
     std::error_code error;
@@ -85,12 +77,12 @@ TlsContext context_with_chain(std::string_view pem) {
         const char* reason = ::ERR_reason_error_string(::ERR_peek_last_error());
         refuse_identity(std::string{"the certificate cannot be used: "} + (reason != nullptr ? reason : "?"));
     };
-    const OwnedBio reader = reader_of(pem);
-    const OwnedCertificate leaf = next_certificate(reader);
+    const Owned<BIO> reader = reader_of(pem);
+    const Owned<X509> leaf = next_certificate(reader);
     if (!leaf)
         refuse_identity("the file holds no certificate. Give the chain as PEM, the server's own first");
     check(::SSL_CTX_use_certificate(context.get(), leaf.get()));
-    while (const OwnedCertificate issuer = next_certificate(reader))
+    while (const Owned<X509> issuer = next_certificate(reader))
         check(SSL_CTX_add1_chain_cert(context.get(), issuer.get()));
     if (ERR_GET_REASON(::ERR_peek_last_error()) != PEM_R_NO_START_LINE)
         refuse_identity("the chain is cut short or damaged. Copy the file again");
@@ -99,7 +91,7 @@ TlsContext context_with_chain(std::string_view pem) {
 }
 
 void use_key(SSL_CTX& context, std::string_view pem) {
-    const std::unique_ptr<EVP_PKEY, decltype(&::EVP_PKEY_free)> key{
+    const Owned<EVP_PKEY> key{
         ::PEM_read_bio_PrivateKey(reader_of(pem).get(), nullptr, no_passphrase, nullptr), ::EVP_PKEY_free};
     if (!key) refuse_identity("the file holds no private key. Give it as PEM, with no passphrase");
     if (::X509_check_private_key(::SSL_CTX_get0_certificate(&context), key.get()) != 1 ||

@@ -7,10 +7,15 @@
 
 namespace ringside {
 
-struct TlsContextFree {
-    void operator()(SSL_CTX* context) const;
-};
-using TlsContext = std::unique_ptr<SSL_CTX, TlsContextFree>;
+/// An OpenSSL object, with the function that frees it.
+template <class Object>
+using Owned = std::unique_ptr<Object, void (*)(Object*)>;
+using TlsContext = std::shared_ptr<SSL_CTX>;
+
+/// A source for OpenSSL's PEM functions. It borrows `text`.
+Owned<BIO> reader_of(std::string_view text);
+/// For the same functions, which would otherwise ask at the terminal.
+inline int no_passphrase(char*, int, int, void*) { return -1; }
 
 /// The text of a PEM file of 1 MiB at most. Throws a Failure.
 std::string read_pem(const std::string& file);

@@ -10,8 +10,6 @@
 
 namespace ringside {
 
-void TlsStream::Free::operator()(SSL* ssl) const { ::SSL_free(ssl); }
-
 BIO* TlsStream::new_bio() {
     static const BIO_METHOD* const method = [] {
         BIO_METHOD* made = ::BIO_meth_new(::BIO_get_new_index() | BIO_TYPE_SOURCE_SINK, "gate");
@@ -46,7 +44,7 @@ void TlsStream::hold(Bytes input) {
 
 Buffer TlsStream::shake_hands(SSL_CTX& context) {
     if (!ssl_) {
-        ssl_.reset(::SSL_new(&context));
+        ssl_ = {::SSL_new(&context), ::SSL_free};
         ensure(ssl_ != nullptr);
         BIO* bio = new_bio();
         ::SSL_set_bio(ssl_.get(), bio, bio);

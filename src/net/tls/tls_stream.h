@@ -1,10 +1,7 @@
 #pragma once
 
-#include <openssl/types.h>
-
-#include <memory>
-
 #include "base/bytes.h"
+#include "net/tls/tls_identity.h"
 
 namespace ringside {
 
@@ -18,7 +15,6 @@ public:
     TlsStream() = default;
     TlsStream(const TlsStream&) = delete;
     TlsStream& operator=(const TlsStream&) = delete;
-    ~TlsStream() = default;
 
     /// Keeps bytes for `shake_hands`, which is costly and so has to wait its turn.
     void hold(Bytes input);
@@ -48,16 +44,12 @@ public:
 private:
     enum class State : std::uint8_t { handshaking, open, write_only, closed };
 
-    struct Free {
-        void operator()(SSL* ssl) const;
-    };
-
     BIO* new_bio();
     void note_result(int result);
     void stop_reading() { state_ = can_write() ? State::write_only : State::closed; }
     [[nodiscard]] bool can_write() const { return state_ == State::open || state_ == State::write_only; }
 
-    std::unique_ptr<SSL, Free> ssl_;
+    Owned<SSL> ssl_{nullptr, nullptr};
     State state_ = State::handshaking;
     /// Where OpenSSL reads and writes during a call.
     Bytes input_;
