@@ -9,8 +9,7 @@
 
 namespace ringside {
 
-/// How much of a rate a client may use at once. What piled up during a stall arrives together, and is no
-/// abuse.
+/// How much of a rate a client may use at once, since frames that piled up during a stall arrive together.
 inline constexpr Duration rate_burst = 10s;
 
 /// Where a seated client's inputs go.

@@ -32,7 +32,7 @@ public:
     /// Whether any client is in a room that wants its inputs without delay.
     [[nodiscard]] bool has_urgent_routes() const { return urgent_routes_ != 0; }
 
-    /// The connection's later frames wait until `resume` or `abandon_request`.
+    /// The connection's later frames wait until its state changes and `resume` is called.
     void await_answer(Connection& connection, State state, std::uint32_t request);
     /// Refuses the request that awaits an answer, and goes on with the next frames.
     void abandon_request(Connection& connection, wire::ErrorCode code);

@@ -7,8 +7,7 @@
 namespace ringside {
 
 /// Sends each client's frame, each peer's record and each deadline to the part of the gate that handles it.
-/// Every request that is not named in `handle_request` goes to logic unchanged. It never reads a game's
-/// payload.
+/// A request that `handle_request` does not name goes to logic unchanged. A game's payload is never read.
 class Gate final : public Service, public TransportListener {
 public:
     Gate(Runtime& runtime, const Config& config, RedisLink& redis, Transport& transport,

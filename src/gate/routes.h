@@ -39,8 +39,7 @@ private:
     ControlSender control_{runtime_};
     Rate input_rate_;
     Rate input_byte_rate_;
-    /// The rooms that have asked for no more inputs for now. Each stays here for `rate_burst` after its
-    /// pause.
+    /// The rooms that want no inputs for now. Each stays here for `rate_burst` after its pause has ended.
     std::map<RoomId, Pause> pauses_;
 };
 

@@ -148,8 +148,7 @@ void Sessions::on(const control::SessionRefusedT& refused) {
     Connection* connection = find(refused.connection, refused.session);
     if (connection == nullptr) return;
     if (connection->state == State::opening) return connections_.abandon_request(*connection, refused.code);
-    // A restarted logic process has read an old SessionOpened again, and does not know that the login is
-    // over.
+    // After a restart, logic can read an old SessionOpened again and take this session for a waiting login.
     if (refused.is_for_login) return announce(*connection);
     connections_.fail(*connection, refused.code);
 }

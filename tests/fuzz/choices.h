@@ -9,7 +9,7 @@
 
 namespace ringside::fuzz {
 
-/// Reads a fuzzer's input as a run of decisions. Past its end, all are zero.
+/// Reads a fuzzer's input as a run of decisions. Past its end, every decision is zero.
 class Choices {
 public:
     explicit Choices(Bytes input) : rest_(input) {}
@@ -24,7 +24,7 @@ public:
     std::uint8_t below(std::size_t bound) { return static_cast<std::uint8_t>(any<std::uint8_t>() % bound); }
     bool flag() { return below(2) != 0; }
 
-    /// Up to 255.
+    /// At most 255 bytes.
     Buffer bytes() {
         const Bytes taken = take(any<std::uint8_t>());
         return {taken.begin(), taken.end()};

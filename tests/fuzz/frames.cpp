@@ -12,7 +12,7 @@ Buffer gate_answer(GateRig::Stage stage, Bytes stream, const std::function<std::
     rig.settle();
     const ConnectionId id = rig.connect(stage);
     for (Choices pieces{stream}; !pieces.empty();) {
-        // In memory of its own, so that a read past its end is seen.
+        // A separate allocation lets the sanitizer see a read past the end.
         rig.receive(id, copy_of(pieces.take(next_piece())));
         rig.settle();
     }

@@ -14,7 +14,7 @@
 namespace ringside::fuzz {
 namespace {
 
-/// Plays each event as it writes it, since the next one's hash depends on it.
+/// Plays each event while writing it, since the next event's hash depends on the result.
 class Recording {
 public:
     Recording() {

@@ -81,7 +81,7 @@ void run_rings(Bytes input) {
         const std::ptrdiff_t offset = record->bytes.data() - memory.data.data();
         expect(offset > 0 && offset + record->bytes.size() <= ring_size, "a record lies within the ring");
         expect(offset % 8 == 0, "a record starts at a multiple of 8");
-        // In memory of its own, so that a read past its end is seen.
+        // A separate allocation lets the sanitizer see a read past the end.
         const Buffer bytes = copy_of(record->bytes);
         check_delivery(bytes);
         if (!readers) readers.emplace();

@@ -15,7 +15,7 @@ void expect_told_to_come_back(const wire::ErrorT& error) {
     EXPECT_GT(error.retry_after_ms, 0);
 }
 
-/// Tells a refusal from a place at the gate, since a request before the login gets an error too.
+/// Returns `server_full` if the gate rejects the client, and `not_logged_in` if the gate admits it.
 wire::ErrorT knock(RawClient& client) {
     client.greet();
     client.send(wire::GetProfileT{}, 1);
@@ -141,7 +141,7 @@ TEST(Limits, AGateOutOfDescriptorsRefusesNewcomersAndKeepsThoseItHas) {
                           use_up_descriptors};
     ASSERT_EQ(host.pid(Address::gate(1)), gate.pid());
 
-    // The kernel shares them out between the two gates.
+    // The kernel divides the connections between the two gates.
     std::deque<RawClient> admitted;
     for (int refused = 0; refused < 40;) {
         ASSERT_LT(admitted.size(), 500);

@@ -20,7 +20,7 @@ std::string binary_header(char command, char protocol, const std::string& rest) 
            static_cast<char>(rest.size() >> 8U) + static_cast<char>(rest.size()) + rest;
 }
 
-/// From 192.0.2.`host`.
+/// The client claims the address 192.0.2.`host`.
 std::string binary_header_from(char host) {
     return binary_header(0x21, 0x11, std::string{'\xC0', 0, 2, host} + "destport");
 }

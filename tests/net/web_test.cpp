@@ -199,7 +199,7 @@ TEST(WebRoot, ALargeFileReachesASlowReaderWholeOverTls) {
     client.write(get_request("/large.bin"));
     client.read_head();
 
-    // The reader rests until the gate has timed out a later connection.
+    // The reader waits until the gate has timed out a later connection.
     EXPECT_EQ(answer_to(host.port(), ""), "");
     EXPECT_TRUE(client.read_to_end() == content);
 }

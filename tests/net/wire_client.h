@@ -45,19 +45,19 @@ public:
 
     explicit WireClient(std::uint16_t port);
 
-    /// Verifies nothing. From now on, bytes go through TLS.
+    /// Does not verify the certificate. From now on, bytes go through TLS.
     void start_tls();
-    /// Of the server's certificate.
+    /// The subject of the server's certificate.
     [[nodiscard]] std::string subject() const;
 
     void write(std::string_view bytes);
-    /// Past TLS.
+    /// Writes to the socket itself, even after `start_tls`.
     void write_raw(std::string_view bytes);
 
-    /// Fewer at the end of the stream. Throws at the deadline.
+    /// Returns fewer bytes at the end of the stream. Throws at the deadline.
     std::string read(std::size_t size);
     std::string read_to_end() { return read(SIZE_MAX); }
-    /// Up to an HTTP response's empty line.
+    /// Reads up to an HTTP response's empty line.
     std::string read_head();
     std::string read_frame();
     WebSocketFrame read_websocket_frame();

@@ -31,7 +31,7 @@ public:
     /// Does nothing the second time.
     void append_close_notify(Buffer& output);
 
-    /// Whether `input` is the client's first bytes, and does not start with 22, as a TLS handshake does.
+    /// True if `input` is the client's first bytes and is not TLS, whose first byte is always 22.
     [[nodiscard]] bool is_other_protocol(Bytes input) const {
         return !ssl_ && held_.empty() && input[0] != 22;
     }
