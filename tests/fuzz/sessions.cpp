@@ -23,8 +23,8 @@ public:
             rig_.end_closed_connections();
         }
         pass(0s);
-        expect(rig_.gate().next_deadline() == never,
-               "silent clients are dropped, and the gate comes to rest");
+        expect(rig_.gate().next_deadline() == rig_.runtime.now() + 1s,
+               "silent clients are dropped, and only the next read of the signing key is due");
     }
 
 private:
