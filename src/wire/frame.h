@@ -24,7 +24,7 @@ inline std::size_t declared_frame_bytes(Bytes stream) { return read_object<std::
 class FrameVerifier {
 public:
     /// Null when `body` is not a valid Frame. Valid until the next call, and as long as `body`.
-    /// A message of a type that this build does not know passes, and the caller decides.
+    /// A message of a type that this build does not know passes unchecked: never read its fields.
     template <class Frame>
     const Frame* verify(Bytes body) {
         if (reinterpret_cast<std::uintptr_t>(body.data()) % 8 != 0) {
@@ -44,7 +44,7 @@ private:
     Buffer aligned_;
 };
 
-/// Builds frames, prefix included, in memory that it reuses. Each is valid until the next is begun.
+/// Builds frames, prefix included, in memory that it reuses. A frame is valid until the next is begun.
 class FrameBuilder {
 public:
     /// From the object API, such as `wire::QueuedT`.
