@@ -24,11 +24,16 @@ inline bool is_plain(std::string_view text, std::string_view others) {
 
 /// Empty unless all of `text` is one number that fits.
 template <class Number>
-std::optional<Number> parse_number(std::string_view text, int base = 10) {
+std::optional<Number> parse_number(std::string_view text, [[maybe_unused]] int base = 10) {
     Number number{};
     const char* const last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, number, base);
-    if (error != std::errc{} || end != last) return std::nullopt;
+    std::from_chars_result read{};
+    if constexpr (std::is_floating_point_v<Number>) {
+        read = std::from_chars(text.data(), last, number);
+    } else {
+        read = std::from_chars(text.data(), last, number, base);
+    }
+    if (read.ec != std::errc{} || read.ptr != last) return std::nullopt;
     return number;
 }
 

@@ -19,7 +19,7 @@ TileMap read_header(Lines& lines, std::uint32_t cells_per_tile) {
             if (!equal_but_for_case(value, "octile")) refuse("the type is {}, not octile", excerpt(value));
         } else if (equal_but_for_case(key, "width") || equal_but_for_case(key, "height")) {
             auto& side = equal_but_for_case(key, "width") ? width : height;
-            side = number_in<std::int64_t>(value);
+            side = parse_number<std::int64_t>(value);
             if (!side) refuse("line {}: {} needs a whole number", lines.number(), excerpt(line));
         } else if (is_first) {
             refuse("not a Moving AI .map, nor a Tiled .tmx or .tmj: it starts with {}", excerpt(line));

@@ -57,7 +57,7 @@ std::string_view without_mark(std::string_view text) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
         refuse("the file is in UTF-16. Save it as UTF-8");
     }
-    return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    return without_byte_order_mark(text);
 }
 
 std::string_view trimmed(std::string_view text) {

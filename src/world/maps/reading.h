@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <filesystem>
-#include <optional>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "world/paths/tile_map.h"
 
 /// What the readers of all formats share.
@@ -46,15 +45,6 @@ bool equal_but_for_case(std::string_view one, std::string_view other);
 std::string_view take_word(std::string_view& text);
 /// The start of `text` in quotes, safe to print.
 std::string excerpt(std::string_view text);
-
-/// Empty unless all of `text` is one number that fits.
-template <class Number>
-std::optional<Number> number_in(std::string_view text) {
-    Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-    return number;
-}
 
 /// The lines of a text that are not blank, trimmed. LF, CRLF and CR each end a line.
 class Lines {

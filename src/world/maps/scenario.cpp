@@ -14,7 +14,7 @@ template <class Number>
 Number take_last(std::string_view& line, std::string_view name, std::string_view range) {
     const std::string_view word{std::find_if(line.rbegin(), line.rend(), is_space).base(), line.end()};
     line = trimmed(line.substr(0, line.size() - word.size()));
-    const std::optional<Number> number = number_in<Number>(word);
+    const std::optional<Number> number = parse_number<Number>(word);
     if (!number || !std::isfinite(*number)) {
         refuse(
             "the {} is {}, not {}. A query is: bucket, map, width, height, start x, start y, goal x, goal y, "
@@ -46,7 +46,7 @@ std::vector<Query> parse_scenario(std::string_view content) {
     std::string_view line = lines.next();
     if (line.empty()) refuse("the file is empty");
     if (std::string_view version = line; equal_but_for_case(take_word(version), "version")) {
-        if (number_in<double>(version) != 1.0) refuse("the version is {}, not 1", excerpt(version));
+        if (parse_number<double>(version) != 1.0) refuse("the version is {}, not 1", excerpt(version));
         line = lines.next();
     }
 

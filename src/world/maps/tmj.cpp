@@ -1,8 +1,8 @@
 #include <cmath>
+#include <istream>
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "world/maps/json_outline.h"
 #include "world/maps/reading.h"
 #include "world/maps/tiled.h"
 
@@ -11,7 +11,116 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// Null when it is absent.
+/// A group takes two levels.
+constexpr std::size_t max_json_depth = 4 * max_group_depth;
+constexpr std::size_t max_parsed_bytes = std::size_t{32} << 20;
+/// The tree has this member beside each "data" whose tiles were skipped. It is an index into `tiles()`.
+constexpr const char* tiles_key = "#data";
+
+/// The start of `text`, without its closing bracket or quote, if that is a list of whole numbers or a string
+/// that escapes only slashes. A value that the end of the file cuts short counts too.
+std::string_view plain_tiles_at(std::string_view text) {
+    if (text.starts_with('"')) {
+        const std::string_view string = text.substr(0, text.find('"', 1));
+        const auto escapes = [](char one, char next) { return one == '\\' && next != '/'; };
+        return std::ranges::adjacent_find(string, escapes) == string.end() && !string.ends_with('\\') ? string
+                                                                                                      : "";
+    }
+    if (!text.starts_with('[')) return {};
+    const auto end = std::find_if_not(text.begin() + 1, text.end(), [](char letter) {
+        return (letter >= '0' && letter <= '9') || letter == ',' || is_space(letter);
+    });
+    return end == text.end() || *end == ']' ? std::string_view{text.begin(), end} : "";
+}
+
+/// Builds a tree of limited size from the parser's SAX events. It is also the parser's input, so that it can
+/// skip the tiles: a tree would spend 16 bytes on each tile, and the parser would copy a long string twice.
+class TreeBuilder final : private std::streambuf, private Json::json_sax_t {
+public:
+    explicit TreeBuilder(std::string_view text) : text_(text), rest_(text) {
+        std::istream input{this};
+        Json::sax_parse(input, static_cast<Json::json_sax_t*>(this));
+    }
+
+    [[nodiscard]] const Json& root() const { return root_; }
+    /// Parts of the text. Each starts with its opening bracket or quote.
+    [[nodiscard]] const std::vector<std::string_view>& tiles() const { return tiles_; }
+
+private:
+    int_type uflow() override {
+        if (rest_.data() == skipped_.data()) rest_.remove_prefix(skipped_.size());
+        has_hit_end_ = rest_.empty();
+        if (has_hit_end_) return traits_type::eof();
+        const char letter = rest_.front();
+        rest_.remove_prefix(1);
+        parsed_bytes_ += is_space(letter) ? 0 : 1;
+        if (parsed_bytes_ > max_parsed_bytes)
+            refuse("the file is too large: it has more than {} MiB besides its tiles",
+                   max_parsed_bytes >> 20);
+        return traits_type::to_int_type(letter);
+    }
+
+    bool null() override { return add(nullptr); }
+    bool boolean(bool value) override { return add(value); }
+    bool number_integer(std::int64_t value) override { return add(value); }
+    bool number_unsigned(std::uint64_t value) override { return add(value); }
+    bool number_float(double value, const std::string& /*text*/) override { return add(value); }
+    bool string(std::string& value) override { return add(std::move(value)); }
+    bool binary(Json::binary_t& /*value*/) override { return add(nullptr); }
+    bool start_object(std::size_t /*size*/) override { return add(Json::object()); }
+    bool start_array(std::size_t /*size*/) override { return add(Json::array()); }
+    bool end_object() override { return end_array(); }
+    bool end_array() override {
+        open_.pop_back();
+        return true;
+    }
+
+    bool key(std::string& name) override {
+        next_ = &(*open_.back())[name];
+        if (name != "data" || !trimmed(rest_).starts_with(':')) return true;
+        const std::string_view tiles = plain_tiles_at(trimmed(trimmed(rest_).substr(1)));
+        if (tiles.empty()) return true;
+        (*open_.back())[tiles_key] = tiles_.size();
+        tiles_.push_back(tiles);
+        skipped_ = tiles.substr(1);
+        return true;
+    }
+
+    bool parse_error(std::size_t /*at*/, const std::string& /*token*/,
+                     const Json::exception& error) override {
+        constexpr int number_overflow = 406;
+        constexpr std::size_t context_bytes = 40;
+        if (error.id == number_overflow) refuse("the JSON holds a number that is too large");
+        if (has_hit_end_) refuse("the JSON is truncated: a string or a bracket is not closed");
+        const std::size_t end = text_.size() - rest_.size();
+        refuse("the JSON is damaged near {}", excerpt(text_.substr(end - std::min(end, context_bytes))));
+    }
+
+    bool add(Json value) {
+        ++nodes_;
+        if (nodes_ > max_nodes)
+            refuse("the file is too large: it has more than {} values besides its tiles", max_nodes);
+        if (!open_.empty() && open_.back()->is_array()) next_ = &open_.back()->emplace_back();
+        *next_ = std::move(value);
+        if (next_->is_structured()) open_.push_back(next_);
+        if (open_.size() > max_json_depth) refuse("the JSON is nested more than {} deep", max_json_depth);
+        return true;
+    }
+
+    std::string_view text_;
+    std::string_view rest_;
+    std::string_view skipped_;
+    std::size_t parsed_bytes_ = 0;
+    bool has_hit_end_ = false;
+    Json root_;
+    /// The objects and arrays that are not yet closed, and the place for the next value.
+    std::vector<Json*> open_;
+    Json* next_ = &root_;
+    std::size_t nodes_ = 0;
+    std::vector<std::string_view> tiles_;
+};
+
+/// Null when the member is absent.
 const Json& member(const Json& node, const char* name) {
     static const Json absent;
     const auto found = node.find(name);
@@ -50,10 +159,11 @@ Pixels pixels(const Json& node, const char* x, const char* y) {
 
 class TmjReader {
 public:
-    explicit TmjReader(const JsonOutline& outline) : outline_(outline) {}
+    explicit TmjReader(std::string_view json) : tree_(json) {}
 
-    /// The result refers to the document and to this reader.
-    const TiledMap& read(const Json& root) {
+    /// The result refers to the text and to this reader.
+    const TiledMap& read() {
+        const Json& root = tree_.root();
         require_orthogonal(text(root, "orientation"));
         map_.width = number<std::int32_t>(root, "width");
         map_.height = number<std::int32_t>(root, "height");
@@ -87,8 +197,7 @@ private:
                 layer.chunks.push_back(
                     read_chunk(chunk, number<std::int32_t>(chunk, "x"), number<std::int32_t>(chunk, "y")));
             }
-            const bool has_data = node.contains("data") || node.contains(JsonOutline::key);
-            if (layer.chunks.empty() && (has_data || !map_.is_infinite)) {
+            if (layer.chunks.empty() && (node.contains("data") || !map_.is_infinite)) {
                 layer.chunks.push_back(read_chunk(node, 0, 0));
             }
         });
@@ -97,10 +206,10 @@ private:
 
     [[nodiscard]] Chunk read_chunk(const Json& node, std::int32_t x, std::int32_t y) const {
         Chunk chunk{x, y, number(node, "width", map_.width), number(node, "height", map_.height)};
-        if (const auto index = number<std::uint32_t>(node, JsonOutline::key, UINT32_MAX);
-            index < outline_.data.size()) {
-            const std::string_view data = outline_.data[index];
-            chunk.data = data.substr(1, data.size() - 2);
+        if (const auto index = number<std::uint32_t>(node, tiles_key, UINT32_MAX);
+            index < tree_.tiles().size()) {
+            const std::string_view data = tree_.tiles()[index];
+            chunk.data = data.substr(1);
             chunk.is_base64 = data.starts_with('"');
         } else if (member(node, "data").is_string()) {
             chunk.data = text(node, "data");
@@ -125,28 +234,14 @@ private:
         return layer;
     }
 
-    const JsonOutline& outline_;
+    TreeBuilder tree_;
     TiledMap map_;
 };
-
-Json parse_outline(std::string_view outline) {
-    try {
-        return Json::parse(outline);
-    } catch (const Json::parse_error& error) {
-        // Its line and column would be the outline's, so the place is quoted instead.
-        constexpr std::size_t context_bytes = 40;
-        const std::size_t end = std::min(error.byte, outline.size());
-        refuse("the JSON is damaged near {}", excerpt(outline.substr(end - std::min(end, context_bytes))));
-    } catch (const Json::out_of_range&) {
-        refuse("the JSON holds a number that is too large");
-    }
-}
 
 }  // namespace
 
 TileMap parse_tmj(std::string_view text, const MapOptions& options) {
-    const JsonOutline outline = outline_of(text);
-    return to_tile_map(TmjReader{outline}.read(parse_outline(outline.text)), options);
+    return to_tile_map(TmjReader{text}.read(), options);
 }
 
 }  // namespace ringside::maps

@@ -42,7 +42,7 @@ template <class Number>
 Number number(pugi::xml_node node, const char* name, Number absent = 0) {
     const pugi::xml_attribute attribute = node.attribute(name);
     if (!attribute) return absent;
-    const std::optional<Number> value = number_in<Number>(trimmed(attribute.value()));
+    const std::optional<Number> value = parse_number<Number>(trimmed(attribute.value()));
     if (!value || !std::isfinite(*value)) {
         refuse("the {} of a <{}> cannot be {}", name, node.name(), excerpt(attribute.value()));
     }

@@ -160,8 +160,23 @@ TEST(Tiled, DeepNestingAndHugeTreesAreRefused) {
                 HasSubstr("nested"));
     EXPECT_THAT(refusal_of(tmj(repeated("[", 50'000) + repeated("]", 50'000))), HasSubstr("nested"));
     EXPECT_THAT(refusal_of(tmx(repeated("<a/>", maps::max_nodes))), HasSubstr("too large"));
-    EXPECT_THAT(refusal_of(tmj(repeated(",", maps::max_nodes))), HasSubstr("too large"));
+    EXPECT_THAT(refusal_of(tmj(repeated("0,", maps::max_nodes) + "0")), HasSubstr("too large"));
     EXPECT_THAT(refusal_of(tmx(repeated("<layer/>", maps::max_layers + 1))), HasSubstr("1024 layers"));
+}
+
+TEST(Tiled, TilesDoNotCountTowardsTheLimitsOfJson) {
+    const std::string tiles = "\"data\":[" + repeated("0,", maps::max_nodes) + "0]";
+    const std::string map =
+        tmj(tmj_layer("collision", "\"data\":[" + csv + "]") + "," + tmj_layer("art", tiles));
+    EXPECT_EQ(picture_of(map), picture);
+    EXPECT_THAT(refusal_of(map.substr(0, map.size() - 20)), HasSubstr("truncated"));
+    EXPECT_THAT(refusal_of(tmj('"' + std::string(std::size_t{32} << 20, 'a') + '"')), HasSubstr("32 MiB"));
+}
+
+TEST(Tiled, DamagedJsonIsQuotedInTheError) {
+    EXPECT_THAT(refusal_of(tmj(tmj_layer("a", "\"data\":[" + csv + "], oops"))),
+                testing::AllOf(HasSubstr("damaged near"), HasSubstr("], oops")));
+    EXPECT_THAT(refusal_of(tmj("1e999")), HasSubstr("a number that is too large"));
 }
 
 TEST(Tiled, ADamagedFileGivesASoundMapOrAFailure) {
