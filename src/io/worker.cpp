@@ -4,8 +4,6 @@
 #include <sys/eventfd.h>
 #include <sys/resource.h>
 
-#include <utility>
-
 #include "base/error.h"
 
 namespace ringside {
@@ -19,20 +17,24 @@ Worker::Worker(EventLoop& loop, std::size_t max_jobs)
     : loop_(loop),
       max_jobs_(max_jobs),
       finished_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
-      handler_(loop.add_handler([this](std::uint64_t, const io_uring_cqe&) {
-          eventfd_t ignored = 0;
-          ::eventfd_read(finished_.get(), &ignored);
-          await_results();
-          std::unique_lock lock{mutex_};
-          std::size_t count = std::exchange(jobs_done_, 0);
-          for (lock.unlock(); count > 0; --count) {
-              const std::function<void()> then = std::move(continuations_.front());
-              continuations_.pop_front();
-              then();
-          }
-      })) {
+      handler_(loop.add_handler([this](std::uint64_t, const io_uring_cqe&) { run_continuations(); })) {
     if (!finished_) fail_with_errno("eventfd");
     await_results();
+}
+
+Worker::~Worker() {
+    if (queue_) queue_->clear();
+}
+
+void Worker::run_continuations() {
+    eventfd_t count = 0;
+    ::eventfd_read(finished_.get(), &count);
+    await_results();
+    for (; count > 0; --count) {
+        const std::function<void()> then = std::move(continuations_.front());
+        continuations_.pop_front();
+        then();
+    }
 }
 
 void Worker::await_results() {
@@ -42,27 +44,17 @@ void Worker::await_results() {
 
 bool Worker::post(std::function<void()> work, std::function<void()> then) {
     if (continuations_.size() >= max_jobs_) return false;
-    if (!thread_.joinable()) thread_ = std::jthread{[this](const std::stop_token& stop) { run(stop); }};
-    continuations_.push_back(std::move(then));
-    const std::scoped_lock lock{mutex_};
-    jobs_.push_back(std::move(work));
-    has_work_.notify_one();
-    return true;
-}
-
-void Worker::run(const std::stop_token& stop) {
-    // On Linux this is for one thread. It may share its core with the loop.
-    ::setpriority(PRIO_PROCESS, ::gettid(), worker_niceness);
-    std::unique_lock lock{mutex_};
-    while (has_work_.wait(lock, stop, [this] { return !jobs_.empty(); }) && !stop.stop_requested()) {
-        const std::function<void()> work = std::move(jobs_.front());
-        jobs_.pop_front();
-        lock.unlock();
-        work();
-        lock.lock();
-        ++jobs_done_;
-        ::eventfd_write(finished_.get(), 1);
+    if (!queue_) {
+        // The thread may share a core with the loop. On Linux, niceness applies to a single thread.
+        queue_ = std::make_unique<WorkQueue>();
+        queue_->post([] { ::setpriority(PRIO_PROCESS, ::gettid(), worker_niceness); });
     }
+    continuations_.push_back(std::move(then));
+    queue_->post([this, work = std::move(work)] {
+        work();
+        ::eventfd_write(finished_.get(), 1);
+    });
+    return true;
 }
 
 }  // namespace ringside

@@ -1,40 +1,34 @@
 #pragma once
 
-#include <condition_variable>
-#include <mutex>
-#include <thread>
+#include <memory>
 
+#include "base/background.h"
 #include "base/descriptor.h"
 #include "base/offload.h"
 #include "io/event_loop.h"
 
 namespace ringside {
 
-/// One helper thread of low priority. It starts with its first job.
+/// A WorkQueue of low priority that reports back to an event loop. Its thread starts with the first job.
 class Worker final : public Offload {
 public:
     Worker(EventLoop& loop, std::size_t max_jobs);
-    Worker(const Worker&) = delete;
-    Worker& operator=(const Worker&) = delete;
-    ~Worker() = default;
+    ~Worker();
 
     bool post(std::function<void()> work, std::function<void()> then) override;
 
 private:
-    void run(const std::stop_token& stop);
+    void run_continuations();
     void await_results();
 
     EventLoop& loop_;
     std::size_t max_jobs_;
+    /// An eventfd that counts the finished jobs.
     Descriptor finished_;
     EventLoop::HandlerId handler_;
-    /// The loop's own, in the order of the jobs.
+    /// In the order of the jobs. Only the loop's thread uses them.
     std::deque<std::function<void()>> continuations_;
-    std::mutex mutex_;
-    std::condition_variable_any has_work_;
-    std::deque<std::function<void()>> jobs_;
-    std::size_t jobs_done_ = 0;
-    std::jthread thread_;
+    std::unique_ptr<WorkQueue> queue_;
 };
 
 }  // namespace ringside

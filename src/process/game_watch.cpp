@@ -5,13 +5,11 @@
 #include <unistd.h>
 
 #include <array>
-#include <condition_variable>
 #include <csignal>
 #include <ctime>
 #include <fstream>
-#include <mutex>
-#include <utility>
 
+#include "base/background.h"
 #include "base/error.h"
 #include "process/game_guard.h"
 
@@ -47,7 +45,8 @@ void on_cpu_sample(int /*number*/, siginfo_t* info, void* /*context*/) {
     const GameGuard* guard = GameGuard::current;
     if (info->si_code != SI_TIMER || guard == nullptr) return;
     // Most of the time before an event's first sample may belong to other events.
-    if (const std::uint64_t serial = GameGuard::serial; std::exchange(sampled_serial, serial) != serial) {
+    if (sampled_serial != GameGuard::serial) {
+        sampled_serial = GameGuard::serial;
         samples = 0;
     } else if (guard->is_in_game()) {
         samples += 1 + info->si_overrun;
@@ -119,12 +118,8 @@ private:
 };
 
 /// It counts its own looks and not the clock, so a freeze of the whole process counts as one look.
-void watch_for_hangs(const std::stop_token& stop, const WatchedThread& watched, Duration limit,
-                     Duration watchdog) {
-    sigset_t all{};
-    ::sigfillset(&all);
-    ::pthread_sigmask(SIG_BLOCK, &all, nullptr);
-
+void watch_for_hangs(const WatchedThread& watched, Duration limit, Duration watchdog,
+                     const std::stop_token& stop) {
     const Duration period = std::min<Duration>(watchdog / 10, hang_time / 4);
     struct {
         std::uint64_t serial = 0;
@@ -156,7 +151,8 @@ GameWatch::GameWatch(Duration cpu_budget, Duration watchdog) {
     catch_faults();
     sample_cpu(cpu_budget);
     handle(SIGALRM, on_hang);
-    thread_ = std::jthread{watch_for_hangs, WatchedThread{}, cpu_budget + hang_time, watchdog};
+    thread_ = start_in_background(
+        std::bind_front(watch_for_hangs, WatchedThread{}, cpu_budget + hang_time, watchdog));
 }
 
 }  // namespace ringside

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <csignal>
-#include <thread>
 
+#include "base/background.h"
 #include "base/error.h"
 
 namespace ringside {
@@ -60,16 +59,10 @@ ServerAddresses::Answer ServerAddresses::resolve(const std::string& host, int fl
 }
 
 std::future<ServerAddresses::Answer> ServerAddresses::start_lookup(const std::string& host) try {
-    std::packaged_task<Answer()> lookup{[host] {
-        // The process reads its signals from a descriptor, which works only if no thread accepts them.
-        sigset_t all{};
-        ::sigfillset(&all);
-        ::pthread_sigmask(SIG_BLOCK, &all, nullptr);
-        return resolve(host, 0);
-    }};
+    std::packaged_task<Answer()> lookup{[host] { return resolve(host, 0); }};
     std::future<Answer> answer = lookup.get_future();
-    // A lookup cannot be cancelled, and nothing should have to wait for one that hangs.
-    std::thread{std::move(lookup)}.detach();
+    // A lookup cannot be cancelled. In a WorkQueue, a hung lookup would hold up other names and the exit.
+    start_in_background(std::move(lookup)).detach();
     return answer;
 } catch (const std::system_error& no_thread) {
     std::promise<Answer> failure;
