@@ -109,9 +109,11 @@ void BigChallenge::on_tick(Room& room) {
         room.world().set_speed(seat, state.contestants[seat].speed);
     }
     for (const Seat seat : room.bots()) play_bot(room, seat);
-    // A message to everyone is the dearest kind, so these wait.
-    if (room.now() % 5s == 0ms && std::exchange(state.standings_changed, false))
-        room.send_all(standings(room, std::exchange(state.has_newcomer, false)));
+    // A message to everyone costs the most, so the standings are sent only every few seconds.
+    if (room.now() % 5s != 0ms || !state.standings_changed) return;
+    room.send_all(standings(room, state.has_newcomer));
+    state.standings_changed = false;
+    state.has_newcomer = false;
 }
 
 void BigChallenge::collect(Room& room, Seat seat) {

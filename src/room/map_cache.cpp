@@ -6,6 +6,7 @@
 
 #include "base/digest.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "shm/run_directory.h"
 #include "shm/segment.h"
 #include "world/maps/map_file.h"
@@ -64,7 +65,8 @@ void publish(const Buffer& image, const fs::path& folder, const fs::path& link) 
 }
 
 MapId id_behind(const fs::path& link) {
-    return MapId{std::stoull(fs::read_symlink(link).string().substr(image_prefix.size()), nullptr, 16)};
+    const std::string digits = fs::read_symlink(link).string().substr(image_prefix.size());
+    return MapId{parse_number<std::uint64_t>(digits, 16).value_or(0)};
 }
 
 /// Empty if the folder does not exist.
@@ -112,28 +114,28 @@ MapId MapCache::add(Bytes image, std::shared_ptr<const void> owner) {
 }
 
 MapCache MapCache::load(const Config& config, const Catalog& catalog) {
-    MapCache shelf;
-    shelf.by_mode_ = assign(config, catalog, [&](const Mode& mode, const GameType& game, std::uint64_t) {
+    MapCache cache;
+    cache.by_mode_ = assign(config, catalog, [&](const Mode& mode, const GameType& game, std::uint64_t) {
         const auto image = std::make_shared<const Buffer>(prepare(mode, config, game));
-        return shelf.add(*image, image);
+        return cache.add(*image, image);
     });
-    return shelf;
+    return cache;
 }
 
 MapCache MapCache::share(const Config& config, const Catalog& catalog, const fs::path& folder, Files files) {
     const fs::path links = folder / config.origin_of(links_origin);
-    MapCache shelf;
-    shelf.folder_ = folder;
-    shelf.by_mode_ =
+    MapCache cache;
+    cache.folder_ = folder;
+    cache.by_mode_ =
         assign(config, catalog, [&](const Mode& mode, const GameType& game, std::uint64_t source) {
             const fs::path link = links / fmt::format("{}{:016x}", link_prefix, source);
             if (files == Files::reread || !fs::is_symlink(link))
                 publish(prepare(mode, config, game), folder, link);
             const MapId id = id_behind(link);
-            shelf.attach(id);
+            cache.attach(id);
             return id;
         });
-    return shelf;
+    return cache;
 }
 
 void MapCache::attach(MapId id) const {

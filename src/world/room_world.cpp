@@ -12,8 +12,6 @@ constexpr std::uint32_t work_per_tick = Pathfinder::move_budget / 4;
 // Half of what a signed difference of the 32-bit clock holds.
 constexpr std::uint64_t longest_walk_ms = std::uint64_t{1} << 30;
 
-std::int64_t squared(std::int64_t value) { return value * value; }
-
 void require(bool holds, const char* otherwise) {
     if (!holds) throw std::out_of_range{otherwise};
 }
@@ -25,8 +23,7 @@ RoomWorld::RoomWorld(WorldState& state, Map map, const Mode& mode, Pathfinder& p
       map_(map),
       mode_(mode),
       pathfinder_(pathfinder),
-      sink_(sink),
-      reach_{squared(mode.world.sight), squared(mode.world.sight + (mode.world.sight + 7) / 8)},
+      sight_(state, mode.world.sight, sink),
       walks_(mode.room_size) {
     state_.bodies.resize(mode.room_size);
 }
@@ -60,7 +57,14 @@ void RoomWorld::enter(Seat seat, const Player& player, std::optional<Cell> cell)
     state_.present.insert(seat);
     body(seat) = {.viewers = {seat}, .speed = mode_.world.speed, .team = player.team, .player = player.id};
     stand(seat, *cell);
-    refresh_sight({seat});
+    sight_.refresh({seat});
+}
+
+void RoomWorld::exit(Seat seat) {
+    if (!state_.present.contains(seat)) return;
+    sight_.hide(seat);
+    for (SeatSet* set : {&state_.present, &state_.walking, &state_.moved, &state_.wanting}) set->erase(seat);
+    cancel_queued_walk(seat);
 }
 
 std::uint64_t RoomWorld::cost_left(const Body& walker) const {
@@ -78,9 +82,13 @@ void RoomWorld::tick(Millis now) {
         state_.walking.erase(seat);
         // A queued walk has a newer target than the one that this leg led to.
         if (!walks_[seat].route().is_partial || walking().contains(seat)) continue;
-        has_budget() ? set_off(seat, walker.asked, 0) : queue_walk(seat, walker.asked);
+        if (has_budget()) {
+            start_walk(seat, walker.asked, 0);
+        } else {
+            queue_walk(seat, walker.asked);
+        }
     }
-    if (!state_.moved.empty()) refresh_sight(state_.moved);
+    if (!state_.moved.empty()) sight_.refresh(state_.moved);
 }
 
 bool RoomWorld::admit_move(Seat seat, Cell target) {
@@ -143,13 +151,13 @@ void RoomWorld::walk(Seat seat, Cell target) {
     const Body& walker = body(seat);
     if (!has_budget()) return queue_walk(seat, target);
     cancel_queued_walk(seat);
-    if (!state_.walking.contains(seat)) return set_off(seat, target, 0);
-    if (walker.asked == target) return show({seat}, sighting(seat, wire::Change::moved));
+    if (!state_.walking.contains(seat)) return start_walk(seat, target, 0);
+    if (walker.asked == target) return sight_.show({seat}, seat);
     // One who steers all the time must not lose the part of a step that is done.
-    set_off(seat, target, walks_[seat].locate(cost_left(walker)).done);
+    start_walk(seat, target, walks_[seat].locate(cost_left(walker)).done);
 }
 
-void RoomWorld::set_off(Seat seat, Cell target, std::uint32_t head_start) {
+void RoomWorld::start_walk(Seat seat, Cell target, std::uint32_t head_start) {
     Body& walker = body(seat);
     Walk& walk = walks_[seat];
     walk.plan(pathfinder_, map_, walker.cell, target);
@@ -158,7 +166,8 @@ void RoomWorld::set_off(Seat seat, Cell target, std::uint32_t head_start) {
     walker.may_move_at = std::max(walker.may_move_at, state_.now + route.work / work_per_tick * tick_length);
     if (route.cost == 0) {
         stand(seat, walker.cell);
-        return announce(seat);
+        announce(seat);
+        return;
     }
     const std::uint64_t cost = route.cost - std::min(head_start, walk.locate(route.cost).step - 1);
     const std::uint64_t per_second = cost_covered(1000, walker.speed);
@@ -181,7 +190,7 @@ void RoomWorld::stand(Seat seat, Cell cell) {
 
 void RoomWorld::announce(Seat seat) {
     ++body(seat).serial;
-    show(body(seat).viewers, sighting(seat, wire::Change::moved));
+    sight_.show(body(seat).viewers, seat);
 }
 
 void RoomWorld::stop(Seat seat) {
@@ -204,8 +213,8 @@ void RoomWorld::place(Seat seat, Cell cell) {
     stand(seat, cell);
     ++body(seat).serial;
     // Sight goes first, so that those who lose the player are not told where it went.
-    refresh_sight({seat});
-    show(earlier & viewers(seat), sighting(seat, wire::Change::moved));
+    sight_.refresh({seat});
+    sight_.show(earlier & viewers(seat), seat);
 }
 
 void RoomWorld::set_speed(Seat seat, unsigned speed) {
@@ -230,7 +239,7 @@ ThingId RoomWorld::add_thing(std::uint16_t kind, Cell cell) {
     for (const Seat seat : state_.present) {
         if (is_within(state_.bodies[seat].cell, cell, mode_.world.sight)) viewers.insert(seat);
     }
-    show(viewers, sighting(thing, wire::Change::appeared));
+    sight_.show(viewers, thing, wire::Change::appeared);
     return thing.id;
 }
 
@@ -239,7 +248,7 @@ void RoomWorld::remove_thing(ThingId thing) {
     const auto found = std::ranges::find(state_.things, thing, &Thing::id);
     if (found == state_.things.end()) return;
     SeatSet& viewers = state_.thing_viewers[found - state_.things.begin()];
-    show(viewers, sighting(*found, wire::Change::disappeared));
+    sight_.show(viewers, *found, wire::Change::disappeared);
     *found = state_.things.back();
     viewers = state_.thing_viewers.back();
     state_.things.pop_back();

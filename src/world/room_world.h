@@ -1,10 +1,8 @@
 #pragma once
 
-#include <ringside/game.h>
-#include <schema/client_generated.h>
-
 #include "base/bytes.h"
 #include "base/time.h"
+#include "world/sight.h"
 #include "world/walk.h"
 
 namespace ringside {
@@ -49,15 +47,6 @@ struct QueuedWalk {
 /// Oldest first, with each seat at most once.
 using WalkQueue = std::vector<QueuedWalk>;
 
-/// Takes a world's messages.
-class SightSink {
-public:
-    virtual void show(const SeatSet& audience, Message message) = 0;
-
-protected:
-    ~SightSink() = default;
-};
-
 /// The server's side of one room's world.
 class RoomWorld final : public World {
 public:
@@ -70,7 +59,6 @@ public:
     RoomWorld(WorldState& state, Map map, const Mode& mode, Pathfinder& pathfinder, SightSink& sink);
     RoomWorld(const RoomWorld&) = delete;
     RoomWorld& operator=(const RoomWorld&) = delete;
-    ~RoomWorld() = default;
 
     /// `routes` is what `save_routes` wrote. If it is empty, every route is searched again.
     void restore(WalkQueue queued_walks, Bytes routes);
@@ -90,8 +78,7 @@ public:
     void exit(Seat seat);
     /// Moves the walkers, and then refreshes sight.
     void tick(Millis now);
-    /// Sends all that the player sees.
-    void send_view(Seat seat);
+    void send_view(Seat seat) { sight_.send_view(seat); }
 
     /// False when the client has moved too lately, or others wait for a search. `take_move` then gives the
     /// latest target.
@@ -117,28 +104,19 @@ public:
 private:
     using Body = WorldState::Body;
 
-    // room_world.cpp: movement.
     [[nodiscard]] Body& body(Seat seat) const;
     [[nodiscard]] std::uint64_t cost_left(const Body& walker) const;
-    void set_off(Seat seat, Cell target, std::uint32_t head_start);
+    void start_walk(Seat seat, Cell target, std::uint32_t head_start);
     void queue_walk(Seat seat, Cell target);
     void cancel_queued_walk(Seat seat);
     void stand(Seat seat, Cell cell);
     void announce(Seat seat);
 
-    // room_world_sight.cpp
-    void refresh_sight(const SeatSet& movers);
-    [[nodiscard]] wire::Sighting sighting(Seat seat, wire::Change change) const;
-    [[nodiscard]] wire::Sighting sighting(const Thing& thing, wire::Change change) const;
-    void show(const SeatSet& audience, const wire::Sighting& sighting);
-
     WorldState& state_;
     Map map_;
     const Mode& mode_;
     Pathfinder& pathfinder_;
-    SightSink& sink_;
-    /// The squares of the distances at which sight begins and ends.
-    std::array<std::int64_t, 2> reach_;
+    Sight sight_;
     /// By seat, and valid for those who are walking.
     std::vector<Walk> walks_;
     WalkQueue queued_walks_;

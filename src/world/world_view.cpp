@@ -118,7 +118,8 @@ void WorldView::see(const SeenPlayer& seen, const Report& report) {
         const auto index = known - players_.data();
         players_[index] = seen;
         walks_[index].reset();
-        return report(event::Moved{seen});
+        report(event::Moved{seen});
+        return;
     }
     players_.push_back(seen);
     walks_.emplace_back();

@@ -227,7 +227,11 @@ TEST_P(WorldProperty, EveryClientPredictsTheServersCellAtEveryTickAcrossTheClock
             case 2: world.add_thing(1, any_cell()); break;
             case 3: match.reload(); break;
             case 4:
-                connected.contains(seat) ? match.drop(seat) : match.come_back(seat);
+                if (connected.contains(seat)) {
+                    match.drop(seat);
+                } else {
+                    match.come_back(seat);
+                }
                 connected.toggle(seat);
                 break;
             case 5:

@@ -90,7 +90,8 @@ TimePoint RedisConnection::flush(TimePoint now, Duration patience) {
 }
 
 void RedisConnection::arm(Direction direction) {
-    if (std::exchange(is_armed_.at(direction), true)) return;
+    if (is_armed_.at(direction)) return;
+    is_armed_.at(direction) = true;
     loop_.prepare(handler_, tag_for(direction), [&](io_uring_sqe* entry) {
         io_uring_prep_poll_add(entry, stream_->fd(), direction == reading ? POLLIN : POLLOUT);
     });

@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace ringside {
 namespace {
@@ -35,13 +36,12 @@ std::shared_ptr<SSL_CTX> make_tls_context(const std::string& ca_file) {
 
 std::string read_redis_password(const std::string& file) {
     constexpr std::size_t max_bytes = 4096;
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     std::ifstream stream{file, std::ios::binary};
     std::string password(max_bytes + 1, '\0');
     stream.read(password.data(), std::ssize(password));
     if (!stream && !stream.eof()) fail_with_errno("redis.password_file: cannot read " + file);
     password.resize(stream.gcount());
-    if (password.starts_with(byte_order_mark)) password.erase(0, byte_order_mark.size());
+    password = std::string{without_byte_order_mark(password)};
     password.erase(password.find_last_not_of("\r\n") + 1);
     const bool is_one_line = password.find_first_of(std::string_view{"\r\n\0", 3}) == std::string::npos;
     if (password.empty() || !stream.eof() || !is_one_line) {

@@ -41,9 +41,7 @@ Durability judge_durability(std::string_view info, const redisReply& config) {
         {"maxmemory-policy", info_field(info, "maxmemory_policy")}};
     if (const std::string_view enabled = info_field(info, "aof_enabled"); !enabled.empty())
         values["appendonly"] = enabled == "0" ? "no" : "yes";
-    const auto pairs = elements_of(config);
-    for (std::size_t at = 0; at + 1 < pairs.size(); at += 2)
-        values[text_of(*pairs[at])] = text_of(*pairs[at + 1]);
+    for_each_field(config, [&](std::string_view name, std::string_view value) { values[name] = value; });
 
     std::vector<std::string> found;
     std::vector<std::string> fixes;

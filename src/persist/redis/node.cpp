@@ -205,8 +205,10 @@ void RedisNode::on_closed(RedisProblem why, std::deque<Done> unanswered) {
 void RedisNode::report(const std::optional<RedisProblem>& problem) {
     state_ = problem ? problem->state : RedisState::ready;
     if (!problem) {
-        if (!std::exchange(logged_, {}).empty()) log::info("Redis at {} is back", name_);
-    } else if (!setting_.is_starting && std::exchange(logged_, problem->text) != problem->text) {
+        if (!logged_.empty()) log::info("Redis at {} is back", name_);
+        logged_.clear();
+    } else if (!setting_.is_starting && logged_ != problem->text) {
+        logged_ = problem->text;
         log::warning("cannot use Redis at {}: {}", name_, problem->text);
     }
 }

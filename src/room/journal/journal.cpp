@@ -114,7 +114,8 @@ void Journal::move_to(std::size_t capacity, const std::function<void()>& start) 
         attach(region);
         if (start) return start();
         std::ranges::copy(old_events, slot_);
-        active().used = static_cast<std::uint32_t>(used_ = old_events.size());
+        used_ = old_events.size();
+        active().used = static_cast<std::uint32_t>(used_);
         active().waiting_from = old->slots[sequence() % 2].waiting_from.load();
         active().published = old->slots[sequence() % 2].published.load();
     };

@@ -1,10 +1,10 @@
 #include "room/journal/room_memory.h"
 
-#include <charconv>
 #include <fstream>
 
 #include "base/error.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "shape/shape.h"
 
 namespace ringside {
@@ -13,13 +13,11 @@ SharedRoomMemory::SharedRoomMemory(std::filesystem::path folder) : folder_(std::
     std::filesystem::create_directories(folder_);
     std::filesystem::remove(folder_ / "draft");
     for (const auto& entry : std::filesystem::directory_iterator{folder_}) {
-        const std::string name = entry.path().filename();
-        std::uint64_t id = 0;
-        std::from_chars(name.data(), name.data() + name.size(), id, 16);
+        const RoomId room{parse_number<std::uint64_t>(entry.path().filename().string(), 16).value_or(0)};
         try {
-            segments_.emplace(RoomId{id}, Segment::open(entry.path()));
+            segments_.emplace(room, Segment::open(entry.path()));
         } catch (const Failure& failure) {
-            log::error({.room = RoomId{id}}, "the room is lost, and its file is deleted: {}", failure.what());
+            log::error({.room = room}, "the room is lost, and its file is deleted: {}", failure.what());
             std::filesystem::remove(entry.path());
         }
     }

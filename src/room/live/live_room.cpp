@@ -1,21 +1,17 @@
 #include "room/live/live_room.h"
 
 #include "base/log.h"
-#include "room/live/room_event.h"
 
 namespace ringside {
-namespace {
-
-constexpr std::size_t max_game_bytes = std::size_t{4} << 20;
-
-}  // namespace
 
 LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, RoomState state, const GameType& type)
-    : context_(context), handle_(handle), state_(std::move(state)), type_(type) {
-    state_.seats.resize(state_.mode.room_size);
-    if (const std::optional<Map> map = context_.maps.find(state_.map)) {
-        world_.emplace(state_.world, *map, state_.mode, context_.pathfinder, static_cast<SightSink&>(*this));
-    }
+    : context_(context),
+      shapes_(context.shapes_of(type)),
+      state_(std::move(state)),
+      notices_(context, handle, state_, world_),
+      runner_(context, type, state_, output_, notices_, seats_, world_) {
+    if (const std::optional<Map> map = context_.maps.find(state_.map))
+        world_.emplace(state_.world, *map, state_.mode, context_.pathfinder, output_);
 }
 
 LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, SavedRoom saved, const GameType& type,
@@ -23,21 +19,11 @@ LiveRoom::LiveRoom(RoomContext& context, std::uint32_t handle, SavedRoom saved, 
     : LiveRoom(context, handle, std::move(context.shapes_of(type).bring_up_to_date(saved).state), type) {
     game_aside_ = std::move(saved.game_aside);
     if (world_) world_->restore(std::move(saved.queued_walks), routes);
-    if (!saved.game) return;
-    GameGuard::note_hook("load");
-    const RunningCode running{CodeOwner::game};
-    game_ = type_.create();
-    game_->load(*saved.game);
+    if (saved.game) runner_.load(*saved.game);
 }
 
 void LiveRoom::save(Buffer& out) const {
-    std::optional<Buffer> game;
-    if (game_) {
-        GameGuard::note_hook("save");
-        const RunningCode running{CodeOwner::game};
-        game_->save(game.emplace());
-    }
-    if (game && game->size() > max_game_bytes) throw std::length_error{"a game may save 4 MiB at most"};
+    const std::optional<Buffer> game = runner_.save();
     const WalkQueue queued_walks = world_ ? world_->queued_walks() : WalkQueue{};
     std::vector<shape::Shaped> aside = game_aside_;
     if (game) shapes_.prune(aside, *game);
@@ -45,48 +31,174 @@ void LiveRoom::save(Buffer& out) const {
     append_bytes(std::tie(shapes_.own(), state_, game, aside, queued_walks), out);
 }
 
-void LiveRoom::save_routes(Buffer& out) const {
-    if (world_) world_->save_routes(out);
+void LiveRoom::guard(auto event) {
+    if (world_) world_->begin_event(context_.search_budget);
+    try {
+        event();
+        if (state_.finishing && !state_.closed) finish_game();
+    } catch (...) {
+        abort_for_exception();
+    }
 }
 
-void LiveRoom::start_game() {
-    {
-        const RunningCode running{CodeOwner::game};
-        game_ = type_.create();
+void LiveRoom::apply(auto event) {
+    guard(event);
+    if (!notices_.is_status_stale()) return;
+    close_if_deserted();
+    notices_.report_status();
+}
+
+void LiveRoom::on(const control::ReserveT& reserve) {
+    const auto is_new = [&](const control::Reservation& wanted) { return !seats_.find(wanted.claim()); };
+    const bool is_welcome =
+        !state_.closed && (!reserve.mode.empty() || state_.mode.takes_latecomers(state_.now));
+    const bool fits = std::cmp_less_equal(std::ranges::count_if(reserve.seats, is_new), state_.open_seats());
+    guard([&] {
+        if (!is_welcome || !fits) return;
+        for (const control::Reservation& wanted : reserve.seats) {
+            const std::optional<Seat> known = seats_.find(wanted.claim());
+            if (known && state_.seats[*known].is_known_to_logic()) continue;
+            const Seat seat = known ? *known : take_open_seat();
+            seats_.reserve(seat, wanted, reserve.serial);
+        }
+    });
+    close_if_deserted();
+    notices_.report_status(reserve.serial, is_welcome && fits && !state_.closed);
+}
+
+Seat LiveRoom::take_open_seat() {
+    if (const std::optional<Seat> seat = seats_.find_free()) return *seat;
+    ensure(!state_.bots.empty());
+    const Seat seat = *state_.bots.begin();
+    runner_.leave(seat, LeaveReason::replaced);
+    return seat;
+}
+
+void LiveRoom::on(const control::ReleaseT& release) {
+    apply([&] { seats_.cancel_booking(release.serial); });
+}
+
+void LiveRoom::on(const control::SeatRequestT& request) {
+    if (const SeatEnding* ending = seats_.find_ending(request.claim)) return notices_.report_ending(*ending);
+    const std::optional<Seat> seat = seats_.find(request.claim);
+    if (!seat) {
+        return context_.control.send(
+            context_.runtime.logic_of(request.claim.player()),
+            control::SeatDeniedT{.claim = request.claim, .room = request.room, .room_exists = true});
     }
-    call("on_start", &Game::on_start);
-    plan_fill(state_.mode.rules.starts_full ? 0ms : state_.mode.bot_fill);
-    if (state_.fill_at <= state_.now) fill_with_bots();
+
+    const SeatState& held = state_.seats[*seat];
+    const bool is_inside = state_.connected.contains(*seat) && held.connection == request.connection;
+    if (!is_inside) seats_.offer_token(*seat, request);
+    if (held.is_granted()) return notices_.report_seat(*seat, is_inside ? tick_length : 0ms);
+    seats_.bind(*seat, request);
+    apply([&] {
+        if (!take_saved_data(*seat, request))
+            return seats_.refund(*seat, wire::RefundReason::saved_data_unreadable);
+        const bool is_granted = seats_.grant_together(held.serial);
+        if (is_granted && game() == nullptr) runner_.start();
+    });
+}
+
+bool LiveRoom::take_saved_data(Seat seat, const control::SeatRequestT& request) try {
+    GameGuard::note_hook("migrate", request.claim.player());
+    const shape::Hash shape =
+        request.saved_shape.empty() ? shape::Hash::none : context_.shapes.add(request.saved_shape).hash();
+    seats_.set_saved_data(seat, shapes_.read_saved_data(request.saved_version, shape, request.saved));
+    return true;
+} catch (const std::exception& error) {
+    log::error({request.claim.player(), state_.key.id()}, "the saved data of {} cannot be read: {}",
+               state_.mode.game, error.what());
+    if (request.saved_version < shapes_.own().saved_version)
+        context_.runtime.gauges().add(Gauge::hooks_failed);
+    return false;
+}
+
+void LiveRoom::on(const control::SeatRevokeT& revoke) {
+    const std::optional<Seat> seat = seats_.find(revoke.claim);
+    if (!seat) return;
+    apply([&] {
+        // Logic will discard the result, but the game must hear that the player is gone.
+        if (state_.joined.contains(*seat)) return runner_.leave(*seat, LeaveReason::left);
+        seats_.vacate(*seat);
+    });
+}
+
+void LiveRoom::on(const control::SeatAbandonT& abandon) {
+    const std::optional<Seat> seat = seats_.find(abandon.claim);
+    if (!seat) return;
+    apply([&] {
+        if (state_.joined.contains(*seat)) return runner_.leave(*seat, LeaveReason::left);
+        seats_.refund(*seat, wire::RefundReason::not_entered);
+    });
+}
+
+void LiveRoom::on(const control::EnterRoomT& enter) {
+    const std::optional<Seat> inside = seats_.find(enter.connection);
+    const bool is_repeat =
+        inside && enter.request != 0 && state_.seats[*inside].enter_request == enter.request;
+    if (is_repeat) return notices_.welcome(*inside);
+    const std::optional<Seat> seat = seats_.find(enter);
+    if (!seat) return context_.refuse_entry(enter);
+    apply([&] {
+        // The old connection may still be half open. The game must see a drop before each return.
+        if (state_.connected.contains(*seat)) runner_.drop(*seat);
+        // The game may have settled the player in `on_drop`.
+        if (!state_.seats[*seat].is_granted()) return on(enter);
+        runner_.enter(*seat, enter);
+    });
+    output_.flush();
+}
+
+void LiveRoom::on(const control::LeaveRoomT& leaving) {
+    const std::optional<Seat> seat = seats_.find(leaving.connection);
+    if (!seat) return context_.close_route(leaving.connection, state_.key.id());
+    apply([&] { runner_.leave(*seat, LeaveReason::left); });
+}
+
+void LiveRoom::on(const control::DroppedT& dropped) {
+    if (const std::optional<Seat> seat = seats_.find(dropped.connection)) apply([&] { runner_.drop(*seat); });
+}
+
+void LiveRoom::drop_gate(unsigned gate) {
+    apply([&] {
+        for (const Seat seat : SeatSet{state_.connected}) {
+            if (state_.connected.contains(seat) && gate_of(state_.seats[seat].connection) == gate)
+                runner_.drop(seat);
+        }
+    });
+}
+
+void LiveRoom::resync(Seat seat) {
+    output_.flush();
+    output_.end_gap(seat);
+    if (!state_.connected.contains(seat)) return;
+    notices_.send_gap(seat);
+    if (world_) world_->send_view(seat);
+    apply([&] { runner_.call("on_snapshot", &Game::on_snapshot, seat); });
 }
 
 void LiveRoom::on_input(Seat seat, std::uint32_t number, Message input) {
-    if (input.type == raw(wire::EngineInput::want_map)) return send_map(seat);
-    if (number <= state_.seats[seat].last_input) return;
-    state_.seats[seat].last_input = number;
-    apply([&] {
-        unless_refused(seat, [&] {
-            if (input.type >= first_reserved_type) return on_engine_input(seat, input);
-            call("on_input", &Game::on_input, seat, input);
-        });
-    });
+    if (input.type == raw(wire::EngineInput::want_map)) return notices_.send_map(seat);
+    if (seats_.accept_input(seat, number)) apply([&] { runner_.take_input(seat, input); });
+}
+
+void LiveRoom::run_searches() {
+    apply([&] { runner_.run_searches(); });
 }
 
 void LiveRoom::tick(bool is_after_stall) {
     state_.now += tick_length;
-    for (SeatState& held : is_after_stall ? std::span{state_.seats} : std::span<SeatState>{}) {
-        if (held.deadline != Millis::max()) held.deadline += tick_length;
-        if (held.token_expires != 0ms) held.token_expires += tick_length;
-    }
+    if (is_after_stall) seats_.extend_deadlines(tick_length);
     if (state_.closed) return;
     apply([&] {
-        tick_world();
-        if (game_) call("on_tick", &Game::on_tick);
+        runner_.tick();
         if (state_.next_deadline <= state_.now) expire_seats();
-        if (game_ && state_.fill_at <= state_.now) fill_with_bots();
+        if (game() != nullptr && state_.fill_at <= state_.now) runner_.fill_with_bots();
         const Mode& mode = state_.mode;
-        if (!mode.rules.endless && state_.now >= mode.duration) finish();
+        if (!mode.rules.endless && state_.now >= mode.duration) runner_.finish();
         if (mode.takes_latecomers(state_.now) != mode.takes_latecomers(state_.now - tick_length))
-            seats_changed_ = true;
+            notices_.mark_status_stale();
     });
 }
 
@@ -97,42 +209,35 @@ void LiveRoom::expire_seats() {
         if (const Millis next = std::min(held.deadline, held.survives_at); next > state_.now) {
             state_.next_deadline = std::min(state_.next_deadline, next);
         } else if (state_.joined.contains(seat)) {
-            leave(seat, held.survives_at <= state_.now ? LeaveReason::finished : LeaveReason::timed_out);
+            runner_.leave(seat,
+                          held.survives_at <= state_.now ? LeaveReason::finished : LeaveReason::timed_out);
         } else if (held.is_booked()) {
-            break_up(held.serial);
+            seats_.cancel_booking(held.serial);
         } else {
-            end_seat(seat, {.ending = control::Ending::refunded, .reason = wire::RefundReason::not_entered});
+            seats_.refund(seat, wire::RefundReason::not_entered);
         }
     }
 }
 
 void LiveRoom::finish_game() {
-    if (game_) call("on_finish", &Game::on_finish);
+    if (game() != nullptr) runner_.call("on_finish", &Game::on_finish);
     for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
         if (state_.joined.contains(seat)) {
-            leave(seat, LeaveReason::finished);
-        } else if (is_private() && state_.played) {
-            end_seat(seat, {.ending = control::Ending::refunded, .reason = wire::RefundReason::room_full});
+            runner_.leave(seat, LeaveReason::finished);
+        } else if (state_.is_private() && state_.played) {
+            seats_.refund(seat, wire::RefundReason::room_full);
         } else {
-            end_seat(seat, {.ending = state_.seats[seat].others_entered ? control::Ending::missed
-                                                                        : control::Ending::rematch});
+            const bool has_missed = state_.seats[seat].others_entered;
+            seats_.end(seat, {.ending = has_missed ? control::Ending::missed : control::Ending::rematch});
         }
     }
-    seats_changed_ = true;
+    notices_.mark_status_stale();
 }
 
 void LiveRoom::abort(wire::RefundReason reason) {
-    for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
-        end_seat(seat, {.ending = control::Ending::refunded, .reason = reason});
-    }
-    after_seats_changed();
-}
-
-void LiveRoom::disown_endings(std::span<const SeatEnding> trusted) {
-    for (SeatEnding& ending : state_.endings) {
-        if (std::ranges::count(trusted, ending.claim, &SeatEnding::claim) == 0)
-            ending = {ending.claim, control::Ending::refunded};
-    }
+    for (Seat seat = 0; seat < state_.mode.room_size; ++seat) seats_.refund(seat, reason);
+    close_if_deserted();
+    notices_.report_status();
 }
 
 void LiveRoom::abort_for_exception() {
@@ -146,8 +251,8 @@ void LiveRoom::abort_for_exception() {
     context_.runtime.gauges().add(Gauge::rooms_failed);
     const GameGuard* guard = GameGuard::current;
     const GameGuard::Subject failed = guard != nullptr ? guard->subject() : subject();
-    log::error({failed.player, id()}, "the room is aborted, since {} of the game {} threw: {}", failed.hook,
-               failed.game, what);
+    log::error({failed.player, state_.key.id()}, "the room is aborted, since {} of the game {} threw: {}",
+               failed.hook, failed.game, what);
     state_.failed = true;
     abort(wire::RefundReason::room_aborted);
 }
@@ -155,49 +260,7 @@ void LiveRoom::abort_for_exception() {
 void LiveRoom::close_if_deserted() {
     if (std::ranges::any_of(state_.seats, &SeatState::is_human)) return;
     state_.closed = true;
-    const RunningCode running{CodeOwner::game};
-    if (game_ && context_.on_game_over) context_.on_game_over(*game_);
-    game_.reset();
-}
-
-void LiveRoom::after_seats_changed() {
-    close_if_deserted();
-    report_status();
-}
-
-std::int32_t LiveRoom::mean_rating() const {
-    std::int64_t sum = 0;
-    for (const SeatState& seat : state_.seats) sum += seat.is_human() ? seat.player.rating : 0;
-    return static_cast<std::int32_t>(
-        sum / std::max<std::int64_t>(std::ranges::count_if(state_.seats, &SeatState::is_human), 1));
-}
-
-void LiveRoom::report_status(std::uint64_t serial, bool accepted) {
-    seats_changed_ = false;
-    // A private room stays on offer at its old fee, so that a friend who paid the new one is told why not.
-    const bool is_open =
-        state_.mode.takes_latecomers(state_.now) && (is_private() || context_.has_same_fee(state_.mode));
-    control::RoomStatusT status{.room = state_.key,
-                                .mode = state_.mode.name,
-                                .code = state_.code,
-                                .closed = state_.closed,
-                                .played = state_.played,
-                                .free_seats = static_cast<std::uint16_t>(is_open ? open_seats() : 0),
-                                .rating = mean_rating(),
-                                .age_ms = static_cast<std::uint64_t>(state_.now.count()),
-                                .serial = serial,
-                                .accepted = accepted};
-    for (const SeatState& seat : state_.seats) {
-        if (seat.is_human()) status.players.push_back(raw(seat.player.id));
-    }
-    // Nobody waits for a mere change: the matcher reads it before the next ticket.
-    context_.control.send(Address::match(), status, serial != 0 ? 0ms : tick_length);
-}
-
-void LiveRoom::repeat_endings() {
-    for (const SeatEnding& ending : state_.endings) {
-        context_.control.try_send(context_.runtime.logic_of(ending.claim.player()), describe(ending));
-    }
+    runner_.destroy();
 }
 
 }  // namespace ringside

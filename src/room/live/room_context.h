@@ -2,6 +2,7 @@
 
 #include "room/live/game_shapes.h"
 #include "room/map_cache.h"
+#include "room/replay/replay_file.h"
 #include "service/control.h"
 #include "shm/fan_out.h"
 #include "wire/frame.h"
@@ -9,26 +10,33 @@
 
 namespace ringside {
 
-/// What the rooms of a process share: its ways out, and its maps.
+/// What the rooms of a process share: its senders, maps, shapes and scratch memory.
 struct RoomContext {
-    RoomContext(Runtime& process, const MapCache& shelf)
-        : runtime(process), maps(shelf), control(process), fan_out(process) {}
+    RoomContext(Runtime& process, const MapCache& cache)
+        : runtime(process), maps(cache), control(process), fan_out(process) {}
 
-    /// For a gate that still routes a connection here: the first RouteClosed died with a process.
+    /// For a gate that still routes a connection here, because the first RouteClosed was lost in a crash.
     void close_route(ConnectionId connection, RoomId room) {
         control.try_send(Address::gate(gate_of(connection)),
                          control::RouteClosedT{.connection = connection, .room = room});
     }
 
-    /// For running events again whose output has been sent.
+    void refuse_entry(const control::EnterRoomT& enter) {
+        control.send(Address::gate(gate_of(enter.connection)),
+                     control::EnterRefusedT{.connection = enter.connection, .request = enter.request});
+    }
+
+    /// Discards all output, while events whose output was already sent run again.
     void mute(bool is_muted) {
         control.mute(is_muted);
         fan_out.mute(is_muted);
     }
 
     [[nodiscard]] bool has_same_fee(const Mode& mode) const {
-        return modes == nullptr || !modes->contains(mode.name) || modes->at(mode.name).fee == mode.fee;
+        return config == nullptr || !config->modes.contains(mode.name) ||
+               config->modes.at(mode.name).fee == mode.fee;
     }
+    [[nodiscard]] bool keeps_all_replays() const { return config != nullptr && config->replays.enabled; }
 
     const GameShapes& shapes_of(const GameType& type) {
         return games_.try_emplace(&type, shapes, type).first->second;
@@ -36,19 +44,22 @@ struct RoomContext {
 
     Runtime& runtime;
     const MapCache& maps;
-    /// Today's, which a reload may have changed since a room opened. Null outside a host.
-    const decltype(Config::modes)* modes = nullptr;
+    /// A reload may have changed it since a room opened. Both are null outside a host.
+    const Config* config = nullptr;
+    ReplaySink* replays = nullptr;
     ControlSender control;
     FanOut fan_out;
     FrameBuilder frames;
     Pathfinder pathfinder;
-    /// Only the replay of an older format changes it.
+    /// Differs from this default only while a replay of format 1 runs.
     std::uint64_t search_budget = RoomWorld::search_budget;
-    /// Until a recovery has shown that its run is the same as the first.
+    /// True until a recovery has shown that the events gave the same output as the first time.
     bool withholds_results = false;
     /// For a replay, which may want the game's last state.
     std::function<void(const Game&)> on_game_over;
     shape::ShapeCache shapes;
+    Buffer scratch_checkpoint;
+    Buffer scratch_routes;
 
 private:
     std::map<const GameType*, GameShapes> games_;

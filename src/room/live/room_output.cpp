@@ -5,16 +5,32 @@ namespace {
 
 // With one more message of the largest size, and its headers, a frame still fits max_server_frame_bytes.
 constexpr std::size_t flush_early_bytes = std::size_t{64} * 1024;
-// About what a frame of messages holds beside them.
+// The approximate size of a frame without its messages.
 constexpr std::size_t frame_overhead_bytes = 64;
 
 }  // namespace
 
-void RoomOutput::add(const SeatSet& audience, std::uint64_t number, Message message) {
-    if (runs_.empty() || runs_.back().audience != audience) {
-        runs_.push_back({audience, number, audience.size()});
+void RoomOutput::add_to_hash(std::uint64_t head, Bytes bytes) {
+    // The hash is cheap and weak: it runs for every message, and only has to notice accidents.
+    const auto mix = [](std::uint64_t hash, std::uint64_t word) {
+        return (std::rotl(hash, 29) ^ word) * 0x9e3779b97f4a7c15;
+    };
+    std::uint64_t hash = mix(state_.output_hash + (bytes.size() << 32), head);
+    for (; bytes.size() >= sizeof hash; bytes = bytes.subspan(sizeof hash))
+        hash = mix(hash, read_object<std::uint64_t>(bytes));
+    for (const std::uint8_t byte : bytes) hash = mix(hash, byte);
+    state_.output_hash = static_cast<std::uint32_t>(mix(hash, 0) >> 32);
+}
+
+void RoomOutput::show(const SeatSet& audience, Message message) {
+    const SeatSet reached = audience & state_.connected;
+    if (reached.empty()) return;
+    add_to_hash(state_.next_message << 16 | message.type, message.payload);
+    if (runs_.empty() || runs_.back().audience != reached) {
+        runs_.push_back({reached, state_.next_message, reached.size()});
         cost_ += frame_overhead_bytes * runs_.back().recipients;
     }
+    ++state_.next_message;
     const std::size_t padded = round_up_to_8(message.payload.size());
     cost_ += (sizeof(wire::MessageHeader) + padded) * runs_.back().recipients;
     ++runs_.back().messages;

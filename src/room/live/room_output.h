@@ -1,21 +1,20 @@
 #pragma once
 
 #include "room/live/room_context.h"
-#include "room/live/room_state.h"
 
 namespace ringside {
 
-/// Gathers a game's messages. Neighbours with the same audience leave as one frame, encoded once.
-class RoomOutput {
+/// Gathers a game's messages. Consecutive messages with the same audience leave as one frame, encoded once.
+class RoomOutput final : public SightSink {
 public:
-    RoomOutput(RoomContext& context, const RoomState& state) : context_(context), state_(state) {}
+    RoomOutput(RoomContext& context, RoomState& state) : context_(context), state_(state) {}
 
-    void add(const SeatSet& audience, std::uint64_t number, Message message);
+    /// Adds a message for the seats in `audience` that are connected.
+    void show(const SeatSet& audience, Message message) override;
+    void add_to_hash(std::uint64_t head, Bytes bytes);
 
-    /// Must precede any change of who is behind a seat.
+    /// Must be called before a seat's connection changes.
     void flush();
-
-    [[nodiscard]] bool empty() const { return runs_.empty(); }
 
     /// What the messages added since the last call will cost the gates, in bytes.
     std::uint64_t take_cost() { return std::exchange(cost_, 0); }
@@ -36,7 +35,7 @@ private:
     void deliver(const Run& run, const wire::MessageHeader* headers, const std::uint8_t* data);
 
     RoomContext& context_;
-    const RoomState& state_;
+    RoomState& state_;
     std::vector<Run> runs_;
     std::vector<wire::MessageHeader> headers_;
     Buffer data_;

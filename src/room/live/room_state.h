@@ -14,7 +14,7 @@ struct SeatState {
         free,
         /// Held for the matcher, until logic has bound the escrow.
         reserved,
-        /// Logic has asked for it, but not yet for all that were reserved with it.
+        /// Logic has asked for this seat, but not yet for all the seats of the same Reserve.
         bound,
         /// The player has yet to enter.
         granted,
@@ -30,21 +30,37 @@ struct SeatState {
     std::uint32_t enter_request = 0;
     Claim claim;
     Player player;
-    /// The Reserve that made it.
+    /// The serial number of the Reserve that took this seat.
     std::uint64_t serial = 0;
-    /// Somebody has entered who came by the same Reserve.
+    /// A player of the same Reserve has entered.
     bool others_entered = false;
-    /// When the stage lapses.
+    /// When the seat expires, if it is still at this stage.
     Millis deadline = Millis::max();
     /// In an endless room, when the player has lasted long enough.
     Millis survives_at = Millis::max();
     wire::Token token;
-    ConnectionId token_connection = ConnectionId::none;
+    ConnectionId token_holder = ConnectionId::none;
     Millis token_expires{};
 
-    /// Held for a player who has not been told of it.
+    /// Held for a player who does not know of the seat yet.
     [[nodiscard]] bool is_booked() const { return stage == Stage::reserved || stage == Stage::bound; }
+    [[nodiscard]] bool is_granted() const { return is_human() && !is_booked(); }
+    [[nodiscard]] bool is_known_to_logic() const { return is_human() && stage != Stage::reserved; }
     [[nodiscard]] bool is_human() const { return stage != Stage::free && stage != Stage::bot; }
+
+    /// All the legal transitions. A repeated Reserve or SeatRequest enters its stage again.
+    [[nodiscard]] bool may_become(Stage next) const {
+        switch (next) {
+            case Stage::free: return stage != Stage::free;
+            case Stage::reserved: return stage == Stage::free || stage == Stage::reserved;
+            case Stage::bound: return is_booked();
+            case Stage::granted: return stage == Stage::bound;
+            case Stage::playing: return stage == Stage::granted || stage == Stage::dropped;
+            case Stage::dropped: return stage == Stage::playing;
+            case Stage::bot: return stage == Stage::free;
+        }
+        return false;
+    }
 };
 
 /// How a seat ended. The room keeps it until logic has stored it.
@@ -53,12 +69,13 @@ struct SeatEnding {
     control::Ending ending = control::Ending::settled;
     wire::RefundReason reason = wire::RefundReason::room_aborted;
     Result result;
-    /// What `result.changes` were made as, and for. See control::SeatResult.
+    /// The shape of `result.changes`, and the version of the saved data that they apply to.
     std::string changes_shape;
     std::uint32_t saved_version = 0;
 };
 
-/// All of a room but its game. Times are on the room's clock. Checkpoints hold it: see SavedRoom.
+/// A room's state, apart from its game. Times are on the room's clock. Checkpoints store these fields by
+/// name, at every depth, so the names must not change.
 struct RoomState {
     RoomKey key;
     Mode mode;
@@ -71,7 +88,7 @@ struct RoomState {
     std::uint64_t random = 0;
 
     Millis now{};
-    /// No seat lapses before this.
+    /// No seat expires before this.
     Millis next_deadline = Millis::max();
     Millis fill_at = Millis::max();
     std::uint32_t bots_made = 0;
@@ -90,8 +107,21 @@ struct RoomState {
     std::vector<SeatEnding> endings;
     /// The number of the game's next message.
     std::uint64_t next_message = 1;
-    /// Of all its messages and results so far. A run that differs from the first shows here.
+    /// Covers all messages and results so far. It shows when a recovery or a replay differs from the first
+    /// run.
     std::uint32_t output_hash = 0;
+
+    [[nodiscard]] bool is_private() const { return !code.empty(); }
+    /// A bot's seat is open too, since a player can take it over.
+    [[nodiscard]] std::size_t open_seats() const {
+        return std::ranges::count(seats, SeatState::Stage::free, &SeatState::stage) + bots.size();
+    }
+    [[nodiscard]] std::int32_t mean_rating() const {
+        const std::int64_t humans = std::ranges::count_if(seats, &SeatState::is_human);
+        std::int64_t sum = 0;
+        for (const SeatState& seat : seats) sum += seat.is_human() ? seat.player.rating : 0;
+        return static_cast<std::int32_t>(humans != 0 ? sum / humans : 0);
+    }
 };
 
 }  // namespace ringside

@@ -104,7 +104,8 @@ private:
         if (!first || first->kind != EventKind::checkpoint) throw Failure{"a part of it has no checkpoint"};
         // After a crash, a part may have been written twice.
         if (chunk.sequence <= sequence_) return;
-        const bool follows = chunk.sequence == std::exchange(sequence_, chunk.sequence) + 1;
+        const bool follows = chunk.sequence == sequence_ + 1;
+        sequence_ = chunk.sequence;
         has_gap_ = has_gap_ || !follows;
         const Buffer checkpoint = chunk.format == 1
                                       ? convert_format_1_checkpoint(context_.shapes, first->bytes)
@@ -112,7 +113,7 @@ private:
         context_.search_budget = chunk.format == 1 ? RoomWorld::no_search_budget : RoomWorld::search_budget;
         silent_.search_budget = context_.search_budget;
         if (room_ && follows) {
-            if (first->hash != room_->state().output_hash || !has_reached(checkpoint)) differ();
+            if (first->hash != room_->state().output_hash || !has_reached(checkpoint)) report_difference();
         } else {
             room_ = load(checkpoint, context_);
             if (depth_ == ReplayDepth::check) twin_ = load(checkpoint, silent_);
@@ -121,11 +122,12 @@ private:
         while (report_.fault.empty() && !chunk.bytes.empty()) {
             const std::optional<RoomEvent> event = take_event(chunk.bytes);
             if (!event) throw Failure{"an event in it is damaged"};
-            event->hash == room_->state().output_hash ? play(*event) : differ();
+            if (event->hash != room_->state().output_hash) return report_difference();
+            play(*event);
         }
     }
 
-    void differ() {
+    void report_difference() {
         report_.fault = fmt::format("it differs from the recorded match by tick {}", tick());
         if (has_gap_ && depth_ == ReplayDepth::check) {
             report_.fault +=

@@ -1,6 +1,5 @@
-// Who sees whom, and what they are told of it.
+#include "world/sight.h"
 
-#include "base/bytes.h"
 #include "world/room_world.h"
 
 namespace ringside {
@@ -8,7 +7,9 @@ namespace {
 
 using wire::Change;
 
-/// Packed closely, for the loops over pairs.
+std::int64_t squared(std::int64_t value) { return value * value; }
+
+/// A compact copy of a player's cell, which keeps the loops over pairs in the cache.
 struct Spot {
     std::int32_t x;
     std::int32_t y;
@@ -31,7 +32,10 @@ std::span<const Seat> find_changes(Cell cell, const SeatSet viewers, std::span<c
 
 }  // namespace
 
-void RoomWorld::refresh_sight(const SeatSet& movers) {
+Sight::Sight(WorldState& state, std::int64_t range, SightSink& sink)
+    : state_(state), sink_(sink), reach_{squared(range), squared(range + (range + 7) / 8)} {}
+
+void Sight::refresh(const SeatSet& movers) {
     // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init): clearing them would cost more than using them.
     std::array<Spot, max_room_size> spots;
     std::array<Seat, max_room_size> changes;
@@ -45,39 +49,36 @@ void RoomWorld::refresh_sight(const SeatSet& movers) {
 
     for (std::size_t index = 0; index < moving.size(); ++index) {
         const Seat seat = moving[index].seat;
-        Body& mover = state_.bodies[seat];
+        WorldState::Body& mover = state_.bodies[seat];
         const std::span others = std::span{spots}.first(count).subspan(index + 1);
         for (const Seat other : find_changes(mover.cell, mover.viewers, others, reach_, changes)) {
             const Change change = mover.viewers.contains(other) ? Change::disappeared : Change::appeared;
             mover.viewers.toggle(other);
             state_.bodies[other].viewers.toggle(seat);
-            show({other}, sighting(seat, change));
-            show({seat}, sighting(other, change));
+            show({other}, seat, change);
+            show({seat}, other, change);
         }
     }
     for (std::size_t index = 0; index < state_.things.size(); ++index) {
         const Thing& thing = state_.things[index];
         SeatSet& viewers = state_.thing_viewers[index];
         for (const Seat mover : find_changes(thing.cell, viewers, moving, reach_, changes)) {
-            show({mover}, sighting(thing, viewers.contains(mover) ? Change::disappeared : Change::appeared));
+            show({mover}, thing, viewers.contains(mover) ? Change::disappeared : Change::appeared);
             viewers.toggle(mover);
         }
     }
 }
 
-void RoomWorld::exit(Seat seat) {
-    if (!state_.present.contains(seat)) return;
-    const SeatSet others = viewers(seat) - SeatSet{seat};
-    show(others, sighting(seat, Change::disappeared));
-    for (const Seat other : others) body(other).viewers.erase(seat);
+void Sight::hide(Seat seat) {
+    const SeatSet others = state_.bodies[seat].viewers - SeatSet{seat};
+    show(others, seat, Change::disappeared);
+    for (const Seat other : others) state_.bodies.at(other).viewers.erase(seat);
     for (SeatSet& viewers : state_.thing_viewers) viewers.erase(seat);
-    for (SeatSet* set : {&state_.present, &state_.walking, &state_.moved, &state_.wanting}) set->erase(seat);
-    cancel_queued_walk(seat);
 }
 
-void RoomWorld::send_view(Seat seat) {
+void Sight::send_view(Seat seat) {
     std::vector<wire::Sighting> view;
-    for (const Seat other : viewers(seat)) view.push_back(sighting(other, Change::appeared));
+    for (const Seat other : state_.bodies[seat].viewers) view.push_back(sighting(other, Change::appeared));
     for (std::size_t index = 0; index < state_.things.size(); ++index) {
         if (state_.thing_viewers[index].contains(seat))
             view.push_back(sighting(state_.things[index], Change::appeared));
@@ -87,8 +88,8 @@ void RoomWorld::send_view(Seat seat) {
                 {reinterpret_cast<const std::uint8_t*>(view.data()), view.size() * sizeof(wire::Sighting)}});
 }
 
-wire::Sighting RoomWorld::sighting(Seat seat, Change change) const {
-    const Body& seen = state_.bodies[seat];
+wire::Sighting Sight::sighting(Seat seat, Change change) const {
+    const WorldState::Body& seen = state_.bodies[seat];
     const ShortTime now = shorten(state_.now);
     // One who has left sight is named, and no more.
     if (change == Change::disappeared) return {raw(seen.player), 0, 0, 0, 0, now, 0, seat, 0, 0, change};
@@ -108,12 +109,16 @@ wire::Sighting RoomWorld::sighting(Seat seat, Change change) const {
             change};
 }
 
-wire::Sighting RoomWorld::sighting(const Thing& thing, Change change) const {
+wire::Sighting Sight::sighting(const Thing& thing, Change change) const {
     return {raw(thing.id), 0, 0, 0, pack(thing.cell), shorten(state_.now), 0, no_seat, thing.kind, 0, change};
 }
 
-void RoomWorld::show(const SeatSet& audience, const wire::Sighting& sighting) {
-    sink_.show(audience, {raw(wire::EngineMessage::sightings), object_bytes(sighting)});
+void Sight::show(const SeatSet& audience, Seat seat, Change change) {
+    sink_.show(audience, {raw(wire::EngineMessage::sightings), object_bytes(sighting(seat, change))});
+}
+
+void Sight::show(const SeatSet& audience, const Thing& thing, Change change) {
+    sink_.show(audience, {raw(wire::EngineMessage::sightings), object_bytes(sighting(thing, change))});
 }
 
 }  // namespace ringside

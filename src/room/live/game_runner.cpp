@@ -1,0 +1,185 @@
+#include "room/live/game_runner.h"
+
+#include "shape/value.h"
+
+namespace ringside {
+namespace {
+
+constexpr std::size_t max_game_bytes = std::size_t{4} << 20;
+
+}  // namespace
+
+void GameRunner::start() {
+    {
+        const RunningCode running{CodeOwner::game};
+        game_ = type_.create();
+    }
+    call("on_start", &Game::on_start);
+    seats_.schedule_bots(state_.mode.rules.starts_full ? 0ms : state_.mode.bot_fill);
+    if (state_.fill_at <= state_.now) fill_with_bots();
+}
+
+void GameRunner::load(Bytes saved) {
+    GameGuard::note_hook("load");
+    const RunningCode running{CodeOwner::game};
+    game_ = type_.create();
+    game_->load(saved);
+}
+
+std::optional<Buffer> GameRunner::save() const {
+    if (!game_) return std::nullopt;
+    GameGuard::note_hook("save");
+    const RunningCode running{CodeOwner::game};
+    Buffer saved;
+    game_->save(saved);
+    if (saved.size() > max_game_bytes) throw std::length_error{"a game may save 4 MiB at most"};
+    return saved;
+}
+
+void GameRunner::destroy() {
+    const RunningCode running{CodeOwner::game};
+    if (game_ && context_.on_game_over) context_.on_game_over(*game_);
+    game_.reset();
+}
+
+void GameRunner::enter(Seat seat, const control::EnterRoomT& request) {
+    if (state_.joined.contains(seat)) {
+        seats_.connect(seat, request);
+        call("on_return", &Game::on_return, seat);
+    } else {
+        spawn(seat);
+        seats_.connect(seat, request);
+        join(seat);
+    }
+    if (state_.connected.contains(seat)) call("on_snapshot", &Game::on_snapshot, seat);
+}
+
+void GameRunner::spawn(Seat seat) {
+    const Player& player = state_.seats[seat].player;
+    if (world_) world_->enter(seat, player, call("choose_spawn", &Game::choose_spawn, player));
+}
+
+void GameRunner::join(Seat seat) {
+    seats_.join(seat);
+    call("on_join", &Game::on_join, seat);
+}
+
+void GameRunner::drop(Seat seat) {
+    seats_.drop(seat);
+    call("on_drop", &Game::on_drop, seat);
+}
+
+void GameRunner::leave(Seat seat, LeaveReason reason) {
+    Result result = call("on_leave", &Game::on_leave, seat, reason);
+    if (state_.joined.contains(seat)) settle(seat, std::move(result));
+}
+
+void GameRunner::fill_with_bots() {
+    state_.fill_at = Millis::max();
+    const std::int32_t rating = state_.mean_rating();
+    for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
+        if (state_.seats[seat].stage != SeatState::Stage::free) continue;
+        seats_.add_bot(seat, rating);
+        spawn(seat);
+        join(seat);
+    }
+}
+
+void GameRunner::take_input(Seat seat, Message input) try {
+    if (input.type < first_reserved_type) return call("on_input", &Game::on_input, seat, input);
+    if (input.type != raw(wire::EngineInput::move)) throw BadInput{"that type of input is reserved"};
+    if (!world_) throw BadInput{"this game has no world"};
+    if (input.payload.size() != sizeof(std::uint32_t)) throw BadInput{"a move has 4 bytes"};
+    const Cell target = unpack_cell(read_object<std::uint32_t>(input.payload));
+    if (!world_->map().contains(target)) throw BadInput{"the target is off the map"};
+    if (world_->admit_move(seat, target)) call("on_move", &Game::on_move, seat, target);
+} catch (const BadInput& refusal) {
+    reject(seat, refusal.what());
+}
+
+void GameRunner::start_move(Seat seat) try {
+    const Cell target = world_->take_move(seat);
+    call("on_move", &Game::on_move, seat, target);
+} catch (const BadInput& refusal) {
+    reject(seat, refusal.what());
+}
+
+void GameRunner::tick() {
+    if (world_) world_->tick(state_.now);
+    while (world_ && world_->has_budget()) {
+        const std::optional<Seat> seat = world_->first_due_move();
+        if (!seat) break;
+        start_move(*seat);
+    }
+    if (game_) call("on_tick", &Game::on_tick);
+}
+
+void GameRunner::run_searches() {
+    // The game's walks and the clients' moves take turns, so that neither kind can starve the other.
+    while (world_ && !state_.closed && world_->has_searches_due() && world_->has_budget()) {
+        world_->start_queued_walk();
+        if (const std::optional<Seat> seat = world_->oldest_due_move()) start_move(*seat);
+    }
+}
+
+void GameRunner::require_player(Seat seat) const {
+    if (!state_.joined.contains(seat)) throw std::out_of_range{"no player has seat " + std::to_string(seat)};
+}
+
+std::uint32_t GameRunner::random(std::uint32_t bound) {
+    if (bound == 0) throw std::invalid_argument{"random needs a bound above 0"};
+    // SplitMix64: the standard distributions differ between libraries, and a replay must not.
+    state_.random += 0x9e3779b97f4a7c15;
+    std::uint64_t mixed = (state_.random ^ state_.random >> 30) * 0xbf58476d1ce4e5b9;
+    mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
+    return static_cast<std::uint32_t>((mixed ^ mixed >> 31) % bound);
+}
+
+SeatSet GameRunner::team(unsigned team) const {
+    SeatSet members;
+    for (const Seat seat : state_.joined) {
+        if (state_.seats[seat].player.team == team) members.insert(seat);
+    }
+    return members;
+}
+
+const Player& GameRunner::player(Seat seat) const {
+    require_player(seat);
+    return state_.seats[seat].player;
+}
+
+World& GameRunner::world() {
+    if (!world_) throw std::logic_error{"the mode " + state_.mode.name + " has no map"};
+    return *world_;
+}
+
+void GameRunner::send(const SeatSet& seats, Message message) {
+    const RunningCode running{CodeOwner::engine};
+    if (message.payload.size() > max_message_bytes)
+        throw std::length_error{"a message may have 128 KiB at most"};
+    if (message.type >= first_reserved_type) throw std::out_of_range{"that type of message is reserved"};
+    output_.show(seats, message);
+}
+
+void GameRunner::reject(Seat seat, std::string_view why) {
+    const RunningCode running{CodeOwner::engine};
+    notices_.send_bad_input(seat, why);
+}
+
+void GameRunner::settle(Seat seat, Result result) {
+    const RunningCode running{CodeOwner::engine};
+    require_player(seat);
+    if (result.reward < 0 || result.reward > max_coins)
+        throw std::out_of_range{"a reward of " + std::to_string(result.reward) + " is out of range"};
+    if (result.changes.size() > max_changes_bytes)
+        throw std::length_error{"a result may carry 16 KiB at most"};
+    // The game may have changed the bytes since `to_bytes` made them.
+    const shape::Shape* shape =
+        result.changes.describe != nullptr ? &context_.shapes.own(result.changes.describe) : nullptr;
+    std::string text = shape != nullptr && shape::fits(shape->root(), result.changes) ? shape->text() : "";
+    seats_.end(seat, {.result = std::move(result),
+                      .changes_shape = std::move(text),
+                      .saved_version = context_.shapes_of(type_).own().saved_version});
+}
+
+}  // namespace ringside

@@ -1,0 +1,235 @@
+#include "room/live/seats.h"
+
+#include "base/error.h"
+
+namespace ringside {
+namespace {
+
+// Logic needs one write to Redis in this time. If the write fails, the ticket is matched again.
+constexpr Millis reservation_timeout = 10s;
+// Above every player's id, and still exact in JSON.
+constexpr std::uint64_t first_bot_id = std::uint64_t{1} << 52;
+
+}  // namespace
+
+Seats::Seats(RoomState& state, RoomOutput& output, RoomNotices& notices, std::optional<RoomWorld>& world)
+    : state_(state), output_(output), notices_(notices), world_(world) {
+    if (state_.seats.empty()) state_.seats.resize(state_.mode.room_size);
+    if (!is_consistent()) throw Failure{"the room's seats are damaged"};
+}
+
+bool Seats::is_consistent() const {
+    if (state_.seats.size() != state_.mode.room_size || state_.seats.size() > max_room_size) return false;
+    SeatSet joined;
+    SeatSet bots;
+    SeatSet connected;
+    for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
+        const SeatState& held = state_.seats[seat];
+        if (held.stage > Stage::bot || (held.is_human() && find(held.claim) != seat)) return false;
+        if (held.is_known_to_logic() && find_ending(held.claim) != nullptr) return false;
+        if (held.stage >= Stage::playing) joined.insert(seat);
+        if (held.stage == Stage::bot) bots.insert(seat);
+        if (held.stage == Stage::playing) connected.insert(seat);
+    }
+    return joined == state_.joined && bots == state_.bots && connected == state_.connected;
+}
+
+SeatState& Seats::move_to(Seat seat, Stage next) {
+    ensure(seat < state_.mode.room_size && state_.seats[seat].may_become(next));
+    state_.seats[seat].stage = next;
+    return state_.seats[seat];
+}
+
+template <class Predicate>
+std::optional<Seat> Seats::find_if(Predicate predicate) const {
+    const auto found = std::ranges::find_if(state_.seats, predicate);
+    if (found == state_.seats.end()) return std::nullopt;
+    return static_cast<Seat>(found - state_.seats.begin());
+}
+
+std::optional<Seat> Seats::find(const Claim& claim) const {
+    return find_if([&](const SeatState& held) { return held.is_human() && held.claim == claim; });
+}
+
+std::optional<Seat> Seats::find(ConnectionId connection) const {
+    return find_if(
+        [&](const SeatState& held) { return held.stage == Stage::playing && held.connection == connection; });
+}
+
+std::optional<Seat> Seats::find(const control::EnterRoomT& enter) const {
+    return find_if([&](const SeatState& held) {
+        return held.is_granted() && held.player.id == enter.player && held.token_expires > state_.now &&
+               held.token == enter.token;
+    });
+}
+
+std::optional<Seat> Seats::find_free() const {
+    return find_if([](const SeatState& held) { return held.stage == Stage::free; });
+}
+
+const SeatEnding* Seats::find_ending(const Claim& claim) const {
+    const auto found = std::ranges::find(state_.endings, claim, &SeatEnding::claim);
+    return found != state_.endings.end() ? &*found : nullptr;
+}
+
+Millis Seats::deadline_after(Millis wait) {
+    // The room's clock is up to a tick behind, and a seat must not expire early.
+    const Millis deadline = state_.now + tick_length + wait;
+    state_.next_deadline = std::min(state_.next_deadline, deadline);
+    return deadline;
+}
+
+void Seats::extend_deadlines(Millis extra) {
+    for (SeatState& held : state_.seats) {
+        if (held.deadline != Millis::max()) held.deadline += extra;
+        if (held.token_expires != 0ms) held.token_expires += extra;
+    }
+}
+
+void Seats::reserve(Seat seat, const control::Reservation& wanted, std::uint64_t serial) {
+    SeatState& held = move_to(seat, Stage::reserved);
+    held = {.stage = Stage::reserved,
+            .claim = wanted.claim(),
+            .player = {wanted.claim().player(), wanted.rating(), wanted.team()},
+            .serial = serial,
+            .deadline = deadline_after(reservation_timeout)};
+    const auto has_claim = [&](const SeatState& other) {
+        return other.is_human() && other.claim == held.claim;
+    };
+    ensure(std::ranges::count_if(state_.seats, has_claim) == 1);
+}
+
+void Seats::offer_token(Seat seat, const control::SeatRequestT& request) {
+    SeatState& held = state_.seats[seat];
+    const bool has_token = held.token_holder == request.connection && held.token_expires > state_.now;
+    if (request.connection == ConnectionId::none || has_token) return;
+    held.token = request.token;
+    held.token_holder = request.connection;
+    held.token_expires = state_.now + tick_length + state_.enter_timeout;
+}
+
+void Seats::bind(Seat seat, const control::SeatRequestT& request) {
+    SeatState& held = move_to(seat, Stage::bound);
+    held.player.rating = request.rating;
+    held.player.name = request.name;
+}
+
+bool Seats::grant_together(std::uint64_t serial) {
+    if (find_if(
+            [&](const SeatState& held) { return held.stage == Stage::reserved && held.serial == serial; }))
+        return false;
+    for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
+        if (state_.seats[seat].stage != Stage::bound || state_.seats[seat].serial != serial) continue;
+        SeatState& held = move_to(seat, Stage::granted);
+        held.deadline = deadline_after(state_.enter_timeout);
+        if (held.token_holder != ConnectionId::none) held.token_expires = held.deadline;
+        notices_.report_seat(seat);
+    }
+    return true;
+}
+
+void Seats::cancel_booking(std::uint64_t serial) {
+    for (Seat seat = 0; seat < state_.mode.room_size; ++seat) {
+        const SeatState& held = state_.seats[seat];
+        if (held.is_booked() && held.serial == serial) end(seat, {.ending = control::Ending::rematch});
+    }
+}
+
+void Seats::add_bot(Seat seat, std::int32_t rating) {
+    std::uint8_t team = 0;
+    const auto is_in_team = [&](const SeatState& held) {
+        return held.stage != Stage::free && held.player.team == team;
+    };
+    while (team + 1 < state_.mode.teams &&
+           std::ranges::count_if(state_.seats, is_in_team) >= state_.mode.team_size(team))
+        ++team;
+    move_to(seat, Stage::bot).player = {PlayerId{first_bot_id + state_.bots_made}, rating, team, true};
+    ++state_.bots_made;
+}
+
+void Seats::schedule_bots(Millis after) {
+    if (state_.mode.bot_fill > 0ms) state_.fill_at = std::min(state_.fill_at, state_.now + after);
+}
+
+void Seats::connect(Seat seat, const control::EnterRoomT& enter) {
+    SeatState& held = move_to(seat, Stage::playing);
+    held.connection = enter.connection;
+    held.enter_request = enter.request;
+    held.token = {};
+    held.token_holder = ConnectionId::none;
+    held.token_expires = {};
+    held.deadline = Millis::max();
+    state_.played = true;
+    for (SeatState& other : state_.seats) other.others_entered |= other.serial == held.serial;
+    state_.connected.insert(seat);
+    notices_.allow_map(seat);
+    notices_.welcome(seat);
+    if (world_) world_->send_view(seat);
+    notices_.report_seat(seat, tick_length);
+}
+
+void Seats::join(Seat seat) {
+    SeatState& held = state_.seats[seat];
+    ensure((held.stage == Stage::playing || held.stage == Stage::bot) && !state_.joined.contains(seat));
+    if (state_.mode.rules.endless) held.survives_at = deadline_after(state_.mode.duration);
+    if (held.stage == Stage::bot) state_.bots.insert(seat);
+    state_.joined.insert(seat);
+}
+
+void Seats::disconnect(Seat seat) {
+    if (!state_.connected.contains(seat)) return;
+    output_.flush();
+    output_.end_gap(seat);
+    state_.connected.erase(seat);
+    notices_.close_route(state_.seats[seat].connection);
+    state_.seats[seat].connection = ConnectionId::none;
+}
+
+void Seats::drop(Seat seat) {
+    move_to(seat, Stage::dropped).deadline = deadline_after(state_.reconnect_timeout);
+    disconnect(seat);
+    notices_.report_seat(seat, tick_length);
+}
+
+void Seats::end(Seat seat, SeatEnding ending) {
+    const SeatState held = state_.seats[seat];
+    if (held.stage == Stage::free) return;
+    vacate(seat);
+    // If logic asks later for a seat that was only reserved, it gets SeatDenied.
+    if (!held.is_known_to_logic()) return;
+    ensure(find_ending(held.claim) == nullptr);
+    ensure(ending.result.reward >= 0 && ending.result.reward <= max_coins);
+    ending.claim = held.claim;
+    output_.add_to_hash(ending.result.reward, object_bytes(ending.result.rating_change));
+    output_.add_to_hash(raw(held.player.id), ending.result.changes);
+    state_.endings.push_back(std::move(ending));
+    notices_.report_ending(state_.endings.back());
+}
+
+void Seats::vacate(Seat seat) {
+    const bool was_booked = state_.seats[seat].is_booked();
+    const std::uint64_t serial = state_.seats[seat].serial;
+    disconnect(seat);
+    // In a match that takes no latecomers, no bot replaces a player who was knocked out.
+    if (!state_.joined.contains(seat) || state_.mode.takes_latecomers(state_.now))
+        schedule_bots(state_.mode.bot_fill);
+    state_.joined.erase(seat);
+    state_.bots.erase(seat);
+    if (world_) world_->exit(seat);
+    notices_.mark_status_stale();
+    move_to(seat, Stage::free) = {};
+    if (was_booked) cancel_booking(serial);
+}
+
+void Seats::forget_ending(const Claim& claim) {
+    std::erase_if(state_.endings, [&](const SeatEnding& ending) { return ending.claim == claim; });
+}
+
+void Seats::refund_endings_except(std::span<const SeatEnding> trusted) {
+    for (SeatEnding& ending : state_.endings) {
+        if (std::ranges::count(trusted, ending.claim, &SeatEnding::claim) == 0)
+            ending = {ending.claim, control::Ending::refunded};
+    }
+}
+
+}  // namespace ringside

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "room/live/room_notices.h"
+#include "room/live/room_output.h"
+
+namespace ringside {
+
+/// The seats of one room, from reservation to result. Only this class changes the seats and endings in the
+/// room's state, and it never calls the game. A call that does not suit the seat's stage is a programmer
+/// error, and stops the process.
+class Seats {
+public:
+    /// Throws a Failure if `state` breaks a rule of seats, which happens only with a damaged checkpoint.
+    Seats(RoomState& state, RoomOutput& output, RoomNotices& notices, std::optional<RoomWorld>& world);
+
+    [[nodiscard]] std::optional<Seat> find(const Claim& claim) const;
+    [[nodiscard]] std::optional<Seat> find(ConnectionId connection) const;
+    /// The seat whose entry token `enter` shows.
+    [[nodiscard]] std::optional<Seat> find(const control::EnterRoomT& enter) const;
+    [[nodiscard]] std::optional<Seat> find_free() const;
+    /// Null unless the claim has a result that logic has not confirmed.
+    [[nodiscard]] const SeatEnding* find_ending(const Claim& claim) const;
+
+    void reserve(Seat seat, const control::Reservation& wanted, std::uint64_t serial);
+    void offer_token(Seat seat, const control::SeatRequestT& request);
+    void bind(Seat seat, const control::SeatRequestT& request);
+    void set_saved_data(Seat seat, Buffer bytes) { state_.seats[seat].player.saved_bytes = std::move(bytes); }
+    /// The seats of one Reserve, such as a party's, are granted together. False while any is not yet bound.
+    bool grant_together(std::uint64_t serial);
+    /// Ends the seats of one Reserve that are not yet granted. Their tickets are matched again.
+    void cancel_booking(std::uint64_t serial);
+    /// The bot goes to the first team that is not full.
+    void add_bot(Seat seat, std::int32_t rating);
+    /// Does nothing in a mode without bots.
+    void schedule_bots(Millis after);
+
+    void connect(Seat seat, const control::EnterRoomT& enter);
+    /// Makes a connected player or a bot one of the game's players.
+    void join(Seat seat);
+    void drop(Seat seat);
+    /// False if the input is a repeat.
+    bool accept_input(Seat seat, std::uint32_t number) {
+        if (number <= state_.seats[seat].last_input) return false;
+        state_.seats[seat].last_input = number;
+        return true;
+    }
+    void extend_deadlines(Millis extra);
+
+    /// Frees the seat, if it is taken, and reports `ending` to logic if logic knows of the seat.
+    void end(Seat seat, SeatEnding ending);
+    void refund(Seat seat, wire::RefundReason reason) {
+        end(seat, {.ending = control::Ending::refunded, .reason = reason});
+    }
+    /// Frees the seat with no result.
+    void vacate(Seat seat);
+    void forget_ending(const Claim& claim);
+    /// Turns the results that are not in `trusted` into refunds.
+    void refund_endings_except(std::span<const SeatEnding> trusted);
+
+private:
+    using Stage = SeatState::Stage;
+
+    template <class Predicate>
+    [[nodiscard]] std::optional<Seat> find_if(Predicate predicate) const;
+    [[nodiscard]] bool is_consistent() const;
+    SeatState& move_to(Seat seat, Stage next);
+    Millis deadline_after(Millis wait);
+    void disconnect(Seat seat);
+
+    RoomState& state_;
+    RoomOutput& output_;
+    RoomNotices& notices_;
+    std::optional<RoomWorld>& world_;
+};
+
+}  // namespace ringside
