@@ -137,7 +137,7 @@ void BigChallenge::collect(Room& room, Seat seat) {
     room.send(seat, Wire::pack(ScoredT{.points = walker.points}));
 }
 
-/// Each pair of rivals is rated when the first of them goes. One who gives up loses to all who stay.
+/// Each pair of rivals is rated when the first of them leaves. A player who gives up loses to all who stay.
 Result BigChallenge::on_leave(Room& room, Seat seat, LeaveReason reason) {
     const auto points_of = [&](Seat who) {
         return room.mode().teams > 1 ? state.team_points[room.player(who).team]
@@ -159,7 +159,7 @@ Result BigChallenge::on_leave(Room& room, Seat seat, LeaveReason reason) {
     }
     state.slowed.erase(seat);
     state.standings_changed = true;
-    // In a room with latecomers, the number of rivals has no bound.
+    // In a room with latecomers, a player can meet any number of rivals.
     const std::int64_t most = reason == LeaveReason::finished ? rating_at_stake : 0;
     return {.reward = leaver.points * room.mode().setting<std::int64_t>("coins_per_point"),
             .rating_change =

@@ -27,7 +27,7 @@ struct Contestant {
     /// In thousandths.
     std::int64_t rating_change = 0;
     unsigned speed = 0;
-    /// Where it was a tick ago.
+    /// Where the player was a tick ago.
     Cell last_cell;
     Millis ends_at{};
     Millis slowed_until{};

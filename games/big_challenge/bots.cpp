@@ -24,7 +24,7 @@ std::optional<Cell> best_pickup(std::span<const Thing> pickups, Cell from, std::
 
 void BigChallenge::play_bot(Room& room, Seat seat) {
     World& world = room.world();
-    // It thinks about once a second, or sooner when it has arrived, which leaves people a chance.
+    // A bot picks a target only about once a second, or when it has arrived, so that people can beat it.
     if (room.random(world.walking().contains(seat) ? 10 : 4) != 0) return;
     for (const Seat other : world.viewers(seat)) {
         const bool leads = state.contestants[other].points > state.contestants[seat].points;

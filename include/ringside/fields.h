@@ -89,7 +89,7 @@ constexpr auto visit_fields(T& value, Visit visit) {
 #undef RINGSIDE_FIELDS
 // NOLINTEND(cppcoreguidelines-macro-usage, readability-function-cognitive-complexity)
 
-/// Room for a T that is never made. Only the addresses of its fields are used.
+/// Storage for a T that is never constructed. Only the addresses of its fields are used.
 template <class T>
 union Unmade {
     constexpr Unmade() : nothing{} {}

@@ -32,7 +32,7 @@ struct Player {
     }
 };
 
-/// Bytes for the lobby's `on_result`. Those that come from `to_bytes` keep the names of their fields, so that
+/// Bytes for the lobby's `on_result`. Bytes that come from `to_bytes` keep the names of their fields, so that
 /// a lobby of another build can read them.
 struct Changes : std::vector<std::uint8_t> {
     using vector::vector;
@@ -77,7 +77,7 @@ public:
     /// Uniform from 0 to `bound - 1`.
     virtual std::uint32_t random(std::uint32_t bound) = 0;
 
-    /// Those who have joined and are not yet settled, connected or not, and bots.
+    /// The bots, and the players who have joined and are not yet settled, whether connected or not.
     [[nodiscard]] virtual SeatSet players() const = 0;
     [[nodiscard]] virtual SeatSet bots() const = 0;
     [[nodiscard]] virtual SeatSet team(unsigned team) const = 0;
@@ -86,11 +86,11 @@ public:
     /// Throws in a mode that has no map.
     virtual World& world() = 0;
 
-    /// Reaches those of `seats` who are connected, once and in order.
+    /// Each of `seats` that is connected gets the message once, in the order of sending.
     virtual void send(const SeatSet& seats, Message message) = 0;
     void send(Seat seat, Message message) { send(SeatSet{seat}, message); }
     void send_team(unsigned number, Message message) { send(team(number), message); }
-    /// To those who see the player, who is one of them.
+    /// Sends to everyone who sees the player, including that player.
     void send_in_sight(Seat seat, Message message) { send(world().viewers(seat), message); }
     void send_all(Message message) { send(players(), message); }
     /// Answers the input being handled with the error `bad_input`.
@@ -121,14 +121,14 @@ public:
     /// Send all that a client needs to draw the match. Follows a join, a return, and a gap in its messages.
     virtual void on_snapshot(Room& /*room*/, Seat /*seat*/) {}
     virtual void on_input(Room& /*room*/, Seat /*seat*/, Message /*input*/) {}
-    /// The client asks to walk to a cell on the map. Of several in one tick, the first and the last count.
+    /// The client asks to walk to a cell on the map. Of several requests in a tick, the first and last count.
     virtual void on_move(Room& room, Seat seat, Cell target) { room.world().walk(seat, target); }
     /// Follows the tick's movement.
     virtual void on_tick(Room& /*room*/) {}
     /// The connection was lost. The seat is held for `reconnect_s`.
     virtual void on_drop(Room& /*room*/, Seat /*seat*/) {}
     virtual void on_return(Room& /*room*/, Seat /*seat*/) {}
-    /// The match is ending. Those whom this does not settle go through `on_leave`.
+    /// The match is ending. Players whom this hook does not settle go through `on_leave`.
     virtual void on_finish(Room& /*room*/) {}
     virtual Result on_leave(Room& /*room*/, Seat /*seat*/, LeaveReason /*reason*/) { return {}; }
 

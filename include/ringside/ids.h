@@ -7,7 +7,7 @@
 
 namespace ringside {
 
-/// Unique across the world and across restarts; counted from 1.
+/// Unique across the cluster and across restarts; counted from 1.
 enum class PlayerId : std::uint64_t { none = 0 };
 
 /// 64 random bits.

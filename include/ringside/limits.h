@@ -19,7 +19,7 @@ inline constexpr std::size_t max_message_bytes = std::size_t{128} * 1024;
 
 /// A player's saved data for one game, and the answer to a lobby request.
 inline constexpr std::size_t max_saved_bytes = std::size_t{64} * 1024;
-/// What one result may carry for that data.
+/// The largest `Result::changes`.
 inline constexpr std::size_t max_changes_bytes = std::size_t{16} * 1024;
 
 inline constexpr std::size_t max_things = 2048;

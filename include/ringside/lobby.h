@@ -38,7 +38,7 @@ struct Account {
         if (amount > max_coins - coins) throw BadInput{"the wallet cannot hold that much"};
         coins += amount;
     }
-    /// The client gets it once the changes are stored. Without it, the answer is empty.
+    /// The client gets the reply once the changes are stored. If none is given, the reply is empty.
     void reply(Message message) {
         answer_type = message.type;
         answer.assign(message.payload.begin(), message.payload.end());
@@ -51,7 +51,7 @@ class Lobby {
 public:
     virtual ~Lobby() = default;
 
-    /// Of the saved data. Raise it only for a change that `migrate` has to make.
+    /// The version of the saved data. Raise it only for a change that `migrate` has to make.
     [[nodiscard]] virtual std::uint32_t version() const { return 1; }
     /// Null for a lobby that reads the bytes by itself.
     [[nodiscard]] virtual Describe describe() const { return nullptr; }

@@ -37,7 +37,7 @@ public:
     [[nodiscard]] bool fits(Cell cell) const;
     /// The cell nearest to `target`, in a straight line, that a player at `from` can walk to.
     [[nodiscard]] Cell nearest_reachable(Cell from, Cell target) const;
-    /// A player fits on each. Empty only if a player fits nowhere.
+    /// A player fits on each of these cells. Empty only if a player fits nowhere.
     [[nodiscard]] std::span<const Cell> spawns() const;
 
     /// What `unpack_tiles` reads, and so how a client gets this map.

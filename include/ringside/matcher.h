@@ -13,7 +13,7 @@ namespace ringside {
 enum class TicketId : std::uint32_t {};
 enum class RoomHandle : std::uint32_t { none = UINT32_MAX };
 
-/// Time since the match process started. A ticket that is older than the process has a negative one.
+/// Time since the match process started. It is negative for a ticket that is older than the process.
 using MatchTime = std::chrono::milliseconds;
 
 /// Players who wait together and must be seated together.
@@ -21,7 +21,7 @@ struct Ticket {
     TicketId id{};
     /// At most `max_party_size`, and at most the mode's `team_size(0)`.
     std::uint16_t size = 1;
-    /// The mean of its players.
+    /// The mean rating of the ticket's players.
     std::int32_t rating = 0;
     MatchTime since{};
 };
@@ -40,8 +40,8 @@ struct Seating {
     std::uint8_t team = 0;
 };
 
-/// Takes a matcher's results. Each ends the tickets that it names; one that cannot be seated after all
-/// comes back through `match`. No call calls back.
+/// Takes a matcher's results. Each call ends the tickets that it names. A ticket that cannot be seated after
+/// all comes back later through `match`. These calls never call the matcher.
 class MatchResults {
 public:
     /// Opens a room. `none` when no room process has capacity; the tickets then come back later.

@@ -16,7 +16,7 @@ struct RoomRules {
     bool endless = false;
     /// The room opens with all its players, in teams. Bots take the seats that are empty then at once.
     bool starts_full = false;
-    /// The room takes nobody after those that it opened for.
+    /// The room takes only the players that it was opened for.
     bool exclusive = false;
 };
 
@@ -29,7 +29,7 @@ struct WorldSettings {
     std::uint32_t cells_per_tile = 1;
     /// In cells a second.
     std::uint16_t speed = 16;
-    /// In cells. What is in sight stays so until it is an eighth further.
+    /// In cells. Anything in sight stays visible until it is an eighth further away than this.
     std::uint16_t sight = 40;
 };
 
@@ -40,11 +40,11 @@ struct Mode {
     std::string name;
     /// The matcher that fills this mode's rooms.
     std::string kind = "free";
-    /// Those of `kind`.
+    /// The rules that go with `kind`.
     RoomRules rules;
     std::string game = "big_challenge";
     std::uint16_t room_size = 20;
-    /// Of a room that starts full. Their sizes differ by at most one, and the first are the larger.
+    /// The teams of a room that starts full. Their sizes differ by at most one, and the larger come first.
     std::uint8_t teams = 1;
     Coins fee = 0;
     std::int32_t min_rating = 0;

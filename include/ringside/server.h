@@ -29,7 +29,7 @@ struct GameType {
     std::uint32_t version = 1;
     std::function<std::unique_ptr<Lobby>()> create_lobby;
     std::function<std::unique_ptr<ClientBot>()> create_bot;
-    /// By names in lower case.
+    /// The game's settings, by their names in lower case.
     std::map<std::string, SettingType, std::less<>> settings;
     /// The content of a map file, for the modes that name none.
     std::string_view map;

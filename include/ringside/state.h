@@ -29,7 +29,7 @@ class StoredBytes {
 public:
     static inline thread_local const StoredBytes* current = nullptr;
 
-    /// Empty if `bytes` are others, or can be read as they are. Throws if a value would be lost.
+    /// Empty if `bytes` are not the stored bytes, or need no conversion. Throws if a value would be lost.
     [[nodiscard]] virtual std::optional<std::vector<std::uint8_t>> convert(Bytes bytes,
                                                                            Describe wanted) const = 0;
 

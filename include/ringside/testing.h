@@ -54,7 +54,7 @@ public:
     /// Saves the room and loads it into a new game, as a restart of its process does.
     void reload();
 
-    /// Of the seat's latest player.
+    /// The client of the seat's latest player.
     Client& client(Seat seat);
     /// What the game sees. A test may act through it too.
     Room& room();

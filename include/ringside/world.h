@@ -40,7 +40,7 @@ constexpr Cell random_cell_near(Cell centre, std::int64_t reach, std::uint32_t w
     return {shifted(centre.x, random & 0xFFFF, width), shifted(centre.y, random >> 16, height)};
 }
 
-/// A room's map, and who walks on it and sees whom. Each change goes to its viewers by itself.
+/// A room's map, and who walks on it and sees whom. The engine sends each change to its viewers.
 ///
 /// A seat with no player, a cell off the map or a value out of range throws, which ends the room.
 class World {
@@ -50,9 +50,9 @@ public:
     /// As of this tick.
     [[nodiscard]] virtual Cell cell_of(Seat seat) const = 0;
     [[nodiscard]] virtual SeatSet walking() const = 0;
-    /// Those who walked or were placed in this tick.
+    /// The players who walked or were placed in this tick.
     [[nodiscard]] virtual SeatSet moved() const = 0;
-    /// Those who see the player, who is one of them. Sight is mutual.
+    /// Everyone who sees the player, including that player. Sight is mutual.
     [[nodiscard]] virtual SeatSet viewers(Seat seat) const = 0;
 
     /// By a shortest route, to `target` or else to the nearest cell that can be reached.
@@ -60,7 +60,7 @@ public:
     /// `walking` meanwhile.
     virtual void walk(Seat seat, Cell target) = 0;
     virtual void stop(Seat seat) = 0;
-    /// Puts the player on a cell where one fits, standing.
+    /// Puts the player on `cell`, standing still. A player must fit there.
     virtual void place(Seat seat, Cell cell) = 0;
     /// In cells a second, from 1 to `max_speed`. A walk keeps its target and gets a new arrival time.
     virtual void set_speed(Seat seat, unsigned speed) = 0;
@@ -69,7 +69,7 @@ public:
     [[nodiscard]] virtual std::span<const Thing> things() const = 0;
     /// A room holds up to `max_things`.
     virtual ThingId add_thing(std::uint16_t kind, Cell cell) = 0;
-    /// Does nothing for one that is gone.
+    /// Does nothing for a thing that is already gone.
     virtual void remove_thing(ThingId thing) = 0;
 
 protected:

@@ -30,7 +30,7 @@ struct SeenPlayer {
     std::uint8_t team = 0;
     /// Rises by one with each change of its movement.
     std::uint8_t serial = 0;
-    /// Where it was then.
+    /// Where the player was at that time.
     Cell cell;
     /// Where its route starts, the target that it was given, and where it will stop.
     Cell from;
@@ -74,7 +74,7 @@ private:
 
 class Walk;
 
-/// What one player sees of a room's world. It walks the others along the very routes that the server does.
+/// What one player sees of a room's world. It moves the others along the same routes as the server does.
 class WorldView {
 public:
     using Change = std::variant<event::Appeared, event::Moved, event::Disappeared, event::ThingAppeared,
@@ -94,11 +94,11 @@ public:
 
     /// The client's own player is among them.
     [[nodiscard]] std::span<const SeenPlayer> players() const { return players_; }
-    /// Null for one who is out of sight.
+    /// Null for a player who is out of sight.
     [[nodiscard]] const SeenPlayer* find(PlayerId player) const;
     [[nodiscard]] std::span<const Thing> things() const { return things_; }
 
-    /// Empty for one who is out of sight, or who is walking while the client lacks the map.
+    /// Empty for a player who is out of sight, or who is walking while the client lacks the map.
     [[nodiscard]] std::optional<Position> position(PlayerId player,
                                                    std::chrono::milliseconds room_time) const;
     /// The corners of its present walk, ends included. Valid until the next change.
@@ -118,7 +118,7 @@ private:
 
     void see(const SeenPlayer& seen, const Report& report);
     void lose(std::size_t index, const Report& report);
-    /// Null unless it has a route, and the client the map.
+    /// Null unless the player has a route and the client has the map.
     [[nodiscard]] Walk* walk_of(const SeenPlayer* seen) const;
 
     PlayerId self_;
@@ -128,7 +128,7 @@ private:
     std::chrono::milliseconds heard_time_;
     std::shared_ptr<const ClientMap> map_;
     std::vector<SeenPlayer> players_;
-    /// In the order of `players_`. Each is searched when it is first asked for.
+    /// In the order of `players_`. Each route is searched when it is first asked for.
     mutable std::vector<std::unique_ptr<Walk>> walks_;
     std::vector<Thing> things_;
 };

@@ -8,7 +8,7 @@
 
 namespace ringside {
 
-/// Tells contents apart, the same in every process and version. It is no defence against a forger.
+/// A hash of the contents that is the same in every process and version. It is not cryptographic.
 inline std::uint64_t digest(Bytes bytes) {
     constexpr std::array<std::uint8_t, crypto_shorthash_siphash24_KEYBYTES> key{};
     std::array<std::uint8_t, crypto_shorthash_siphash24_BYTES> hash{};

@@ -12,8 +12,7 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// Of a room process that a game has brought down. Its successor aborts that room, and so will not fail
-/// again.
+/// The exit status of a process that a game has brought down. The successor does not run that event again.
 inline constexpr int blamed_exit_status = 75;
 
 /// Throws a Failure that reads "`what`: the text of errno".

@@ -16,7 +16,7 @@ enum class Level : std::uint8_t { info, warning, error, off };
 /// Names this process in every line, and hides the lines below `lowest`.
 void configure(const std::string& process, Level lowest = Level::info, bool as_json = false);
 
-/// Becomes fields of the line.
+/// The player and room that a line is about. They are logged as fields.
 struct About {
     PlayerId player = PlayerId::none;
     RoomId room = RoomId::none;

@@ -7,7 +7,7 @@
 
 namespace ringside {
 
-/// So many units a second, of which `burst` worth may be spent at once.
+/// A limit in units a second. A spender may use up `burst` of time in advance.
 struct Rate {
     constexpr Rate(std::uint64_t per_second, Duration burst_length)
         : cost(Duration{1s} / static_cast<Duration::rep>(per_second)), burst(burst_length) {}

@@ -7,8 +7,8 @@ namespace ringside {
 
 enum class CodeOwner : std::uint8_t { engine, game };
 
-/// Notes whose code the thread is running, for as long as it lives. The engine makes one around each hook of
-/// a game, and around the work that it does when a game calls it. Only the game's part counts against it.
+/// Notes whose code the thread is running, for as long as it lives. The engine makes a RunningCode around
+/// each hook, and around its own work when a game calls it. Only the game's part counts against the game.
 class RunningCode {
 public:
     explicit RunningCode(CodeOwner owner) : outer_(kept_note->load(std::memory_order_relaxed)) { set(owner); }

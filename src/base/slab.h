@@ -10,7 +10,7 @@
 
 namespace ringside {
 
-/// Values under small ids that are used again. A value never moves.
+/// Stores values under small ids, which are reused. A value never moves.
 template <class Id, class Value>
 class Slab {
 public:

@@ -8,7 +8,7 @@
 
 namespace ringside {
 
-/// Keys by deadline. Nothing is cancelled: the owner ignores an entry that no longer applies.
+/// Orders keys by deadline. Nothing is cancelled: the owner ignores an entry that no longer applies.
 template <class Key>
 class TimerQueue {
 public:

@@ -33,7 +33,7 @@ public:
         entry->user_data = user_data(handler, tag);
     }
 
-    /// Asks for an operation to end. Its own last completion says when it has.
+    /// Asks for an operation to end. It has ended when its own last completion arrives.
     void cancel(HandlerId handler, std::uint64_t tag);
 
     /// Submits, waits for a completion or `until`, and handles all that are ready. Returns how many.

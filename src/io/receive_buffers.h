@@ -32,7 +32,7 @@ public:
 
 private:
     static constexpr unsigned count = 1024;
-    /// Puts what follows a 4-byte length prefix on a multiple of 8.
+    /// This offset aligns a frame's body, which follows a 4-byte length, to 8 bytes.
     static constexpr unsigned lead = 4;
 
     struct alignas(4096) Memory {

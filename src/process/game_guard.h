@@ -11,12 +11,12 @@
 
 namespace ringside {
 
-/// What a process leaves for its successor about one room, or about its lobbies. An event is named by one
-/// more than its number, so that zero means none. In a room, the number is its offset in the journal.
+/// What a process leaves for its successor about one room, or about its lobbies. An event is stored as its
+/// number plus one, so that zero means none. In a room, the number is the event's offset in the journal.
 struct Blame {
     /// The event in which the game failed.
     std::atomic<std::uint32_t> failed_event;
-    /// The event that began last, and whose code it is running.
+    /// The event that began last, and whether the game's or the engine's code is running.
     std::atomic<std::uint32_t> last_event;
     std::atomic<CodeOwner> running;
     /// How many processes in a row have died in the game's code of `fatal_event` with no signal to catch.
@@ -24,7 +24,7 @@ struct Blame {
     std::uint32_t fatal_event;
 
     /// For a successor, before it runs the room. A game that kills its own process, or uses up the machine's
-    /// memory, looks like a kill from outside. It shows only by dying in the same event again and again.
+    /// memory, looks like a kill from outside. The only sign is that processes keep dying in the same event.
     void count_death();
 };
 

@@ -35,7 +35,7 @@ void on_fault(int number, siginfo_t* info, void* /*context*/) {
     const bool is_from_outside = info->si_code <= 0 && info->si_pid != ::getpid();
     if (!is_from_outside) blame_current("crashed");
     ::sigaction(number, &earlier_actions.at(number), nullptr);
-    // A fault of the processor comes again by itself.
+    // A fault that the processor raised happens again when the handler returns.
     if (info->si_code <= 0) std::raise(number);
 }
 
@@ -76,7 +76,7 @@ void catch_faults() {
     std::atexit([] { blame_current("called exit"); });
 }
 
-/// It counts this thread's own CPU time, so neither a freeze nor a busy machine blames a game.
+/// The timer counts this thread's own CPU time, so neither a freeze nor a busy machine blames a game.
 void sample_cpu(Duration budget) {
     handle(SIGXCPU, on_cpu_sample);
     sigevent notice{.sigev_signo = SIGXCPU, .sigev_notify = SIGEV_SIGNAL};
@@ -90,7 +90,7 @@ void sample_cpu(Duration budget) {
     }
 }
 
-/// The thread that made it, as another thread sees it.
+/// Lets another thread observe the thread that constructed this object.
 class WatchedThread {
 public:
     WatchedThread() { ::pthread_getcpuclockid(handle_, &clock_); }
@@ -117,7 +117,7 @@ private:
     clockid_t clock_{};
 };
 
-/// It counts its own looks and not the clock, so a freeze of the whole process counts as one look.
+/// Counts its own samples instead of reading the clock, so a freeze of the whole process is only one sample.
 void watch_for_hangs(const WatchedThread& watched, Duration limit, Duration watchdog,
                      const std::stop_token& stop) {
     const Duration period = std::min<Duration>(watchdog / 10, hang_time / 4);

@@ -10,7 +10,7 @@ namespace ringside {
 /// first.
 ///
 /// The processor is shared in slices, so a heavy room still gets all the time that no other room wants.
-/// Output is counted as the gates feel it: the bytes of a message times its recipients. Each room has a rate
+/// Output is counted as it loads the gates: the bytes of a message times its recipients. Each room has a rate
 /// of its own, and the rooms that need more share one larger rate.
 class FairShare {
 public:
@@ -22,11 +22,11 @@ public:
 
     /// What one room has used.
     struct Account {
-        /// The turn in which its slice began.
+        /// The turn in which the room's slice began.
         TimePoint turn;
         Duration time{};
         std::uint64_t bytes = 0;
-        /// When its own rate will have paid for its output.
+        /// When the room's own rate will have covered all its output so far.
         TimePoint repaid_at;
     };
 
@@ -37,8 +37,8 @@ public:
         account = {.turn = runtime_.now(), .repaid_at = account.repaid_at};
     }
 
-    /// Charges `bytes` of output, and the time since the last charge of this turn, which it returns. That
-    /// takes one reading of the clock for each event instead of two.
+    /// Charges `bytes` of output, and the time since the previous charge of this turn. Returns that time.
+    /// Measuring from charge to charge reads the clock once for each event instead of twice.
     Duration charge(Account& account, std::uint64_t bytes) {
         const TimePoint now = runtime_.now();
         const TimePoint began = std::max(charged_until_, now);

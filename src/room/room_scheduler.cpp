@@ -5,8 +5,7 @@
 namespace ringside {
 namespace {
 
-// Rooms tick at multiples of this offset. That spreads their sends over the tick, yet lets them share
-// wake-ups.
+// Rooms tick at multiples of this offset, which spreads their sends yet lets them share wake-ups.
 constexpr Duration phase_step = 5ms;
 constexpr Duration ending_retry = 2s;
 constexpr Duration stall = 500ms;

@@ -82,39 +82,36 @@ void RoomServer::on_record(Address from, Record record) {
         if (hosted != nullptr) rooms_.run(*hosted, EventKind::control, record.bytes);
         return hosted != nullptr;
     };
-    const play::Overloaded handle{[&](const ReserveT& reserve) { on_reserve(from, reserve, record.bytes); },
-                            [&](const AnnounceT&) { announce(); },
-                            [&](const CheckRoomT& check) {
-                                if (Hosted* hosted = rooms_.find(check.room))
-                                    return hosted->live().notices().report_status();
-                                context_.control.send(from, RoomStatusT{.room = check.room, .closed = true});
-                            },
-                            [&](const CloseRoomT& close) {
-                                if (Hosted* hosted = rooms_.find(close.room))
-                                    rooms_.abort(*hosted, wire::RefundReason::closed_by_operator);
-                            },
-                            [&](const SaveRoomT& save) {
-                                if (Hosted* hosted = rooms_.find(save.room)) rooms_.save_soon(*hosted);
-                            },
-                            [&](const SeatRequestT& request) {
-                                if (!run(request.room))
-                                    context_.control.send(
-                                        from, SeatDeniedT{.claim = request.claim, .room = request.room});
-                            },
-                            [&](const EnterRoomT& enter) {
-                                if (!run(enter.room)) context_.refuse_entry(enter);
-                            },
-                            // LeaveRoom and Dropped must not overtake the player's last inputs.
-                            [&](const LeaveRoomT& leaving) {
-                                if (Hosted* hosted = rooms_.find(leaving.room))
-                                    return rooms_.take_in_order(*hosted, record);
-                                context_.close_route(leaving.connection, leaving.room);
-                            },
-                            [&](const DroppedT& dropped) {
-                                if (Hosted* hosted = rooms_.find(dropped.room))
-                                    rooms_.take_in_order(*hosted, record);
-                            },
-                            [&](const auto& message) { run(message.room); }};
+    const auto handle = play::Overloaded{
+        [&](const ReserveT& reserve) { on_reserve(from, reserve, record.bytes); },
+        [&](const AnnounceT&) { announce(); },
+        [&](const CheckRoomT& check) {
+            if (Hosted* hosted = rooms_.find(check.room)) return hosted->live().notices().report_status();
+            context_.control.send(from, RoomStatusT{.room = check.room, .closed = true});
+        },
+        [&](const CloseRoomT& close) {
+            if (Hosted* hosted = rooms_.find(close.room))
+                rooms_.abort(*hosted, wire::RefundReason::closed_by_operator);
+        },
+        [&](const SaveRoomT& save) {
+            if (Hosted* hosted = rooms_.find(save.room)) rooms_.save_soon(*hosted);
+        },
+        [&](const SeatRequestT& request) {
+            if (!run(request.room))
+                context_.control.send(from, SeatDeniedT{.claim = request.claim, .room = request.room});
+        },
+        [&](const EnterRoomT& enter) {
+            if (!run(enter.room)) context_.refuse_entry(enter);
+        },
+        // LeaveRoom and Dropped must not overtake the player's last inputs.
+        [&](const LeaveRoomT& leaving) {
+            if (Hosted* hosted = rooms_.find(leaving.room)) return rooms_.take_in_order(*hosted, record);
+            context_.close_route(leaving.connection, leaving.room);
+        },
+        [&](const DroppedT& dropped) {
+            if (Hosted* hosted = rooms_.find(dropped.room)) rooms_.take_in_order(*hosted, record);
+        },
+        [&](const auto& message) { run(message.room); }};
     dispatch_control<Reserve, Release, Announce, CheckRoom, CloseRoom, SaveRoom, SeatRequest, SeatRevoke,
                      SeatAbandon, ResultStored, EnterRoom, LeaveRoom, Dropped>(record.bytes, handle);
 }

@@ -32,7 +32,7 @@ public:
         if (!is_muted_) runtime_.send(to, RecordKind::control, {encoder_.encode(message)}, max_delay);
     }
 
-    /// For what a client asks for, and what will be repeated anyway: neither may grow a backlog.
+    /// For messages that a client causes, or that will be repeated anyway. Those must not grow a backlog.
     template <class Native>
     bool try_send(Address to, const Native& message, Duration max_delay = {}) {
         return is_muted_ || runtime_.try_send(to, RecordKind::control, {encoder_.encode(message)}, max_delay);

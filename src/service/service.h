@@ -16,14 +16,14 @@ class Runtime {
 public:
     [[nodiscard]] virtual Address self() const = 0;
     [[nodiscard]] virtual TimePoint now() const = 0;
-    /// In a world, that of its Redis.
+    /// In a cluster, this is the clock of the shared Redis.
     [[nodiscard]] virtual WallTime wall_time() const = 0;
     /// Sets `wall_time` for the whole host.
     virtual void correct_wall_time(WallTime /*now*/) {}
-    /// Fit for secrets.
+    /// Cryptographically secure.
     virtual std::uint64_t random() = 0;
 
-    /// False when the ring is full. The peer is woken only if it would sleep for longer than `patience`.
+    /// False when the ring is full. The peer is woken only if it would sleep for longer than `max_delay`.
     virtual bool try_send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) = 0;
     /// Waits in a backlog when the ring is full. Callers bound the backlog by watching it.
     virtual void send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) = 0;
@@ -31,21 +31,21 @@ public:
     [[nodiscard]] virtual std::size_t backlog(Address to) const = 0;
 
     [[nodiscard]] virtual bool has_ever_run(Address peer) const = 0;
-    /// No process has had the peer's place for `watchdog_s`. One that is merely frozen is not gone.
+    /// True when no process has run as this peer for `watchdog_s`. A frozen process is not gone.
     [[nodiscard]] virtual bool is_gone(Address peer) const = 0;
 
     [[nodiscard]] virtual HostId host_id() const = 0;
-    /// Tells this binary from others.
+    /// Identifies this binary.
     [[nodiscard]] virtual std::uint64_t build() const { return 0; }
     [[nodiscard]] virtual unsigned logics() const = 0;
     /// `never`, unless the host is stopping.
     [[nodiscard]] virtual TimePoint drain_deadline() const = 0;
-    /// Likewise for this process alone.
+    /// `never`, unless this process alone is being drained.
     [[nodiscard]] virtual TimePoint own_drain_deadline() const { return never; }
     virtual Gauges& gauges() = 0;
     /// This process cannot keep up, or no logic or no room process can.
     [[nodiscard]] virtual bool is_overloaded() const { return false; }
-    /// For measuring, since `now` stands still within a turn.
+    /// Reads the clock, for measuring durations. `now` stands still within a turn.
     [[nodiscard]] virtual TimePoint stopwatch() const { return now(); }
 
     [[nodiscard]] Address logic_of(PlayerId player) const { return Address::logic(raw(player) % logics()); }
@@ -75,7 +75,7 @@ public:
     virtual void on_record(Address from, Record record) = 0;
     /// Ends every turn of the loop: runs what is due and sends what was gathered.
     virtual void on_turn() = 0;
-    /// Follows `on_turn`, once all that is not in a backlog can be read by its peers.
+    /// Follows `on_turn`, once the peers can read every record that is not in a backlog.
     virtual void on_published() {}
     [[nodiscard]] virtual TimePoint next_deadline() const = 0;
     /// Able to serve players.

@@ -16,7 +16,7 @@ struct Value {
     Bytes bytes;
 };
 
-/// The first is the value itself, and the rest fill in what it lacks.
+/// The first element is the value itself. The others supply the fields that it lacks.
 using Values = std::vector<Value>;
 
 void convert_value(const Values& values, Bytes initial, Buffer& out);

@@ -12,13 +12,13 @@ struct Difference {
         added,
         renamed,
         widened,
-        /// Its author has said that it is thrown away.
+        /// The game's author has declared the field as dropped.
         dropped,
         /// Some values no longer fit.
         narrowed,
-        /// The reader lacks it. Its value can be kept aside, and found again by its path.
+        /// The reader lacks the field. Its value can be kept aside, and found again by its path.
         missing,
-        /// The reader lacks it, and it is inside a list, set or variant, where a value has no lasting path.
+        /// The reader lacks a field inside a list, set or variant, where a value has no stable path.
         missing_in_sequence,
         /// No value fits.
         retyped,

@@ -26,7 +26,7 @@ Json show_integer(const Type& type, Bytes value) {
 }
 
 Json show_map(const Type& type, const std::vector<Bytes>& parts) {
-    // Its keys are known to differ, and looking each one up would take quadratic time.
+    // Entries are appended: the keys are known to differ, and looking each up would take quadratic time.
     Json::object_t entries;
     Json pairs = Json::array();
     for (std::size_t index = 0; index < parts.size(); index += 2) {
@@ -48,9 +48,10 @@ Json show_parts(const Type& type, Bytes value) {
     if (type.kind == Kind::variant)
         return {{"choice", choice_of(value)}, {"value", show(*type.parts[choice_of(value)], parts[0])}};
     Json shown = type.kind == Kind::record ? Json::object() : Json::array();
-    for (std::size_t index = 0; index < parts.size(); ++index)
-        (type.kind == Kind::record ? shown[type.field_names[index]] : shown[index]) =
-            show(part_of(type, index), parts[index]);
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        Json& place = type.kind == Kind::record ? shown[type.field_names[index]] : shown[index];
+        place = show(part_of(type, index), parts[index]);
+    }
     return shown;
 }
 

@@ -7,8 +7,8 @@ namespace {
 
 using Kind = Type::Kind;
 
-/// `former` is in the list of `owner`. A name that was used again may be listed again, so the entries are
-/// counted.
+/// Whether `type` also lists `former`, an entry of `owner`. A reused name may be listed twice, so equal
+/// entries are counted.
 bool knows_of(const Type& type, const Type& owner, const FormerField& former) {
     const auto is_same = [&](const FormerField& other) {
         return other.name == former.name && other.new_name == former.new_name;
@@ -20,7 +20,7 @@ bool knows_of(const Type& type, const Type& owner, const FormerField& former) {
 /// What `to` calls each field of `from`. A name is empty for a field that `to` has dropped.
 std::vector<std::string_view> names_in(const Type& to, const Type& from) {
     std::vector<std::string_view> names{from.field_names.begin(), from.field_names.end()};
-    // What only `from` knows of happened after `to` was written, and is undone, newest first.
+    // A change that only `from` lists was made after `to` was written, so it is undone, newest first.
     for (auto former = from.former_fields.rbegin(); former != from.former_fields.rend(); ++former) {
         const auto is_earlier_name = [&](const FormerField& other) { return other.new_name == former->name; };
         const bool has_old_name = std::ranges::count(to.field_names, former->name) != 0 ||
@@ -97,8 +97,7 @@ void Plan::plan_number(Step& step) {
     plan_enum(step);
 }
 
-/// A value follows its name. One whose name is gone has no place, since its number may now mean something
-/// else.
+/// Values are matched by name. A value whose name is gone is refused, since its number may be reused.
 void Plan::plan_enum(Step& step) {
     for (const Type::Enumerator& old : step.from->enumerators) {
         const Type::Enumerator* same_name = step.to->enumerator_named(old.name);

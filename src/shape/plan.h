@@ -11,7 +11,7 @@ namespace ringside::shape {
 /// How the fields of one shape map to those of another, by name. Both shapes must outlive it.
 class Plan {
 public:
-    /// For one type of each shape.
+    /// Maps one type of `from` to one type of `to`.
     struct Step {
         const Type* from = nullptr;
         const Type* to = nullptr;
@@ -23,7 +23,7 @@ public:
         std::vector<const Step*> parts;
         /// For each of a record's `parts`, the index of the field that it comes from.
         std::vector<std::size_t> sources;
-        /// An enum's values that have moved. Empty for one that has no place any more.
+        /// The new numbers of an enum's values that have moved. Empty for a value that no longer exists.
         std::map<std::uint64_t, std::optional<std::uint64_t>> moved_values;
     };
 

@@ -8,10 +8,10 @@
 namespace ringside::shape {
 namespace {
 
-/// Format 1 has the lobby's version here instead, and then the bytes alone.
+/// The first word of saved data. In format 1 that word is the lobby's version, and only the bytes follow.
 constexpr std::uint32_t described_mark = 0xFFFF'FFFF;
 
-// New fields may take data past what a hook may write.
+// New fields may grow converted data past the limit for what a hook writes.
 constexpr std::size_t max_converted_bytes = 2 * max_saved_bytes;
 
 }  // namespace

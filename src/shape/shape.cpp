@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <map>
 
 #include "base/digest.h"
+#include "base/text.h"
 
 namespace ringside::shape {
 namespace {
@@ -45,9 +45,8 @@ private:
     }
 
     [[nodiscard]] std::size_t number(std::string_view digits) const {
-        std::size_t value = 0;
-        const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-        require(error == std::errc{} && end == digits.end() && value <= max_size);
+        const std::size_t value = ringside::parse_number<std::size_t>(digits).value_or(SIZE_MAX);
+        require(value <= max_size);
         return value;
     }
 
@@ -181,7 +180,7 @@ private:
     std::string_view rest_;
     std::span<const Buffer> defaults_;
     std::deque<Type>& types_;
-    /// Each with the number of containers that were open around it.
+    /// The structs being parsed, each with the number of containers that were open around it.
     std::vector<std::pair<const Type*, std::size_t>> open_structs_;
     std::size_t containers_ = 0;
 };

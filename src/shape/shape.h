@@ -15,7 +15,7 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// Of a shape's text. It is the same in every process and release.
+/// The hash of a shape's text. It is the same in every process and release.
 enum class Hash : std::uint64_t { none = 0 };
 
 Hash hash_of(std::string_view text);
@@ -55,7 +55,7 @@ struct Type {
     std::vector<const Type*> parts;
     std::vector<std::string> field_names;
     std::vector<FormerField> former_fields;
-    /// Of an array.
+    /// The number of elements, for an array.
     std::size_t length = 0;
     /// What a number counts: "enum", a unit of time, or nothing.
     std::string_view unit;
@@ -88,7 +88,7 @@ public:
     [[nodiscard]] const Type& root() const { return types_.front(); }
     [[nodiscard]] const std::string& text() const { return description_.text; }
     [[nodiscard]] Hash hash() const { return hash_; }
-    /// Empty unless it is one of this build's own.
+    /// Empty unless this shape describes a type of this build.
     [[nodiscard]] Bytes default_value() const;
 
 private:

@@ -104,8 +104,8 @@ std::optional<Buffer> ReadByName::convert(Bytes bytes, Describe wanted) const {
     if (to.hash() == shape_->hash()) return std::nullopt;
     const Difference* loss = shapes_.plan(*shape_, to).worst_from(Difference::Kind::missing);
     if (loss == nullptr) return shapes_.read(shape_->hash(), bytes, aside_, to).bytes;
-    // A game may write one struct and read another that only calls its fields differently. That is no guess
-    // as long as this same program has the struct that was written.
+    // A game may write one struct and read another that only calls its fields differently. Reading by
+    // position is safe as long as this same program also has the struct that was written.
     const auto is_the_writer = [this](Describe describe) { return describe().text == shape_->text(); };
     if (std::ranges::any_of(detail::written_types(), is_the_writer) &&
         is_same_layout(shape_->root(), to.root()))

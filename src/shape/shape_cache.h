@@ -28,7 +28,7 @@ struct Reading {
 /// The shapes that a process has met, and the plans between them. Each is made once.
 class ShapeCache {
 public:
-    /// One of this build's own.
+    /// The shape of a type of this build.
     const Shape& own(Describe describe);
     /// Throws Unreadable if it is not a shape's text.
     const Shape& add(std::string_view text);

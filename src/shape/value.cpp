@@ -26,7 +26,7 @@ std::size_t take_count(Bytes& rest) {
     return read_object<std::uint32_t>(take_bytes(sizeof(std::uint32_t), rest));
 }
 
-/// Takes what precedes the values inside, and says how many they are.
+/// Takes a container's length prefix, if it has one, and returns the number of values inside.
 std::size_t take_length(const Type& type, Bytes& rest) {
     if (type.kind == Kind::record) return type.parts.size();
     if (type.kind == Kind::array) return type.length;

@@ -7,7 +7,7 @@
 namespace ringside {
 namespace {
 
-// A client earns this much search a tick, so the dearest target delays its next move by 400 ms.
+// A client may cause this much search each tick, so the hardest target delays its next move by 400 ms.
 constexpr std::uint32_t work_per_tick = Pathfinder::move_budget / 4;
 // Half of what a signed difference of the 32-bit clock holds.
 constexpr std::uint64_t longest_walk_ms = std::uint64_t{1} << 30;
@@ -153,7 +153,7 @@ void RoomWorld::walk(Seat seat, Cell target) {
     cancel_queued_walk(seat);
     if (!state_.walking.contains(seat)) return start_walk(seat, target, 0);
     if (walker.asked == target) return sight_.show({seat}, seat);
-    // One who steers all the time must not lose the part of a step that is done.
+    // A player who steers all the time must keep the part of the current step that is already walked.
     start_walk(seat, target, walks_[seat].locate(cost_left(walker)).done);
 }
 
@@ -212,7 +212,7 @@ void RoomWorld::place(Seat seat, Cell cell) {
     state_.moved.insert(seat);
     stand(seat, cell);
     ++body(seat).serial;
-    // Sight goes first, so that those who lose the player are not told where it went.
+    // Sight is updated first, so that viewers who lose the player do not learn the new cell.
     sight_.refresh({seat});
     sight_.show(earlier & viewers(seat), seat);
 }

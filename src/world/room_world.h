@@ -7,7 +7,7 @@
 
 namespace ringside {
 
-/// All that a room's world must save. Routes follow from it.
+/// All that a room's world must save. Routes are computed again from this state.
 struct WorldState {
     struct Body {
         SeatSet viewers;
@@ -30,7 +30,7 @@ struct WorldState {
     SeatSet present;
     SeatSet walking;
     SeatSet moved;
-    /// Those whose `wanted` is waiting.
+    /// The seats whose move to `wanted` has not started yet.
     SeatSet wanting;
     std::vector<Thing> things;
     /// In the order of `things`.
@@ -54,8 +54,8 @@ public:
     static constexpr std::uint64_t search_budget = std::uint64_t{4} * Pathfinder::move_budget;
     static constexpr std::uint64_t no_search_budget = UINT64_MAX;
 
-    /// `state` is new, or as an earlier RoomWorld on this map left it, and then `restore` must follow. All
-    /// but `map` must outlive this.
+    /// `state` is either new, or left by an earlier RoomWorld on this map, in which case `restore` must
+    /// follow. All arguments but `map` must outlive the RoomWorld.
     RoomWorld(WorldState& state, Map map, const Mode& mode, Pathfinder& pathfinder, SightSink& sink);
     RoomWorld(const RoomWorld&) = delete;
     RoomWorld& operator=(const RoomWorld&) = delete;
@@ -80,10 +80,10 @@ public:
     void tick(Millis now);
     void send_view(Seat seat) { sight_.send_view(seat); }
 
-    /// False when the client has moved too lately, or others wait for a search. `take_move` then gives the
-    /// latest target.
+    /// False when the move must wait, because the client moved too recently or other searches are due. A
+    /// later `take_move` then returns the client's latest target.
     bool admit_move(Seat seat, Cell target);
-    /// Of the seats whose move is due, the lowest, and the one that has waited longest.
+    /// Among the seats whose move is due, these give the lowest seat and the longest-waiting seat.
     [[nodiscard]] std::optional<Seat> first_due_move() const;
     [[nodiscard]] std::optional<Seat> oldest_due_move() const;
     Cell take_move(Seat seat);
@@ -117,7 +117,7 @@ private:
     const Mode& mode_;
     Pathfinder& pathfinder_;
     Sight sight_;
-    /// By seat, and valid for those who are walking.
+    /// Indexed by seat, and valid only while that player is walking.
     std::vector<Walk> walks_;
     WalkQueue queued_walks_;
     std::uint64_t budget_left_ = search_budget;

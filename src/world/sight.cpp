@@ -16,7 +16,7 @@ struct Spot {
     Seat seat;
 };
 
-/// Those of `spots` whose sight of `cell` is no longer what `viewers` says. It has no branch to mispredict.
+/// Returns the `spots` whose sight of `cell` differs from `viewers`. The loop has no branch to mispredict.
 std::span<const Seat> find_changes(Cell cell, const SeatSet viewers, std::span<const Spot> spots,
                                    const std::array<std::int64_t, 2> reach, std::span<Seat> out) {
     std::size_t count = 0;
@@ -91,9 +91,9 @@ void Sight::send_view(Seat seat) {
 wire::Sighting Sight::sighting(Seat seat, Change change) const {
     const WorldState::Body& seen = state_.bodies[seat];
     const ShortTime now = shorten(state_.now);
-    // One who has left sight is named, and no more.
+    // For a player who has left sight, only the identity is sent.
     if (change == Change::disappeared) return {raw(seen.player), 0, 0, 0, 0, now, 0, seat, 0, 0, change};
-    // An arrival long ago would look like one to come, once the clock has wrapped.
+    // Once the 32-bit clock has wrapped, an old arrival time would seem to lie in the future.
     const bool walks = state_.walking.contains(seat);
     const std::uint64_t attribute = pack(seen.stop) | std::uint64_t{walks ? seen.arrives_at : now} << 32;
     return {raw(seen.player),

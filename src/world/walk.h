@@ -12,7 +12,7 @@ constexpr Cell unpack_cell(std::uint64_t packed) {
     return {static_cast<std::uint16_t>(packed), static_cast<std::uint16_t>(packed >> 16)};
 }
 
-/// The room's clock as it is sent. Differences survive its wrap.
+/// The room's clock as it is sent. Differences stay correct when it wraps around.
 using ShortTime = std::uint32_t;
 
 constexpr ShortTime shorten(std::chrono::milliseconds time) { return static_cast<ShortTime>(time.count()); }
@@ -36,7 +36,7 @@ public:
 
     [[nodiscard]] const Route& route() const { return route_; }
 
-    /// With `cost_left` to go. Quickest when that only falls.
+    /// The position with `cost_left` still to walk. Fastest when `cost_left` only falls between calls.
     Position locate(std::uint64_t cost_left);
 
 private:

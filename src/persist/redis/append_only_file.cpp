@@ -48,7 +48,7 @@ private:
             result = read_word(word);
         if (result != Result::whole || count > 1) return result;
         if (count == 0) return Result::damaged;
-        // A second MULTI follows a torn transaction that Redis has gone on after. It loads such a file.
+        // Redis may have appended after a torn transaction. It loads such a file, so two MULTIs are legal.
         if (word == "MULTI" || word == "EXEC") is_in_transaction_ = word == "MULTI";
         return result;
     }

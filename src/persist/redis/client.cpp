@@ -26,16 +26,16 @@ TimePoint RedisClient::poll(TimePoint now) {
     return due;
 }
 
-RedisState RedisClient::await_state(Duration patience) {
-    const TimePoint give_up = Clock::now() + patience;
+RedisState RedisClient::await_state(Duration timeout) {
+    const TimePoint give_up = Clock::now() + timeout;
     for (TimePoint next = poll(Clock::now());
          topology_->state() == RedisState::connecting && Clock::now() < give_up; next = poll(Clock::now()))
         setting_.loop.turn(std::min(next, give_up));
     return topology_->state();
 }
 
-const RedisNode* RedisClient::run_start(Duration patience, bool tries_again) {
-    const TimePoint give_up = Clock::now() + patience;
+const RedisNode* RedisClient::run_start(Duration timeout, bool tries_again) {
+    const TimePoint give_up = Clock::now() + timeout;
     setting_.is_starting = true;
     for (TimePoint next = poll(Clock::now()); Clock::now() < give_up; next = poll(Clock::now())) {
         const RedisNode* awaited = topology_->obstacle();
@@ -47,12 +47,12 @@ const RedisNode* RedisClient::run_start(Duration patience, bool tries_again) {
     return topology_->obstacle();
 }
 
-void RedisClient::wait_until_ready(Duration patience) {
-    if (const RedisNode* awaited = run_start(patience, true)) throw awaited->failure();
+void RedisClient::wait_until_ready(Duration timeout) {
+    if (const RedisNode* awaited = run_start(timeout, true)) throw awaited->failure();
 }
 
-void RedisClient::try_once(Duration patience) {
-    const RedisNode* awaited = run_start(patience, false);
+void RedisClient::try_once(Duration timeout) {
+    const RedisNode* awaited = run_start(timeout, false);
     if (awaited != nullptr && awaited->is_hopeless()) throw awaited->failure();
 }
 

@@ -4,15 +4,15 @@
 
 namespace ringside {
 
-/// The way to one Redis, Sentinel's primary or a Cluster, on the process's own loop. It reconnects by itself.
-/// Where there are replicas, a reply comes only once they have what led to it.
+/// A client for one Redis, Sentinel's primary or a Cluster, on the process's own loop. It reconnects by
+/// itself. Where there are replicas, a reply is delivered only once they have the writes that led to it.
 ///
 /// The loop must outlive it. Destroying it drops the callbacks of outstanding commands without calling them.
 class RedisClient : public RedisLink {
 public:
     /// The link is dropped when Redis owes a reply and has sent none for this long.
     static constexpr Duration reply_deadline = 2s;
-    /// From here on `available` is false. At twice as many, commands fail without being sent.
+    /// With this many commands outstanding, `available` is false. At twice as many, `send` fails them.
     static constexpr std::size_t max_outstanding = 131'072;
 
     RedisClient(EventLoop& loop, const RedisEndpoint& endpoint, RedisAccess access = RedisAccess::read_write);
@@ -33,20 +33,20 @@ public:
     /// From now on, checks once a second that Redis takes writes, and keeps what it finds in `state`.
     void show_state_in(std::atomic<RedisState>& state) { setting_.shown_state = &state; }
 
-    /// Runs the loop until the first check of every server has ended, and for `patience` at most.
-    RedisState await_state(Duration patience);
+    /// Runs the loop until the first check of every server has ended, and for `timeout` at most.
+    RedisState await_state(Duration timeout);
 
     /// Runs the loop until Redis is ready. Otherwise throws a Failure with the cause and the fix: after
-    /// `patience`, or at once when waiting cannot help.
-    void wait_until_ready(Duration patience);
+    /// `timeout`, or at once when waiting cannot help.
+    void wait_until_ready(Duration timeout);
 
-    /// Runs the loop for one attempt to connect, and for `patience` at most. Throws a Failure only for what
+    /// Runs the loop for one attempt to connect, and for `timeout` at most. Throws a Failure only for what
     /// waiting cannot help.
-    void try_once(Duration patience);
+    void try_once(Duration timeout);
 
 private:
-    /// Returns the connection that is still awaited, if any.
-    const RedisNode* run_start(Duration patience, bool tries_again);
+    /// Returns a connection that is not ready yet, or null.
+    const RedisNode* run_start(Duration timeout, bool tries_again);
 
     RedisSetting setting_;
     std::unique_ptr<RedisTopology> topology_;

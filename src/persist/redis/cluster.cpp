@@ -49,8 +49,7 @@ std::vector<KnownReplica> replicas_of(std::span<const redisReply* const> range, 
         const std::string_view flags = fields.text();
         const std::string_view primary = fields.text();
         fields.skip(4);
-        // A primary that was replaced has no slots, and becomes a replica when it is back. Nothing says
-        // whose.
+        // A replaced primary has no slots. It returns as a replica, and we cannot tell for which shard.
         const bool is_old_primary = flags.starts_with("master,fail") && fields.rest().empty();
         if (primary != id_of(range[2]) && !(is_old_primary && promotes_stale_nodes)) continue;
         const bool is_promotable = flags.find("nofailover") == std::string_view::npos;
@@ -97,7 +96,7 @@ public:
 
     TimePoint poll(TimePoint now) override {
         if (guide_.available() && !is_asking_ && question_.is_due(now)) ask();
-        // Nothing is written to the others while the data may be in a newer format.
+        // Nothing is written to the other shards while the data may be in a newer format.
         has_checked_format_ = has_checked_format_ || format_owner().obstacle() == nullptr;
         TimePoint due = std::min(guide_.poll(now), nowhere_.poll(now));
         for (auto& [server, shard] : shards_) {
@@ -169,7 +168,7 @@ private:
         return is_withheld;
     }
 
-    /// Every slot has a key of this form.
+    /// Tries numbered keys until one falls into a slot of `shard`.
     void choose_probe_key(RedisNode& shard) const {
         for (unsigned number = 0; owners_[slot_of_key(shard.probe_key())] != &shard; ++number)
             shard.set_probe_key("rs:probe:{" + std::to_string(number) + '}');
@@ -192,7 +191,7 @@ private:
             shard.expect_replicas(replicas_to_await(replicas_of(parts, nodes_, promotes_stale_nodes_)));
             choose_probe_key(shard);
         }
-        // One that answers may be taking over its first slot.
+        // A node with no slots is dropped only if it is down, since it may be taking over its first slot.
         for (auto& [server, shard] : shards_) {
             if (!serving.contains(&shard) && shard.obstacle() != nullptr && !shard.is_on_first_round())
                 shard.aim_at({});
@@ -204,7 +203,7 @@ private:
     const RedisSetting& setting_;
     /// The seed that is asked for the slots.
     RedisNode guide_;
-    /// Fails all that it is given.
+    /// Has no server, so it fails every command. It owns the slots that no shard has.
     RedisNode nowhere_;
     std::map<Server, RedisNode> shards_;
     std::vector<RedisNode*> owners_{slot_count, &nowhere_};

@@ -11,7 +11,7 @@
 namespace ringside {
 namespace {
 
-// A busy turn outgrows one read.
+// The replies of a busy turn do not fit one read.
 constexpr unsigned max_reads_per_turn = 16;
 // The memory that a burst of commands took is given back.
 constexpr std::size_t max_idle_output_bytes = std::size_t{1} << 20;
@@ -75,7 +75,7 @@ void RedisConnection::send(std::vector<std::string> command, Done done) {
     waiting_.push_back(std::move(done));
 }
 
-TimePoint RedisConnection::flush(TimePoint now, Duration patience) {
+TimePoint RedisConnection::flush(TimePoint now, Duration timeout) {
     // This process may be the one that stalled, with the reply waiting in the socket.
     if (now >= deadline_) read();
     if (now >= deadline_) {
@@ -85,7 +85,7 @@ TimePoint RedisConnection::flush(TimePoint now, Duration patience) {
     if (!stream_) return never;
     arm(reading);
     if (!output_.empty() && !stream_->awaits_handshake()) arm(writing);
-    if (deadline_ == never && !waiting_.empty()) deadline_ = now + patience;
+    if (deadline_ == never && !waiting_.empty()) deadline_ = now + timeout;
     return deadline_;
 }
 

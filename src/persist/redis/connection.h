@@ -17,7 +17,7 @@ namespace ringside {
 /// Only the parser is hiredis's, because its connections have no TLS in version 0.14.
 class RedisConnection : public RedisLink {
 public:
-    /// Told why the stream closed, and handed the commands that will get no reply. It must not call back.
+    /// Receives the reason for closing, and the unanswered commands. It must not call the connection.
     using Closed = std::function<void(RedisProblem why, std::deque<Done> unanswered)>;
 
     RedisConnection(EventLoop& loop, Closed closed);
@@ -35,8 +35,8 @@ public:
     void send(std::vector<std::string> command, Done done) override;
     [[nodiscard]] bool available() const override { return stream_ && !close_reason_; }
 
-    /// Writes what was sent, and closes if Redis has owed a reply for `patience`. Returns that deadline.
-    TimePoint flush(TimePoint now, Duration patience);
+    /// Writes what was sent, and closes if Redis has owed a reply for `timeout`. Returns that deadline.
+    TimePoint flush(TimePoint now, Duration timeout);
 
     [[nodiscard]] std::size_t outstanding() const { return waiting_.size(); }
 
@@ -53,14 +53,14 @@ private:
     [[nodiscard]] std::uint64_t tag_for(Direction direction) const { return generation_ << 1U | direction; }
 
     EventLoop& loop_;
-    /// The loop keeps its handlers for good, so this one holds a weak reference.
+    /// The loop never removes a handler, so this connection's handler holds a weak reference.
     std::shared_ptr<RedisConnection*> self_ = std::make_shared<RedisConnection*>(this);
     EventLoop::HandlerId handler_;
     Closed closed_;
     std::optional<RedisStream> stream_;
     std::unique_ptr<redisReader, void (*)(redisReader*)> parser_;
     std::string output_;
-    /// Rises with each stream, so that a late completion is not taken for the next one's.
+    /// Rises with each stream, so that a late completion is not mistaken for one of the next stream.
     std::uint64_t generation_ = 0;
     std::array<bool, 2> is_armed_{};
     std::deque<Done> waiting_;

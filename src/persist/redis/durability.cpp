@@ -49,7 +49,8 @@ Durability judge_durability(std::string_view info, const redisReply& config) {
     for (const DurableSetting& setting : durable_settings) {
         const std::string_view value = values[setting.name];
         if (value == setting.value || value.starts_with(setting.safe_prefix)) continue;
-        (value.empty() ? unknown : fixes).push_back(fmt::format("{} {}", setting.name, setting.value));
+        std::vector<std::string>& list = value.empty() ? unknown : fixes;
+        list.push_back(fmt::format("{} {}", setting.name, setting.value));
         if (!value.empty()) found.push_back(fmt::format("{} {}", setting.name, value));
     }
     Durability durability{.unknown = fmt::format("{}", fmt::join(unknown, ", "))};

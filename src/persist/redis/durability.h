@@ -9,7 +9,7 @@ namespace ringside {
 
 /// Whether a Redis keeps every write that it has confirmed. Both are empty when it does.
 struct Durability {
-    /// Each setting that can lose one, and the fix.
+    /// Each setting that can lose a write, and the fix.
     std::string risks;
     /// The settings that could not be read, with the values that they need.
     std::string unknown;

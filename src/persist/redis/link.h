@@ -8,8 +8,8 @@ struct redisReply;  // NOLINT(readability-identifier-naming): hiredis names it.
 
 namespace ringside {
 
-/// A pipelined way to Redis. Commands on one key, or on one player, run in the order sent. The simulator puts
-/// its faults here.
+/// A pipelined link to Redis. Commands on one key, or on one player, run in the order sent. The simulator
+/// puts its faults here.
 class RedisLink {
 public:
     /// Null means that the outcome is unknown: the command may have run, or may yet.

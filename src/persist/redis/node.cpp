@@ -13,9 +13,9 @@ namespace {
 
 constexpr Duration first_back_off = 10ms;
 constexpr Duration longest_back_off = 250ms;
-// Keeps a caller that answers each failure by sending again from spinning.
+// Without this pause, a caller that sends again after each failure would spin.
 constexpr Duration pause_between_failures = 5ms;
-// There are others to ask.
+// This is short, because another Sentinel or Cluster node can be asked instead.
 constexpr Duration discovery_deadline = 500ms;
 constexpr Duration check_period = 1s;
 // A name may move while the old server still answers, so it is also looked up while all is well.
@@ -159,7 +159,7 @@ void RedisNode::check() {
 }
 
 void RedisNode::on_survey(const Survey& survey) {
-    // A running host goes on with the commands that it has, but a new one does not start.
+    // When a command is withheld, a running host carries on without it, but a new host does not start.
     if (survey.withheld && access_ == RedisAccess::durable_write) return reject(*survey.withheld);
     // An operator may point the audit at a replica, to spare the primary.
     const bool any_role_will_do =
@@ -196,7 +196,7 @@ void RedisNode::on_closed(RedisProblem why, std::deque<Done> unanswered) {
     phase_ = Phase::closed;
     problem_ = std::move(why);
     report(problem_);
-    // These were sent before any that have been refused since the link began to close.
+    // The unanswered commands fail first, because they were sent before any that are already in `failed_`.
     std::ranges::move(guard_.abandon(), std::back_inserter(unanswered));
     failed_.insert(failed_.begin(), std::make_move_iterator(unanswered.begin()),
                    std::make_move_iterator(unanswered.end()));

@@ -13,7 +13,7 @@ class RedisNode final : public RedisTopology {
 public:
     RedisNode(const RedisSetting& setting, RedisAccess access);
 
-    /// Leaves the present server, if any, for these. With none it rests.
+    /// Disconnects, and uses these servers from now on. With an empty list the node stays idle.
     void aim_at(const std::vector<RedisEndpoint::Server>& servers);
     /// Closes the connection, and goes on to the next address.
     void reject(RedisProblem problem);
@@ -21,7 +21,7 @@ public:
     /// them.
     void expect_replicas(std::size_t count) { expected_replicas_ = count; }
 
-    /// The key that checks for writes use. On a Cluster it must be in one of this server's slots.
+    /// The key for the test write. On a Cluster it must be in one of this server's slots.
     [[nodiscard]] const std::string& probe_key() const { return probe_key_; }
     void set_probe_key(std::string key) { probe_key_ = std::move(key); }
 
@@ -78,7 +78,7 @@ private:
     /// The outage that the log already knows of.
     std::string logged_;
     std::size_t expected_replicas_ = 0;
-    /// The most on this connection. A primary whose replica was promoted must not pass for one with fewer.
+    /// The most replicas seen on this connection. The count must not fall when a replica is promoted.
     std::size_t seen_replicas_ = 0;
     std::string probe_key_ = "rs:probe";
     TimePoint check_at_;

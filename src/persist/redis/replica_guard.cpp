@@ -13,7 +13,7 @@ namespace {
 /// Well within the connection's own deadline.
 constexpr const char* longest_wait_ms = "1000";
 
-/// hiredis frees a reply when its callback returns, so this takes the contents and leaves it a nil.
+/// hiredis frees a reply when its callback returns, so this moves the contents out and leaves a nil.
 std::shared_ptr<redisReply> keep_reply(const redisReply& reply) {
     auto* kept = static_cast<redisReply*>(std::malloc(sizeof reply));
     ensure(kept != nullptr);

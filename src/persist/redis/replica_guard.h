@@ -23,8 +23,8 @@ struct KnownReplica {
 /// promoted.
 std::size_t replicas_to_await(const std::vector<KnownReplica>& replicas);
 
-/// Holds a connection's replies back until the replicas have all that led to them. One WAIT covers all that
-/// were sent while the last one was under way.
+/// Holds a connection's replies back until the replicas have the writes that led to them. One WAIT covers all
+/// the commands that were sent during the previous WAIT.
 class ReplicaGuard {
 public:
     ReplicaGuard(RedisConnection& connection, RedisEndpoint::Kind kind)
@@ -33,7 +33,7 @@ public:
     void send(std::vector<std::string> command, RedisLink::Done done);
     /// Call before the connection is flushed.
     void ask_for_confirmation(std::size_t replicas);
-    /// The connection has closed, so the outcome of all these is unknown.
+    /// The connection has closed, so the outcome of the returned commands is unknown.
     std::deque<RedisLink::Done> abandon();
 
     [[nodiscard]] std::size_t held() const { return held_.size(); }

@@ -9,7 +9,7 @@
 namespace ringside {
 namespace {
 
-/// From what a Sentinel says of one server.
+/// Reads a field of a Sentinel's description of one server.
 std::string_view field_of(const redisReply& server, std::string_view name) {
     for (auto rest = elements_of(server); rest.size() >= 2; rest = rest.subspan(2)) {
         if (text_of(*rest[0]) == name) return text_of(*rest[1]);
@@ -95,9 +95,9 @@ private:
     }
 
     [[nodiscard]] bool may_take_over(const redisReply& replica) const {
-        // Seen from the wrong side of a partition, the very one that is being promoted looks down.
+        // Seen from the wrong side of a partition, the replica that is being promoted seems to be down.
         if (!has_quorum_) return true;
-        // One that calls itself a primary has just been promoted, or has yet to hear that it was replaced.
+        // A replica that reports itself as primary was just promoted, or is an old primary that lags.
         if (field_of(replica, "role-reported") == "master")
             return field_of(replica, "name") != former_primary_ && !has_flag(replica, "s_down");
         return is_in_doubt_ ||

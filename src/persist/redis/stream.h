@@ -14,10 +14,10 @@ namespace ringside {
 /// A socket to Redis that never blocks: unix, TCP, or TCP with TLS.
 class RedisStream {
 public:
-    /// The bytes that were moved, which is none when the socket is not ready. The error ends the stream.
+    /// The number of bytes moved, which is 0 when the socket is not ready. An error ends the stream.
     using Transfer = tl::expected<std::size_t, RedisProblem>;
 
-    /// A read of this size takes a whole TLS record, so no input hides from a poll of the socket.
+    /// A read of this size takes a whole TLS record, so OpenSSL buffers no input that a poll would miss.
     static constexpr std::size_t read_size = 16'384;
 
     /// Starts to connect, and may be written to at once. A unix socket needs no `address`. Throws a Failure.

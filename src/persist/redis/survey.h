@@ -15,8 +15,8 @@ struct Survey {
     std::size_t replicas = 0;
 };
 
-/// A primary forgets a replica as soon as it disconnects. With no Sentinel or Cluster to remember the
-/// replica, this key does. It holds the primary's replication id.
+/// A primary forgets a replica as soon as it disconnects. Without a Sentinel or Cluster, this key remembers
+/// that there was a replica. It holds the primary's replication id.
 inline constexpr const char* replicated_key = "rs:replicated";
 
 /// Also keeps `replicated_key` up to date. `done` is not called if a reply is lost.

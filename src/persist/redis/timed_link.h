@@ -7,13 +7,14 @@
 
 namespace ringside {
 
-/// Times a link's commands, one at a time, so that a burst costs no more.
+/// Measures the latency of a link. It times only one command at once, so a burst adds no extra cost.
 class TimedLink final : public RedisLink {
 public:
     TimedLink(RedisLink& link, TimeHistogram& times) : link_(link), times_(times) {}
 
     void send(std::vector<std::string> command, Done done) override {
-        if (std::exchange(is_timing_, true)) return link_.send(std::move(command), std::move(done));
+        if (is_timing_) return link_.send(std::move(command), std::move(done));
+        is_timing_ = true;
         link_.send(std::move(command),
                    [this, sent_at = Clock::now(), done = std::move(done)](const redisReply* reply) {
                        is_timing_ = false;

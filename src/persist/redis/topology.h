@@ -17,7 +17,7 @@ struct RedisSetting {
     EventLoop& loop;
     RedisEndpoint endpoint;
     RedisAccess access;
-    /// Problems are then thrown, not logged.
+    /// While this is true, problems are thrown and not logged.
     bool is_starting = false;
     /// Where the process shows the state to its operator. Null: nowhere.
     std::atomic<RedisState>* shown_state = nullptr;
@@ -28,7 +28,7 @@ class RedisTopology : public RedisLink {
 public:
     /// As RedisClient::poll.
     virtual TimePoint poll(TimePoint now) = 0;
-    /// The connection that is still awaited. Null once every command has a server.
+    /// A connection that is not ready yet. Null once every command has a server.
     [[nodiscard]] virtual const RedisNode* obstacle() const = 0;
     /// The worst state of any server that has data.
     [[nodiscard]] virtual RedisState state() const = 0;

@@ -6,7 +6,7 @@ namespace ringside {
 namespace {
 
 constexpr std::size_t page_bytes = 4096;
-/// Of a Segment, which shares the first page.
+/// A Segment's own header, which shares the first page.
 constexpr std::size_t segment_header_bytes = 128;
 constexpr std::size_t least_event_space = std::size_t{8} * 1024;
 

@@ -19,7 +19,7 @@ class Journal {
 public:
     /// How far the events' output is known to have reached the rings.
     struct Mark {
-        /// 0: some that precedes the checkpoint may not have.
+        /// 0: even some output from before the checkpoint may be missing from the rings.
         std::uint32_t offset = 0;
         std::uint32_t hash = 0;
     };
@@ -73,7 +73,10 @@ public:
     /// Appends `events`, without those that only a recovery needs.
     void copy_for_replay(Buffer& out) const;
     /// Stops the room's clock for that long.
-    void postpone(Duration pause) { header_->opened_at = opened_at_ += pause; }
+    void postpone(Duration pause) {
+        opened_at_ += pause;
+        header_->opened_at = opened_at_;
+    }
     void release() { memory_->release(room_); }
 
 private:
@@ -85,7 +88,7 @@ private:
     };
 
     struct Header {
-        /// Its lowest bit picks the slot.
+        /// The lowest bit picks the active slot.
         std::atomic<std::uint32_t> sequence;
         TimePoint opened_at;
         std::array<Slot, 2> slots;
@@ -104,7 +107,7 @@ private:
     /// The events from the oldest waiting record on.
     [[nodiscard]] Bytes from_waiting() const;
     void attach(RoomMemory::Region region);
-    /// Copies the journal to a region with slots of at least `capacity`, or lets `start` begin it anew there.
+    /// Copies the journal to a region with slots of at least `capacity`, or lets `start` write a new one.
     void move_to(std::size_t capacity, const std::function<void()>& start);
 
     RoomMemory* memory_;

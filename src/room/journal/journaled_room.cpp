@@ -16,8 +16,7 @@ constexpr std::size_t urgent_journal_bytes = std::size_t{1} << 20;
 const GameType missing_game;
 
 /// True if the players need a Gap and a snapshot instead of the output after the published mark. Either
-/// earlier output is missing, or the output would repeat a Gap, whose snapshot the client would drop as a
-/// duplicate.
+/// earlier output is missing, or the output would repeat a Gap, whose snapshot the client would then drop.
 bool lacks_output(const Journal& journal) {
     const std::size_t mark = journal.published().offset;
     Bytes rest = journal.events().subspan(std::min(mark, journal.events().size()));

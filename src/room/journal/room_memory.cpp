@@ -51,7 +51,7 @@ std::map<RoomId, RoomMemory::Region> SharedRoomMemory::survivors() {
 void SharedRoomMemory::keep_shape(const std::string& text) {
     const std::filesystem::path shapes = folder_.parent_path() / "shapes";
     const std::filesystem::path file = shapes / fmt::format("{:016x}", raw(shape::hash_of(text)));
-    // A process that restarts must need no free space.
+    // A restart must succeed on a full disk, so an existing file is not written again.
     if (std::filesystem::exists(file)) return;
     std::filesystem::create_directories(shapes);
     if (!(std::ofstream{folder_ / "draft"} << text << std::flush))

@@ -11,7 +11,7 @@ struct CheckpointShapes {
     /// `none` where the game reads its bytes by itself.
     shape::Hash state = shape::Hash::none;
     shape::Hash saved_data = shape::Hash::none;
-    /// Of the lobby that the seats' saved data is for. 0: there is none.
+    /// The version of the lobby that the seats' saved data is for. 0: the game has no lobby.
     std::uint32_t saved_version = 0;
 
     bool operator==(const CheckpointShapes&) const = default;
@@ -32,7 +32,7 @@ struct SavedRoom {
 CheckpointShapes read_checkpoint_shapes(Bytes checkpoint);
 SavedRoom read_checkpoint(shape::ShapeCache& shapes, Bytes checkpoint);
 
-/// A checkpoint of replay format 1, which has no shapes, as one of today's.
+/// Converts a checkpoint of replay format 1, which has no shapes, to the current format.
 Buffer convert_format_1_checkpoint(shape::ShapeCache& shapes, Bytes checkpoint);
 
 }  // namespace ringside

@@ -7,7 +7,7 @@
 
 namespace ringside {
 
-/// The shapes of one game in this build, and how a room brings what another build wrote to them.
+/// The shapes of one game in this build, and the conversion of what another build wrote.
 class GameShapes {
 public:
     GameShapes(shape::ShapeCache& shapes, const GameType& type);
@@ -24,7 +24,7 @@ public:
 
 private:
     shape::ShapeCache& shapes_;
-    /// Null where the game has none.
+    /// Each of these three is null if the game has no such part.
     std::unique_ptr<Lobby> lobby_;
     const shape::Shape* state_;
     const shape::Shape* saved_data_;

@@ -26,8 +26,7 @@ public:
     void on(const control::LeaveRoomT& leaving);
     void on(const control::DroppedT& dropped);
     void on_input(Seat seat, std::uint32_t number, Message input);
-    /// Nobody could enter or return while the process was stalled, so those ticks extend the seats'
-    /// deadlines.
+    /// Nobody could enter or return during a stall, so those ticks extend the seats' deadlines.
     void tick(bool is_after_stall = false);
     /// Starts some of the walks and moves that earlier events had no budget for.
     void run_searches();

@@ -4,7 +4,7 @@
 
 #include "base/bytes.h"
 
-/// What happens to a room, as its journal and its replay file hold it. Their numbers are in those files.
+/// What happens to a room, as its journal and its replay file hold it. The kinds' numbers are stored.
 namespace ringside {
 
 class LiveRoom;
@@ -16,7 +16,7 @@ enum class EventKind : std::uint8_t {
     control,
     /// An InputStub and the payload.
     input,
-    /// With one byte, it makes up for a stall.
+    /// No bytes, or one byte for a tick that catches up after a stall.
     tick,
     /// The gate's index, in one byte.
     gate_lost,
@@ -30,7 +30,7 @@ enum class EventKind : std::uint8_t {
     // The journal keeps these two for a recovery. They change nothing, and replay files leave them out.
     /// A record from a gate that waits for the room's turn.
     waiting,
-    /// The routes of those who walk at the checkpoint, which would take long to search again.
+    /// The routes of the players who walk at the checkpoint, which would take long to search again.
     routes,
 };
 
@@ -70,7 +70,7 @@ struct RoomEvent {
 /// Takes the event at the front of `rest`. Empty at the end, or where the bytes make no sense.
 std::optional<RoomEvent> take_event(Bytes& rest);
 
-/// Applies it. False for one that no room process would have recorded.
+/// Applies the event to the room. False for an event that no room process would have recorded.
 bool play_event(LiveRoom& room, const RoomEvent& event);
 
 }  // namespace ringside

@@ -12,8 +12,7 @@ constexpr std::size_t max_sent_map_bytes = std::size_t{160} * 1024;
 
 void RoomNotices::report_status(std::uint64_t serial, bool accepted) {
     is_status_stale_ = false;
-    // A private room stays on offer at its old fee, so that a friend who paid the new fee gets a clear
-    // refusal.
+    // A private room stays on offer at its old fee, so that a friend who paid the new fee is told why.
     const bool is_open = state_.mode.takes_latecomers(state_.now) &&
                          (state_.is_private() || context_.has_same_fee(state_.mode));
     control::RoomStatusT status{.room = state_.key,

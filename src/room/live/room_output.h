@@ -19,7 +19,7 @@ public:
     /// What the messages added since the last call will cost the gates, in bytes.
     std::uint64_t take_cost() { return std::exchange(cost_, 0); }
 
-    /// Seats whose gate had too much waiting. They get nothing more until `end_gap`.
+    /// Seats whose gate had too large a backlog. They get nothing more until `end_gap`.
     [[nodiscard]] const SeatSet& gaps() const { return gaps_; }
     void end_gap(Seat seat) { gaps_.erase(seat); }
 

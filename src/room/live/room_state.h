@@ -107,8 +107,7 @@ struct RoomState {
     std::vector<SeatEnding> endings;
     /// The number of the game's next message.
     std::uint64_t next_message = 1;
-    /// Covers all messages and results so far. It shows when a recovery or a replay differs from the first
-    /// run.
+    /// Covers all messages and results so far. It reveals a recovery or replay that differs.
     std::uint32_t output_hash = 0;
 
     [[nodiscard]] bool is_private() const { return !code.empty(); }

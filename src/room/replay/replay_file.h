@@ -7,7 +7,7 @@
 /// A replay file is a run of chunks: the map, if the room has one, and then each slot of its journal.
 namespace ringside {
 
-/// Rises with any change to the chunks or to the events. A checkpoint names its shapes, and needs none.
+/// Rises with any change to the chunks or to the events. Checkpoints name their own shapes instead.
 /// In format 1, a world had no budget for searches, and checkpoints had no shapes.
 inline constexpr std::uint32_t replay_format = 2;
 
@@ -15,7 +15,7 @@ struct ReplayChunk {
     /// The `sequence` of a chunk that holds the text of a shape.
     static constexpr std::uint32_t of_shape = UINT32_MAX;
 
-    /// The journal's. 0: the bytes are a packed map.
+    /// The journal's sequence number. 0: the bytes are a packed map.
     std::uint32_t sequence = 0;
     Bytes bytes;
     std::uint32_t format = replay_format;
@@ -27,13 +27,13 @@ void append_chunk(Buffer& file, ReplayChunk chunk);
 /// Throws a Failure for a newer format.
 std::optional<ReplayChunk> take_chunk(Bytes& rest);
 
-/// Moves on to the next whole chunk, past one whose writer was killed. False if there is none.
+/// Moves on to the next whole chunk, past a chunk whose writer was killed. False if there is none.
 bool skip_torn_chunk(Bytes& rest);
 
 /// Where a room process leaves replays.
 class ReplaySink {
 public:
-    /// Never blocks, and may drop it. `map` outlives the sink.
+    /// Never blocks, and may drop the chunk. `map` outlives the sink.
     virtual void store(RoomId room, Bytes map, ReplayChunk chunk) = 0;
 
 protected:

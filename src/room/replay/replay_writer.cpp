@@ -46,7 +46,7 @@ void ReplayWriter::write(RoomId room, Bytes map, ReplayChunk chunk) {
     bytes_since_prune_ += bytes.size();
     if (file && ::write(file.get(), bytes.data(), bytes.size()) == std::ssize(bytes)) return;
     log::warning("cannot write {}; is the disk full?", path.string());
-    // Half a chunk would hide all that follow it.
+    // Half a chunk would hide all the chunks that follow it.
     if (file) std::ignore = ::ftruncate(file.get(), length);
 }
 

@@ -6,7 +6,7 @@
 
 namespace ringside {
 
-/// For a room with no host: a clock that its owner moves, and rings that lead to a function.
+/// A Runtime for a room with no host. The owner sets the time, and every record goes to `on_send`.
 class StillRuntime final : public Runtime {
 public:
     [[nodiscard]] Address self() const override { return Address::room(0); }

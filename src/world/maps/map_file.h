@@ -17,7 +17,7 @@ struct MapOptions {
     std::uint32_t cells_per_tile = 1;
 };
 
-/// The content tells the format.
+/// The format is detected from the content.
 TileMap parse_map(std::string_view content, const MapOptions& options);
 
 /// A Failure also names the file.

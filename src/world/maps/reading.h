@@ -53,7 +53,7 @@ public:
 
     /// Empty at the end.
     std::string_view next();
-    /// Of the line that `next` returned last, from 1.
+    /// The number of the line that `next` returned last, counted from 1.
     [[nodiscard]] std::size_t number() const { return number_; }
 
 private:

@@ -61,7 +61,7 @@ Buffer decode_base64(std::string_view text, std::size_t tiles) {
     return bytes;
 }
 
-// Both unpack into a buffer of the size that the layer states, so a bomb gets no further.
+// Both functions unpack into a buffer of the size that the layer states, which stops a decompression bomb.
 
 Buffer inflate_tiles(Bytes packed, std::size_t tiles) {
     Buffer bytes(tiles * gid_bytes + 1);

@@ -44,7 +44,7 @@ struct Place {
     std::string name;
     /// Like "group/layer".
     std::string path;
-    /// Its own, plus its groups'.
+    /// The layer's own offset, plus the offsets of its groups.
     Pixels offset;
     std::size_t depth = 0;
 };
@@ -75,7 +75,7 @@ struct TiledMap {
     [[nodiscard]] Place place_in(const Place& parent, std::string_view name, Pixels offset) const;
 };
 
-/// Without the bits that flip and turn it. Zero is no tile.
+/// The tile's id without the bits that flip and turn it. Zero is no tile.
 constexpr std::uint32_t tile_of(std::uint32_t gid) { return gid & 0x0FFF'FFFF; }
 
 void require_orthogonal(std::string_view orientation);

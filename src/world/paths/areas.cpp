@@ -16,7 +16,7 @@ void for_each_overlap(std::span<const Run> upper, std::span<const Run> lower, Vi
     }
 }
 
-/// The nearest of the cells that it has been offered.
+/// Keeps the nearest of the cells that are offered to it.
 class Nearest {
 public:
     Nearest(const Grid& grid, Point target)
@@ -123,8 +123,8 @@ AreaTables::AreaTables(const Grid& grid) : of_tile(grid.tile_count()) {
     });
     largest = static_cast<std::uint32_t>(std::ranges::max_element(sizes) - sizes.begin());
 
-    // A counting sort copies the runs by area. Each row's count, then its cursor, is kept one place on, so
-    // that the cursor ends as the start of the next row.
+    // A counting sort copies the runs by area. Each row's count, and later its cursor, is stored at the next
+    // row's index, so that the cursor ends as the start of the next row.
     const auto first_copied_row = static_cast<std::uint32_t>(grid.shape().rows);
     std::uint32_t row_count = first_copied_row;
     for (Area& area : std::span(areas).subspan(1)) {

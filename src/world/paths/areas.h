@@ -23,7 +23,7 @@ struct Areas {
     /// 0 for a wall.
     std::span<const std::uint32_t> of_tile;
     std::span<const Area> areas;
-    /// For each row of each area, its first run. One more marks the end.
+    /// For each row of each area, its first run. One extra entry marks the end.
     std::span<const std::uint32_t> row_starts;
     std::span<const Run> runs;
 
@@ -51,7 +51,7 @@ struct AreaTables {
     std::vector<Area> areas;
     std::vector<std::uint32_t> row_starts;
     std::vector<Run> runs;
-    /// The one with most tiles, or 0 if there is none.
+    /// The area with the most tiles, or 0 if there is none.
     std::uint32_t largest = 0;
 };
 

@@ -16,7 +16,7 @@ struct Edge {
     std::uint32_t cost = 0;
     /// One bit.
     Headings heading = 0;
-    /// Those of the edges by which a shortest route can go on.
+    /// The headings of the edges by which a shortest route can go on.
     Headings onward = 0;
 };
 
@@ -28,7 +28,7 @@ inline constexpr std::int32_t max_landmark_cost = 1 << 30;
 
 /// Every corner, by row and then column, with an edge to each of its neighbours as Scanner finds them.
 struct CornerGraph {
-    /// One more marks the end of the edges. Empty for a map that has too many.
+    /// An extra entry marks the end of the edges. Empty for a map with too many corners.
     std::span<const Corner> corners;
     std::span<const std::uint32_t> first_in_row;
     std::span<const Edge> edges;

@@ -163,7 +163,7 @@ private:
         budget_.spent += work_to_relax;
         Visit& visit = visit_of(corner);
         if (cost >= visit.cost) return;
-        // Overrated estimates would have a quick search expand the same corners again and again.
+        // Without this, overestimates would make a quick search expand the same corners again and again.
         if (aim_ == Aim::quick && visit.estimate != Visit::none && visit.onward == 0) return;
         visit.cost = cost;
         visit.parent = parent;

@@ -11,9 +11,9 @@ struct Visit {
     static constexpr std::uint32_t none = 0xffffffff;
 
     std::uint64_t cost = ~std::uint64_t{0};
-    /// The rest is left from an earlier search unless this matches.
+    /// Unless this matches the current search, the other fields are stale.
     std::uint32_t search = 0;
-    /// `none` for one reached from the start.
+    /// `none` for a corner that is reached straight from the start.
     std::uint32_t parent = none;
     std::uint32_t estimate = none;
     /// `none` unless it is a neighbour of the goal.
@@ -35,14 +35,14 @@ struct SearchMemory {
     std::vector<Visit> visits;
     std::vector<Slot> slots;
     OpenList open;
-    /// By the last search.
+    /// The corners that the last search expanded.
     std::vector<std::uint32_t> expanded;
     std::vector<Point> trail;
 };
 
 enum class Aim {
     shortest,
-    /// It overrates the distance left by a quarter, and so tries far fewer corners.
+    /// It overestimates the distance left by a quarter, and so tries far fewer corners.
     quick
 };
 

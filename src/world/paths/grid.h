@@ -50,8 +50,8 @@ public:
         return first == last || !(is_wall(last) || is_wall({first.x, last.y}) || is_wall({last.x, first.y}));
     }
 
-    /// A bit for each of the 3 by 3 cells around `cell`, row by row, set where no player fits. One fits at
-    /// `cell`.
+    /// A bit for each of the 3 by 3 cells around `cell`, row by row, set where no player fits. A player must
+    /// fit at `cell`.
     [[nodiscard]] unsigned walls_around(Point cell) const {
         if (shape_.cells_per_tile > 1) return walls_around_in_tiles(cell);
         const auto row = [&](std::int32_t y) { return static_cast<unsigned>(window(0, y, cell.x - 1) & 7); };

@@ -15,8 +15,8 @@ constexpr std::uint32_t percent_for_shortest = 55;
 constexpr std::uint32_t percent_for_quick = 80;
 constexpr std::uint32_t regions_in_short_leg = 2;
 
-/// Of the corners that a failed search expanded, the first of those furthest along `walk`, if any is further
-/// than the start.
+/// Among the corners that a failed search expanded, finds the first that is furthest along `walk`. It must be
+/// further along than the start.
 std::optional<std::uint32_t> furthest_corner(const SearchMemory& memory, const RegionWalk& walk,
                                              Point start) {
     std::optional<std::uint32_t> furthest;

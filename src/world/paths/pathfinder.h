@@ -25,7 +25,7 @@ struct Route {
 
 /// Finds shortest routes. The answer follows from the arguments alone, on every platform.
 ///
-/// It keeps only scratch memory, so one serves all the maps and rooms of a thread.
+/// It keeps only scratch memory, so one Pathfinder serves all the maps and rooms of a thread.
 class Pathfinder {
 public:
     /// What a player's move gets: about 2 ms at worst.

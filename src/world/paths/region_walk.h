@@ -7,13 +7,13 @@ namespace ringside::paths {
 /// The way to a goal on the coarse map. Its work is bounded by the number and size of regions.
 ///
 /// A region's cost to the goal does not depend on the start. So a player whose every leg ends in a region
-/// with a lower one, or at the goal, cannot go in circles.
+/// with a lower cost, or at the goal, cannot go in circles.
 class RegionWalk {
 public:
     /// `goal` can be reached from `start`.
     RegionWalk(const Grid& grid, const Regions& regions, Point start, Point goal);
 
-    /// That of the cell's region. It is exact up to the start's, and otherwise no lower than that.
+    /// The cost from the cell's region to the goal. Exact up to the start's cost, and otherwise no lower.
     [[nodiscard]] std::uint32_t cost_left(Point cell) const { return steps_[region_at(cell)].cost; }
 
     /// A cell `count` regions on, or the goal if it is no further.

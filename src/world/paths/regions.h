@@ -8,7 +8,7 @@ namespace ringside::paths {
 class TreeLink {
 public:
     static constexpr unsigned no_region = 0x1fff;
-    /// In place of a turn.
+    /// Stored in place of a turn for the root, which has no parent.
     static constexpr unsigned root = 4;
 
     TreeLink() = default;
@@ -51,7 +51,7 @@ inline std::uint32_t rough_cost(Point from, Point to) {
 /// connected pieces. Areas too small to cut share region 0, each with a tree of its own.
 struct Regions {
     std::span<const TreeLink> of_tile;
-    /// One more marks the end of the borders.
+    /// An extra entry marks the end of the borders.
     std::span<const Region> regions;
     std::span<const Border> borders;
 

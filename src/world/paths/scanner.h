@@ -74,7 +74,7 @@ private:
     struct Sighting {
         /// The number of free cells ahead that are not corners.
         std::int32_t clear = 0;
-        /// The next is a corner, rather than a wall or beyond the limit.
+        /// The next cell is a corner, rather than a wall or beyond the limit.
         bool is_corner = false;
     };
 
