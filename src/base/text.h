@@ -26,14 +26,13 @@ inline bool is_plain(std::string_view text, std::string_view others) {
 template <class Number>
 std::optional<Number> parse_number(std::string_view text, [[maybe_unused]] int base = 10) {
     Number number{};
-    const char* const last = text.data() + text.size();
     std::from_chars_result read{};
     if constexpr (std::is_floating_point_v<Number>) {
-        read = std::from_chars(text.data(), last, number);
+        read = std::from_chars(text.begin(), text.end(), number);
     } else {
-        read = std::from_chars(text.data(), last, number, base);
+        read = std::from_chars(text.begin(), text.end(), number, base);
     }
-    if (read.ec != std::errc{} || read.ptr != last) return std::nullopt;
+    if (read.ec != std::errc{} || read.ptr != text.end()) return std::nullopt;
     return number;
 }
 

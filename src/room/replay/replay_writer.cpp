@@ -10,13 +10,13 @@
 namespace ringside {
 namespace {
 
-constexpr std::size_t max_waiting_bytes = std::size_t{64} << 20;
+constexpr std::size_t max_unwritten_bytes = std::size_t{64} << 20;
 constexpr Duration prune_interval = 10min;
 
 }  // namespace
 
 void ReplayWriter::store(RoomId room, Bytes map, ReplayChunk chunk) {
-    if (waiting_bytes_ > max_waiting_bytes)
+    if (waiting_bytes_ > max_unwritten_bytes)
         return log::warning("the disk is too slow for replays; some will have gaps");
     waiting_bytes_ += chunk.bytes.size();
     queue_.post([=, this, bytes = Buffer{chunk.bytes.begin(), chunk.bytes.end()}] {
