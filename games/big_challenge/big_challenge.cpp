@@ -109,9 +109,11 @@ void BigChallenge::on_tick(Room& room) {
         room.world().set_speed(seat, state.contestants[seat].speed);
     }
     for (const Seat seat : room.bots()) play_bot(room, seat);
-    // A message to everyone is the dearest kind, so these wait.
-    if (room.now() % 5s == 0ms && std::exchange(state.standings_changed, false))
-        room.send_all(standings(room, std::exchange(state.has_newcomer, false)));
+    // A message to everyone costs the most, so the standings are sent only every few seconds.
+    if (room.now() % 5s != 0ms || !state.standings_changed) return;
+    room.send_all(standings(room, state.has_newcomer));
+    state.standings_changed = false;
+    state.has_newcomer = false;
 }
 
 void BigChallenge::collect(Room& room, Seat seat) {
@@ -135,7 +137,7 @@ void BigChallenge::collect(Room& room, Seat seat) {
     room.send(seat, Wire::pack(ScoredT{.points = walker.points}));
 }
 
-/// Each pair of rivals is rated when the first of them goes. One who gives up loses to all who stay.
+/// Each pair of rivals is rated when the first of them leaves. A player who gives up loses to all who stay.
 Result BigChallenge::on_leave(Room& room, Seat seat, LeaveReason reason) {
     const auto points_of = [&](Seat who) {
         return room.mode().teams > 1 ? state.team_points[room.player(who).team]
@@ -157,7 +159,7 @@ Result BigChallenge::on_leave(Room& room, Seat seat, LeaveReason reason) {
     }
     state.slowed.erase(seat);
     state.standings_changed = true;
-    // In a room with latecomers, the number of rivals has no bound.
+    // In a room with latecomers, a player can meet any number of rivals.
     const std::int64_t most = reason == LeaveReason::finished ? rating_at_stake : 0;
     return {.reward = leaver.points * room.mode().setting<std::int64_t>("coins_per_point"),
             .rating_change =

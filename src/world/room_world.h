@@ -1,15 +1,13 @@
 #pragma once
 
-#include <ringside/game.h>
-#include <schema/client_generated.h>
-
 #include "base/bytes.h"
 #include "base/time.h"
+#include "world/sight.h"
 #include "world/walk.h"
 
 namespace ringside {
 
-/// All that a room's world must save. Routes follow from it.
+/// All that a room's world must save. Routes are computed again from this state.
 struct WorldState {
     struct Body {
         SeatSet viewers;
@@ -32,7 +30,7 @@ struct WorldState {
     SeatSet present;
     SeatSet walking;
     SeatSet moved;
-    /// Those whose `wanted` is waiting.
+    /// The seats whose move to `wanted` has not started yet.
     SeatSet wanting;
     std::vector<Thing> things;
     /// In the order of `things`.
@@ -49,15 +47,6 @@ struct QueuedWalk {
 /// Oldest first, with each seat at most once.
 using WalkQueue = std::vector<QueuedWalk>;
 
-/// Takes a world's messages.
-class SightSink {
-public:
-    virtual void show(const SeatSet& audience, Message message) = 0;
-
-protected:
-    ~SightSink() = default;
-};
-
 /// The server's side of one room's world.
 class RoomWorld final : public World {
 public:
@@ -65,12 +54,11 @@ public:
     static constexpr std::uint64_t search_budget = std::uint64_t{4} * Pathfinder::move_budget;
     static constexpr std::uint64_t no_search_budget = UINT64_MAX;
 
-    /// `state` is new, or as an earlier RoomWorld on this map left it, and then `restore` must follow. All
-    /// but `map` must outlive this.
+    /// `state` is either new, or left by an earlier RoomWorld on this map, in which case `restore` must
+    /// follow. All arguments but `map` must outlive the RoomWorld.
     RoomWorld(WorldState& state, Map map, const Mode& mode, Pathfinder& pathfinder, SightSink& sink);
     RoomWorld(const RoomWorld&) = delete;
     RoomWorld& operator=(const RoomWorld&) = delete;
-    ~RoomWorld() = default;
 
     /// `routes` is what `save_routes` wrote. If it is empty, every route is searched again.
     void restore(WalkQueue queued_walks, Bytes routes);
@@ -90,13 +78,12 @@ public:
     void exit(Seat seat);
     /// Moves the walkers, and then refreshes sight.
     void tick(Millis now);
-    /// Sends all that the player sees.
-    void send_view(Seat seat);
+    void send_view(Seat seat) { sight_.send_view(seat); }
 
-    /// False when the client has moved too lately, or others wait for a search. `take_move` then gives the
-    /// latest target.
+    /// False when the move must wait, because the client moved too recently or other searches are due. A
+    /// later `take_move` then returns the client's latest target.
     bool admit_move(Seat seat, Cell target);
-    /// Of the seats whose move is due, the lowest, and the one that has waited longest.
+    /// Among the seats whose move is due, these give the lowest seat and the longest-waiting seat.
     [[nodiscard]] std::optional<Seat> first_due_move() const;
     [[nodiscard]] std::optional<Seat> oldest_due_move() const;
     Cell take_move(Seat seat);
@@ -117,29 +104,20 @@ public:
 private:
     using Body = WorldState::Body;
 
-    // room_world.cpp: movement.
     [[nodiscard]] Body& body(Seat seat) const;
     [[nodiscard]] std::uint64_t cost_left(const Body& walker) const;
-    void set_off(Seat seat, Cell target, std::uint32_t head_start);
+    void start_walk(Seat seat, Cell target, std::uint32_t head_start);
     void queue_walk(Seat seat, Cell target);
     void cancel_queued_walk(Seat seat);
     void stand(Seat seat, Cell cell);
     void announce(Seat seat);
 
-    // room_world_sight.cpp
-    void refresh_sight(const SeatSet& movers);
-    [[nodiscard]] wire::Sighting sighting(Seat seat, wire::Change change) const;
-    [[nodiscard]] wire::Sighting sighting(const Thing& thing, wire::Change change) const;
-    void show(const SeatSet& audience, const wire::Sighting& sighting);
-
     WorldState& state_;
     Map map_;
     const Mode& mode_;
     Pathfinder& pathfinder_;
-    SightSink& sink_;
-    /// The squares of the distances at which sight begins and ends.
-    std::array<std::int64_t, 2> reach_;
-    /// By seat, and valid for those who are walking.
+    Sight sight_;
+    /// Indexed by seat, and valid only while that player is walking.
     std::vector<Walk> walks_;
     WalkQueue queued_walks_;
     std::uint64_t budget_left_ = search_budget;

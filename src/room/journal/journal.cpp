@@ -6,7 +6,7 @@ namespace ringside {
 namespace {
 
 constexpr std::size_t page_bytes = 4096;
-/// Of a Segment, which shares the first page.
+/// A Segment's own header, which shares the first page.
 constexpr std::size_t segment_header_bytes = 128;
 constexpr std::size_t least_event_space = std::size_t{8} * 1024;
 
@@ -114,7 +114,8 @@ void Journal::move_to(std::size_t capacity, const std::function<void()>& start) 
         attach(region);
         if (start) return start();
         std::ranges::copy(old_events, slot_);
-        active().used = static_cast<std::uint32_t>(used_ = old_events.size());
+        used_ = old_events.size();
+        active().used = static_cast<std::uint32_t>(used_);
         active().waiting_from = old->slots[sequence() % 2].waiting_from.load();
         active().published = old->slots[sequence() % 2].published.load();
     };

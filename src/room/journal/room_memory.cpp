@@ -1,10 +1,10 @@
 #include "room/journal/room_memory.h"
 
-#include <charconv>
 #include <fstream>
 
 #include "base/error.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "shape/shape.h"
 
 namespace ringside {
@@ -13,13 +13,11 @@ SharedRoomMemory::SharedRoomMemory(std::filesystem::path folder) : folder_(std::
     std::filesystem::create_directories(folder_);
     std::filesystem::remove(folder_ / "draft");
     for (const auto& entry : std::filesystem::directory_iterator{folder_}) {
-        const std::string name = entry.path().filename();
-        std::uint64_t id = 0;
-        std::from_chars(name.data(), name.data() + name.size(), id, 16);
+        const RoomId room{parse_number<std::uint64_t>(entry.path().filename().string(), 16).value_or(0)};
         try {
-            segments_.emplace(RoomId{id}, Segment::open(entry.path()));
+            segments_.emplace(room, Segment::open(entry.path()));
         } catch (const Failure& failure) {
-            log::error({.room = RoomId{id}}, "the room is lost, and its file is deleted: {}", failure.what());
+            log::error({.room = room}, "the room is lost, and its file is deleted: {}", failure.what());
             std::filesystem::remove(entry.path());
         }
     }
@@ -53,7 +51,7 @@ std::map<RoomId, RoomMemory::Region> SharedRoomMemory::survivors() {
 void SharedRoomMemory::keep_shape(const std::string& text) {
     const std::filesystem::path shapes = folder_.parent_path() / "shapes";
     const std::filesystem::path file = shapes / fmt::format("{:016x}", raw(shape::hash_of(text)));
-    // A process that restarts must need no free space.
+    // A restart must succeed on a full disk, so an existing file is not written again.
     if (std::filesystem::exists(file)) return;
     std::filesystem::create_directories(shapes);
     if (!(std::ofstream{folder_ / "draft"} << text << std::flush))
