@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { PATIENCE_S = 30, FEE = 5, MOST_PLAYERS = 256 };
+enum { TIMEOUT_S = 30, FEE = 5, MOST_PLAYERS = 256 };
 
 #define CHECK(condition) check((condition), #condition, __LINE__)
 
@@ -25,7 +25,7 @@ typedef struct {
 
 /* Skips other events, but no error. */
 static ringside_event await(const Player* player, uint32_t type) {
-    const time_t deadline = time(NULL) + PATIENCE_S;
+    const time_t deadline = time(NULL) + TIMEOUT_S;
     ringside_event event;
     while (ringside_poll(player->client, &event) != type) {
         if (event.type == RINGSIDE_ERROR || event.type == RINGSIDE_UNREACHABLE || time(NULL) > deadline) {
@@ -86,7 +86,7 @@ static void form_party(const Player* leader, const Player* member) {
 }
 
 static void await_map(const Player* player) {
-    const time_t deadline = time(NULL) + PATIENCE_S;
+    const time_t deadline = time(NULL) + TIMEOUT_S;
     ringside_event event;
     while (ringside_map_width(player->client) == 0) {
         CHECK(time(NULL) <= deadline);

@@ -44,7 +44,8 @@ enum ringside_event_type {
     RINGSIDE_THING_APPEARED,    /* thing, kind, x, y */
     RINGSIDE_THING_DISAPPEARED, /* the same */
     RINGSIDE_LINKED,
-    RINGSIDE_ANNOUNCEMENT /* text */
+    RINGSIDE_ANNOUNCEMENT, /* text */
+    RINGSIDE_OTHER /* any other event of the schema: read it with ringside_event_name and its neighbours */
 };
 
 /* Fields that a type does not list are zero or empty. The pointers last until the next ringside_poll. */
@@ -81,7 +82,7 @@ typedef struct ringside_standing {
     int32_t rating;
 } ringside_standing;
 
-/* A player in sight, in cells. `is_placed` is 0 for one who walks on a map that the client lacks. */
+/* A player in sight, in cells. `is_placed` is 0 for a player who walks on a map that the client lacks. */
 typedef struct ringside_position {
     uint64_t player;
     double x;
@@ -97,10 +98,32 @@ RINGSIDE_API ringside_client* ringside_connect(const char* server, uint32_t flag
                                                const char* game_version);
 RINGSIDE_API void ringside_free(ringside_client* client);
 
-/* Returns the event's type, or RINGSIDE_NONE. Call it until then, each frame. It never blocks. */
+/* Returns the event's type, or RINGSIDE_NONE. In each frame, call it until RINGSIDE_NONE. It never blocks. */
 RINGSIDE_API uint32_t ringside_poll(ringside_client* client, ringside_event* event);
 
-/* Each returns the id that its error or answer will carry. */
+/* The last polled event, by name. This reaches every field of the events in <ringside/generated/client.h>,
+ * where `type_name` is the name; other events have the name "". A path joins field names and list indexes
+ * with dots, as in "top.0.rating". A field that is not there reads as 0 or empty. Pointers last until the
+ * next poll. */
+RINGSIDE_API const char* ringside_event_name(const ringside_client* client);
+RINGSIDE_API uint32_t ringside_event_has(const ringside_client* client, const char* path);
+/* An integer, 0 or 1 for a bool, or the length of a list. Cast an id to uint64_t. */
+RINGSIDE_API int64_t ringside_event_number(const ringside_client* client, const char* path);
+RINGSIDE_API const char* ringside_event_text(const ringside_client* client, const char* path);
+RINGSIDE_API const uint8_t* ringside_event_bytes(const ringside_client* client, const char* path,
+                                                 uint32_t* size);
+
+/* Any request of that header, by name: begin, set the fields that you need, and send. Fill a list from index
+ * 0. A call returns 0 for an unknown name, or a value that the field cannot hold. Then ringside_request_send
+ * sends nothing and returns 0, and RINGSIDE_ERROR follows. Otherwise it returns the request's id. */
+RINGSIDE_API uint32_t ringside_request_begin(ringside_client* client, const char* name);
+RINGSIDE_API uint32_t ringside_request_number(ringside_client* client, const char* path, int64_t number);
+RINGSIDE_API uint32_t ringside_request_text(ringside_client* client, const char* path, const char* text);
+RINGSIDE_API uint32_t ringside_request_bytes(ringside_client* client, const char* path, const uint8_t* data,
+                                             uint32_t size);
+RINGSIDE_API uint32_t ringside_request_send(ringside_client* client);
+
+/* Shortcuts for common requests. Each returns the id that its error or answer will carry. */
 RINGSIDE_API uint32_t ringside_login_device(ringside_client* client, const char* device);
 RINGSIDE_API uint32_t ringside_login_password(ringside_client* client, const char* name, const char* password,
                                               uint32_t create);
@@ -145,14 +168,15 @@ RINGSIDE_API uint32_t ringside_is_blocked(const ringside_client* client, uint16_
 /* Takes a map from `ringside map-info --pack`, for the rooms that follow. 0 for other bytes. */
 RINGSIDE_API uint32_t ringside_add_map(ringside_client* client, const uint8_t* packed, uint32_t size);
 
-/* A client with no socket or clock, for a host that has its own, such as a browser. All of the above work on
- * it. After any call, its driver does what <ringside/client_session.h> asks. Times are monotonic ms. */
+/* A client with no socket or clock, for a platform that has its own, such as a browser. All functions above
+ * work on it. After any call, its driver must do what <ringside/client_session.h> asks. Times are monotonic
+ * ms. */
 RINGSIDE_API ringside_client* ringside_driven_new(uint32_t flags, const char* game_version);
 RINGSIDE_API void ringside_driven_set_time(ringside_client* client, double now);
 /* Runs what is due, and returns when to call it again, or infinity. */
 RINGSIDE_API double ringside_driven_advance(ringside_client* client);
 RINGSIDE_API uint32_t ringside_driven_wanted_connection(const ringside_client* client);
-/* HOST:PORT of another host of the world, or "" for the server that the game named. Valid until the next
+/* HOST:PORT of another host of the cluster, or "" for the server that the game named. Valid until the next
  * call. */
 RINGSIDE_API const char* ringside_driven_wanted_server(const ringside_client* client,
                                                        uint32_t over_websocket);

@@ -20,18 +20,18 @@ public:
     ~Client();
 
     /// The answer comes as an event; an Error carries the id that this returns.
-    RequestId request(const Request& request);
+    RequestId request(const AnyRequest& request);
     /// An input for the game. False, with an Error event, when it can be neither sent nor kept.
     bool send(std::uint16_t type, Bytes payload);
     bool send(Message input) { return send(input.type, input.payload); }
     /// Asks to walk to `target`. `session().world()` follows everyone in sight.
     bool move(Cell target);
 
-    /// Never blocks. Call it until it has no event, and at least every few seconds.
+    /// Never blocks. Call it until it returns no event, and at least every few seconds.
     std::optional<Event> poll();
 
-    /// For programs with no loop of their own, once `poll` has no event: sleeps until it may have one,
-    /// `timeout` passes, or `descriptor` can be read. True in the last case.
+    /// For programs with no loop of their own. Call it after `poll` has returned no event. It sleeps until an
+    /// event may be ready, `timeout` passes, or `descriptor` can be read. Returns true in the last case.
     bool wait(std::chrono::milliseconds timeout, int descriptor = -1);
 
     [[nodiscard]] const ClientSession& session() const;

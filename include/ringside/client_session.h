@@ -20,7 +20,7 @@ struct ClientSettings {
     std::uint32_t sent_input_bytes = 64 * 1024;
     /// Maps that came with the app.
     std::vector<std::shared_ptr<const ClientMap>> maps;
-    /// Ask a room for its map if it is none of those. Without it, the client cannot follow walks.
+    /// Ask a room for its map if that is not in `maps`. Without the map, the client cannot follow walks.
     bool fetch_map = true;
 };
 
@@ -43,10 +43,10 @@ public:
     ClientSession& operator=(ClientSession&&) noexcept;
     ~ClientSession();
 
-    /// Connects ahead of the first request, which would do so anyway.
+    /// Starts to connect now. Otherwise the first request does.
     void connect(Time now);
     /// The answer comes as an event; an Error carries the id that this returns.
-    RequestId request(const Request& request, Time now);
+    RequestId request(const AnyRequest& request, Time now);
     /// An input for the game. False, with an Error event, when it can be neither sent nor kept.
     bool send(std::uint16_t type, Bytes payload, Time now);
     /// An input that asks to walk to `target`.
@@ -55,25 +55,25 @@ public:
 
     /// As `ClientSettings::maps`, for the rooms that follow.
     void add_map(std::shared_ptr<const ClientMap> map);
-    /// Of the latest room that was entered. Null if that has no world.
+    /// The world of the latest room that was entered. Null if that room has no world.
     [[nodiscard]] const WorldView* world() const;
-    /// An estimate of that room's clock. It runs behind by the quickest delivery seen lately.
+    /// An estimate of that room's clock. It is behind by the shortest recent network delay.
     [[nodiscard]] std::chrono::milliseconds room_time(Time now) const;
 
-    /// The present connection has taken bytes.
+    /// True once the current connection has accepted bytes.
     [[nodiscard]] bool connected() const;
     /// A request is unanswered, or bytes are unwritten.
     [[nodiscard]] bool busy() const;
 
     /// Whenever this changes, close the connection and, unless it is now 0, open a new one.
     [[nodiscard]] std::uint32_t wanted_connection() const;
-    /// Where that connection goes in a world of several hosts, as HOST:PORT. Empty: to the server that the
+    /// Where that connection goes in a cluster, as HOST:PORT. Empty: to the server that the
     /// game named.
     [[nodiscard]] const std::string& wanted_server(bool over_websocket = false) const;
     [[nodiscard]] Bytes output() const;
     /// The connection took the first `count` bytes of `output`.
     void written(std::size_t count);
-    /// `bytes` are borrowed until `next_event` has none, which must be before the next `receive`.
+    /// `bytes` must stay valid until `next_event` returns no event. Do not call `receive` again before that.
     void receive(Bytes bytes, Time now);
     /// The wanted connection failed or ended. Take the events of what it delivered first.
     void closed(std::string_view reason, Time now);
@@ -82,9 +82,8 @@ public:
     [[nodiscard]] Time deadline() const;
     void advance(Time now);
 
-    class State;
-
 private:
+    class State;
     std::unique_ptr<State> state_;
 };
 

@@ -19,8 +19,9 @@ namespace {
 
 constexpr std::size_t max_line_bytes = std::size_t{4} * 1024 * 1024;
 constexpr std::uint32_t waiting_input_bytes = 1024 * 1024;
-/// At the end of input: how long to wait for answers at most, and how much silence means that none follow.
+/// The longest wait for answers at the end of input.
 constexpr Millis linger = 3s;
+/// After this much silence, no more events are expected.
 constexpr Millis quiet_enough = 250ms;
 
 ClientSettings settings_for(const ClientOptions& options) {
@@ -43,11 +44,16 @@ public:
         : games_(catalog), server_(options.connect), client_(options.connect, settings_for(options)) {}
 
     void run() {
-        while (print_events(), !client_.session().connected() && !printed_any_) client_.wait(1s);
-        for (bool open = true; open; print_events()) {
-            // A server that is not reading holds the script up, instead of filling memory.
+        print_events();
+        while (!client_.session().connected() && !printed_any_) {
+            client_.wait(1s);
+            print_events();
+        }
+        for (bool open = true; open;) {
+            // While the server is not reading, standard input is not read either, so memory stays bounded.
             const bool backed_up = client_.session().connected() && !client_.session().output().empty();
             if (client_.wait(1h, backed_up ? -1 : STDIN_FILENO)) open = read_input();
+            print_events();
         }
         await_answers();
     }
@@ -75,7 +81,7 @@ private:
             print(event::Error{"bad_command", fmt::format("a line may have {} bytes", max_line_bytes)});
         } else if (line_.find_first_not_of(" \t\r") != std::string::npos) {
             std::visit(play::Overloaded{
-                           [&](const Request& request) { client_.request(request); },
+                           [&](const AnyRequest& request) { client_.request(request); },
                            [&](const play::SendInput& input) { client_.send(input.type, input.payload); },
                            [&](Cell target) { client_.move(target); },
                            [&](play::Locate locate) { print_position(locate.player); },
@@ -98,7 +104,7 @@ private:
         }
     }
 
-    /// True when there were any.
+    /// True if there was an event.
     bool print_events() {
         bool any = false;
         while (const std::optional<Event> event = client_.poll()) {

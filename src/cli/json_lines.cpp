@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/hex.hpp>
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/overloaded.h"
+#include "base/text.h"
+#include "client/reflection.h"
 
 namespace ringside::play {
 namespace {
@@ -24,12 +25,8 @@ std::string to_text(const EntryToken& token) {
     return fmt::format("{:04x}{:016x}{:016x}", token.server, token.high, token.low);
 }
 
-/// Text that is no number gives 0, which the server then refuses like any wrong id.
-std::uint64_t from_hex(std::string_view text) {
-    std::uint64_t value = 0;
-    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value, 16);
-    return parsed.ptr == std::to_address(text.end()) ? value : 0;
-}
+/// Text that is not a number gives 0, which the server then refuses like any wrong id.
+std::uint64_t from_hex(std::string_view text) { return parse_number<std::uint64_t>(text, 16).value_or(0); }
 
 EntryToken to_token(std::string_view text) {
     if (text.size() != server_digits + 2 * id_digits) return {};
@@ -38,66 +35,96 @@ EntryToken to_token(std::string_view text) {
             from_hex(text.substr(server_digits + id_digits))};
 }
 
-std::string text_field(const nlohmann::json& command, const char* name) {
-    const auto field = command.find(name);
-    if (field == command.end() || !field->is_string()) {
-        throw Failure{fmt::format("the command needs \"{}\", as a string", name)};
+/// Throws a Failure that names the field if `given` is of the wrong type, or out of range.
+template <class Value>
+void read_json(const nlohmann::json& given, std::string_view name, Value& value) {
+    const auto require = [&](bool fits, std::string_view kind) {
+        if (!fits) throw Failure{fmt::format("\"{}\" must be {}", name, kind)};
+    };
+    if constexpr (std::is_same_v<Value, Buffer>) {
+        const std::string digits = given.is_string() ? given.get<std::string>() : "-";
+        require(digits.size() % 2 == 0 && digits.find_first_not_of("0123456789abcdefABCDEF") == digits.npos,
+                "pairs of hexadecimal digits");
+        boost::algorithm::unhex(digits, std::back_inserter(value));
+    } else if constexpr (client::Optional<Value>) {
+        if (!given.is_null()) read_json(given, name, value.emplace());
+    } else if constexpr (client::List<Value>) {
+        require(given.is_array(), "a list");
+        for (const nlohmann::json& item : given) read_json(item, name, value.emplace_back());
+    } else if constexpr (std::is_same_v<Value, RoomId>) {
+        require(given.is_string(), "a string");
+        value = RoomId{from_hex(given.get<std::string>())};
+    } else if constexpr (std::is_same_v<Value, PlayerId>) {
+        require(given.is_number_unsigned(), "a player's id");
+        given.get_to(value);
+    } else if constexpr (std::is_same_v<Value, std::string>) {
+        require(given.is_string(), "a string");
+        given.get_to(value);
+    } else if constexpr (std::is_same_v<Value, bool>) {
+        require(given.is_boolean(), "true or false");
+        given.get_to(value);
+    } else {
+        const std::optional<Value> number = parse_number<Value>(given.dump());
+        using Limits = std::numeric_limits<Value>;
+        require(number.has_value(),
+                fmt::format("a whole number from {} to {}", +Limits::min(), +Limits::max()));
+        value = *number;
     }
-    return field->get<std::string>();
 }
 
 template <class Value>
-Value optional_field(const nlohmann::json& command, const char* name, Value otherwise, const char* kind) {
-    const auto field = command.find(name);
-    if (field == command.end()) return otherwise;
-    // The round trip also refuses a number that does not fit.
-    if (field->type() != nlohmann::json(otherwise).type() || *field != nlohmann::json(field->get<Value>())) {
-        throw Failure{fmt::format("\"{}\" must be {}", name, kind)};
-    }
-    return field->get<Value>();
+Value optional_field(const nlohmann::json& command, const char* name, Value otherwise = {}) {
+    if (command.contains(name)) read_json(command.at(name), name, otherwise);
+    return otherwise;
 }
 
-request::Queue to_queue(const nlohmann::json& command) {
-    const auto code = optional_field<std::string>(command, "code", "", "a string");
-    return {.mode = command.contains("code") && !command.contains("mode") ? "" : text_field(command, "mode"),
-            .make_private = optional_field(command, "private", false, "true or false"),
-            .code = code};
+std::string text_field(const nlohmann::json& command, const char* name) {
+    if (!command.contains(name)) throw Failure{fmt::format("the command needs \"{}\", as a string", name)};
+    return optional_field<std::string>(command, name);
 }
 
 Cell to_target(const nlohmann::json& command) {
     if (!command.contains("x") || !command.contains("y")) throw Failure{R"(a move needs "x" and "y")"};
-    const char* kind = "a whole number from 0 to 65535, or the target is off every map";
-    return {optional_field<std::uint16_t>(command, "x", 0, kind),
-            optional_field<std::uint16_t>(command, "y", 0, kind)};
-}
-
-Buffer hex_field(const nlohmann::json& command, const char* name) try {
-    Buffer bytes;
-    boost::algorithm::unhex(optional_field<std::string>(command, name, "", "a string"),
-                            std::back_inserter(bytes));
-    return bytes;
-} catch (const boost::algorithm::hex_decode_error&) {
-    throw Failure{fmt::format("\"{}\" must be pairs of hexadecimal digits", name)};
-}
-
-request::Login to_login(const nlohmann::json& command) {
-    if (command.contains("token")) return {.session_token = hex_field(command, "token")};
-    if (command.contains("jwt")) return {.jwt = text_field(command, "jwt")};
-    if (!command.contains("password")) return {.device = text_field(command, "device")};
-    return {.name = text_field(command, "name"),
-            .password = text_field(command, "password"),
-            .create = optional_field(command, "create", false, "true or false")};
+    return {optional_field<std::uint16_t>(command, "x"), optional_field<std::uint16_t>(command, "y")};
 }
 
 /// From `name` and `fields`, or else from `type` and `hex`.
 GameJson::Encoded to_message(const nlohmann::json& command, std::string_view usual_game,
                              const GameJson& games) {
-    const std::string game = optional_field(command, "game", std::string{usual_game}, "a string");
+    const std::string game = optional_field(command, "game", std::string{usual_game});
     if (command.contains("name"))
         return games.encode(game, text_field(command, "name"),
                             command.value("fields", nlohmann::json::object()));
-    return {game, optional_field<std::uint16_t>(command, "type", 0, "from 0 to 65535"),
-            hex_field(command, "hex")};
+    return {game, optional_field<std::uint16_t>(command, "type"), optional_field<Buffer>(command, "hex")};
+}
+
+/// The schema makes every field optional, but these commands would be useless without a certain field.
+void check_needed_fields(std::string_view op, const nlohmann::json& command) {
+    const bool needs_name_or_device =
+        (op == "login" || op == "link") && !command.contains("token") && !command.contains("jwt");
+    if (needs_name_or_device) text_field(command, command.contains("password") ? "name" : "device");
+    if (op == "set_name") text_field(command, "name");
+    if (op == "party_join") text_field(command, "code");
+    if (op == "queue" && !command.contains("code")) text_field(command, "mode");
+}
+
+AnyRequest to_generated_request(std::string_view op, const nlohmann::json& command) {
+    std::optional<request::Variant<>> request = client::request_named(op);
+    if (!request) {
+        std::string known;
+        for (const auto& each : client::default_requests())
+            known += fmt::format("{}, ", client::name_of(each));
+        throw Failure{fmt::format("unknown op \"{}\"; use {}enter, send, move, where or input", op, known)};
+    }
+    check_needed_fields(op, command);
+    const auto read_field = [&](const char* name, auto& field) {
+        field = optional_field(command, name, field);
+    };
+    const auto read_request = [&](auto& each) {
+        each.for_each_field(each, read_field);
+        return AnyRequest{each};
+    };
+    return std::visit(read_request, *request);
 }
 
 Command to_command(const nlohmann::json& command, std::string_view game, const GameJson& games) {
@@ -107,51 +134,60 @@ Command to_command(const nlohmann::json& command, std::string_view game, const G
         return SendInput{0, {text.begin(), text.end()}};
     }
     if (op == "move") return to_target(command);
-    if (op == "where")
-        return Locate{PlayerId{optional_field<std::uint64_t>(command, "player", 0, "a player's id")}};
+    if (op == "where") return Locate{optional_field<PlayerId>(command, "player")};
     if (op == "input") {
         GameJson::Encoded input = to_message(command, game, games);
         return SendInput{input.type, std::move(input.payload)};
     }
-    if (op == "call") {
-        GameJson::Encoded call = to_message(command, {}, games);
-        return request::Call{call.game, call.type, std::move(call.payload)};
-    }
-    if (op == "login") return to_login(command);
-    if (op == "link") {
-        const request::Login way = to_login(command);
-        return request::Link{way.name, way.password, way.jwt};
-    }
-    if (op == "set_name") return request::SetName{text_field(command, "name")};
-    if (op == "logout") return request::LogOut{};
-    if (op == "profile") return request::Profile{};
-    if (op == "queue") return to_queue(command);
-    if (op == "cancel") return request::Cancel{};
-    if (op == "leave") return request::Leave{};
-    if (op == "party_create") return request::NewParty{};
-    if (op == "party_join") return request::JoinParty{text_field(command, "code")};
-    if (op == "party_leave") return request::LeaveParty{};
-    if (op == "party_kick") {
-        return request::KickFromParty{
-            PlayerId{optional_field<std::uint64_t>(command, "player", 0, "a player's id")}};
-    }
-    if (op == "leaderboard") {
-        const request::Leaderboard usual;
-        return request::Leaderboard{optional_field(command, "top", usual.top, "a count"),
-                                    optional_field(command, "around", usual.around, "a count")};
-    }
     if (op == "enter") {
-        request::Enter enter;
-        if (command.contains("room")) enter.room = RoomId{from_hex(text_field(command, "room"))};
+        request::Enter enter{.room = optional_field<std::optional<RoomId>>(command, "room")};
         if (command.contains("token")) enter.token = to_token(text_field(command, "token"));
-        return enter;
+        return AnyRequest{enter};
     }
-    throw Failure{
-        fmt::format("unknown op \"{}\"; use login, link, set_name, logout, profile, queue, cancel, enter, "
-                    "send, move, where, input, "
-                    "call, leave, party_create, "
-                    "party_join, party_leave, party_kick or leaderboard",
-                    op)};
+    AnyRequest request = to_generated_request(op, command);
+    // A name with no password must not turn a device's login into a login by password.
+    if (auto* login = std::get_if<request::Login>(&request);
+        login != nullptr && !command.contains("password"))
+        login->name.clear();
+    if (auto* call = std::get_if<request::Call>(&request)) {
+        GameJson::Encoded message = to_message(command, {}, games);
+        call->game = message.game;
+        call->type = message.type;
+        call->payload = std::move(message.payload);
+    }
+    return request;
+}
+
+template <class Value>
+Json to_json_value(const Value& value) {
+    if constexpr (client::Generated<Value>) {
+        Json object = Json::object();
+        Value::for_each_field(
+            value, [&](const char* name, const auto& field) { object[name] = to_json_value(field); });
+        return object;
+    } else if constexpr (std::is_same_v<Value, Buffer>) {
+        return fmt::format("{:02x}", fmt::join(value, ""));
+    } else if constexpr (client::List<Value>) {
+        Json list = Json::array();
+        for (const auto& item : value) list.push_back(to_json_value(item));
+        return list;
+    } else if constexpr (client::Optional<Value>) {
+        return value ? to_json_value(*value) : Json{};
+    } else if constexpr (std::is_same_v<Value, RoomId>) {
+        return to_text(value);
+    } else {
+        return value;
+    }
+}
+
+template <client::Generated Type>
+Json describe(const Type& generated) {
+    Json line{{"event", Type::type_name}};
+    line.update(to_json_value(generated));
+    if constexpr (std::is_same_v<Type, event::Queued> || std::is_same_v<Type, event::PartyQueued>) {
+        if (generated.code.empty()) line.erase("code");
+    }
+    return line;
 }
 
 Json describe(const event::RoomMessage& message, std::string_view game, const GameJson& games) {
@@ -199,52 +235,21 @@ Json describe(const event::ThingDisappeared& thing) {
     return {{"event", "thing_disappeared"}, {"thing", thing.id}};
 }
 
-template <class Status>
-Json describe_player(const char* name, const Status& status) {
-    Json line{{"event", name},
-              {"player", raw(status.player)},
-              {"coins", status.coins},
-              {"rating", status.rating},
-              {"name", status.name}};
-    if constexpr (std::is_same_v<Status, event::LoggedIn>)
-        line["token"] = fmt::format("{:02x}", fmt::join(status.session_token, ""));
+Json describe_player(const char* name, const event::LoggedIn& status) {
+    return {{"event", name},
+            {"player", status.player},
+            {"coins", status.coins},
+            {"rating", status.rating},
+            {"name", status.name}};
+}
+
+Json describe(const event::LoggedIn& status) {
+    Json line = describe_player("logged_in", status);
+    line["token"] = to_json_value(status.session_token);
     return line;
 }
 
-Json describe(const event::Linked& /*linked*/) { return {{"event", "linked"}}; }
-Json describe(const event::Announcement& news) { return {{"event", "announcement"}, {"text", news.text}}; }
-Json describe(const event::LoggedIn& status) { return describe_player("logged_in", status); }
 Json describe(const event::Resumed& status) { return describe_player("resumed", status); }
-Json describe(const event::Profile& status) { return describe_player("profile", status); }
-Json describe(const event::Gap& /*gap*/) { return {{"event", "gap"}}; }
-Json describe(const event::Kicked& kicked) { return {{"event", "kicked"}, {"reason", kicked.reason}}; }
-
-Json describe(const event::Queued& queued) {
-    Json line{{"event", "queued"}, {"coins", queued.coins}, {"ticket", queued.ticket}};
-    if (!queued.code.empty()) line["code"] = queued.code;
-    return line;
-}
-
-Json describe(const event::Party& party) {
-    return {{"event", "party"}, {"code", party.code}, {"members", party.members}};
-}
-
-Json describe(const event::PartyQueued& call) {
-    Json line{{"event", "party_queued"}, {"player", call.player}, {"mode", call.mode}};
-    if (!call.code.empty()) line["code"] = call.code;
-    return line;
-}
-
-Json describe(const event::Leaderboard& host_status) {
-    const auto list = [](const std::vector<event::Standing>& standings) {
-        Json rows = Json::array();
-        for (const auto& [rank, player, rating] : standings) {
-            rows.push_back({{"rank", rank}, {"player", player}, {"rating", rating}});
-        }
-        return rows;
-    };
-    return {{"event", "leaderboard"}, {"top", list(host_status.top)}, {"around", list(host_status.around)}};
-}
 
 Json describe(const event::Matched& matched) {
     return {{"event", "matched"}, {"room", to_text(matched.room)}, {"token", to_text(matched.token)}};
@@ -256,18 +261,6 @@ Json describe(const event::Entered& entered) {
               {"team", entered.team}, {"time_ms", entered.room_time.count()}};
     if (entered.cell) line.update({{"x", entered.cell->x}, {"y", entered.cell->y}});
     return line;
-}
-
-Json describe(const event::Settled& settled) {
-    return {{"event", "settled"},     {"room", to_text(settled.room)}, {"reward", settled.reward},
-            {"coins", settled.coins}, {"rating", settled.rating},      {"ticket", settled.ticket}};
-}
-
-Json describe(const event::Refunded& refunded) {
-    return {{"event", "refunded"},
-            {"coins", refunded.coins},
-            {"reason", refunded.reason},
-            {"ticket", refunded.ticket}};
 }
 
 Json describe(const event::Error& error) {

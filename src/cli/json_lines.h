@@ -12,13 +12,13 @@ struct SendInput {
     std::vector<std::uint8_t> payload;
 };
 
-/// Asks where the client draws a player now; with no id, its own.
+/// Asks where the client draws a player now. With no id, it means the client's own player.
 struct Locate {
     PlayerId player = PlayerId::none;
 };
 
 /// A Cell is a move. An Error says why the line cannot be sent.
-using Command = std::variant<Request, SendInput, Cell, Locate, event::Error>;
+using Command = std::variant<AnyRequest, SendInput, Cell, Locate, event::Error>;
 
 /// `game` is that of the latest room, if any.
 Command parse_command(std::string_view line, std::string_view game, const GameJson& games);

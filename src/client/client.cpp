@@ -28,7 +28,7 @@ Client::Client(Client&&) noexcept = default;
 Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;
 
-RequestId Client::request(const Request& request) {
+RequestId Client::request(const AnyRequest& request) {
     const TimePoint now = Clock::now();
     const RequestId id = parts_->session.request(request, now);
     parts_->link.flush(now);
@@ -55,7 +55,7 @@ std::optional<Event> Client::poll() {
     for (bool more = true; more && !event;) {
         more = parts_->link.read(parts_->buffer, now) > 0;
         event = parts_->link.next_event(now);
-        // Timers come after the read: what they would repeat or give up may just have been answered.
+        // Timers run after the read, because the answer that they wait for may have just arrived.
         if (!event || std::holds_alternative<event::RoomMessage>(*event)) parts_->session.advance(now);
         if (!event) event = parts_->link.next_event(now);
     }

@@ -11,12 +11,13 @@ namespace ringside::client {
 /// Cuts the server's byte stream into frame bodies. Only a frame that spans two chunks is copied.
 class FrameStream {
 public:
-    /// `chunk` is borrowed until `next` has nothing.
+    /// `chunk` must stay valid until `next` returns nothing.
     void feed(Bytes chunk) { chunk_ = chunk; }
 
     /// Valid until the next call. A frame over the limit comes back empty, which no verifier accepts.
     std::optional<Bytes> next() {
-        if (std::exchange(partial_returned_, false)) partial_.clear();
+        if (partial_returned_) partial_.clear();
+        partial_returned_ = false;
         if (partial_.empty() && chunk_.size() >= wanted_bytes(chunk_)) {
             return take(wanted_bytes(chunk_)).subspan(frame_prefix_bytes);
         }

@@ -8,7 +8,7 @@
 
 namespace ringside::client {
 
-/// A protocol between a session and its socket, for one connection. It touches neither.
+/// A protocol between a session and its socket, for one connection. It only transforms bytes.
 class Layer {
 public:
     struct Fault {
@@ -21,7 +21,8 @@ public:
 
     /// Its handshake is over.
     [[nodiscard]] virtual bool is_ready() const = 0;
-    /// Appends what it has to say by itself, and then `plain`, which must be empty until it is ready.
+    /// Appends the layer's own bytes, such as a handshake, then `plain`, which must be empty until
+    /// `is_ready`.
     virtual void send(Bytes plain, Buffer& output) = 0;
     /// Takes all of `input`, and appends the bytes that it carried.
     virtual std::optional<Fault> receive(Bytes input, Buffer& plain) = 0;

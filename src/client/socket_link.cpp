@@ -7,11 +7,11 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cstring>
 #include <system_error>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "client/tls_layer.h"
 #include "wire/frame.h"
 
@@ -33,11 +33,7 @@ bool silence_broken_pipe(int) { return true; }
 /// BSD answers ENOTCONN while it connects, where Linux answers EAGAIN.
 bool is_not_ready(int error) { return error == EAGAIN || error == EINTR || error == ENOTCONN; }
 
-bool is_port(std::string_view text) {
-    std::uint16_t port = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), port);
-    return error == std::errc{} && end == text.data() + text.size() && port != 0;
-}
+bool is_port(std::string_view text) { return parse_number<std::uint16_t>(text).value_or(0) != 0; }
 
 std::string host_of(std::string_view server) {
     const std::string_view host = server.substr(0, server.rfind(':'));
@@ -97,7 +93,7 @@ void SocketLink::flush(TimePoint now) {
             choose_server();
         }
         if (connection_ == 0 || ((socket_ || dial()) && write())) return;
-        // The server's last words may still be unread, so only a read ends an open connection.
+        // The server's final frame may still be unread, so only a read ends an open connection.
         if (session_->connected()) return;
         fail(errno, now);
     }
@@ -142,7 +138,8 @@ bool SocketLink::write() {
         }
         wrapped_.erase(wrapped_.begin(), wrapped_.begin() + count);
         if (!wrapped_.empty()) return true;
-        session_->written(std::exchange(wrapped_session_bytes_, 0));
+        session_->written(wrapped_session_bytes_);
+        wrapped_session_bytes_ = 0;
         has_ever_connected_ = has_ever_connected_ || session_->connected();
     }
 }
@@ -172,8 +169,11 @@ void SocketLink::unwrap(Bytes bytes, ReadBuffer& buffer, TimePoint now) {
 }
 
 void SocketLink::give_up(const std::string& reason, Buffer& space, TimePoint now) {
-    if (!has_ever_connected_) return fail(reason, now);
-    // A session that has been connected tries again for ever, unless it hears a hopeless error.
+    if (!has_ever_connected_) {
+        fail(reason, now);
+        return;
+    }
+    // A session that has been connected tries again for ever, unless it receives an error like this.
     FrameBuilder frames;
     const Bytes frame = frames.build(
         wire::ErrorT{.code = wire::ErrorCode::malformed_frame, .message = reason, .fatal = true});

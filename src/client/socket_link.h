@@ -27,7 +27,7 @@ struct Route {
     /// Each makes one layer of a new connection. The first is nearest the socket.
     std::vector<std::function<std::unique_ptr<Layer>()>> layers;
     bool is_websocket = false;
-    /// The other hosts of a world, each looked up once. They get the same layers, and so must have a
+    /// The other hosts of a cluster, each looked up once. They get the same layers, and so must have a
     /// certificate for the same name.
     mutable std::map<std::string, std::vector<SocketAddress>> other_hosts;
 };
@@ -40,7 +40,7 @@ class ReadBuffer {
 public:
     std::span<std::uint8_t> space() { return std::span{bytes_}.subspan(4); }
 
-    /// Emptied memory for what a layer makes of the read. Neighbouring layers get different memory.
+    /// An empty buffer for a layer's decoded bytes. Neighbouring layers get different memory.
     Buffer& space_of_layer(std::size_t layer) {
         Buffer& space = unwrapped_.at(layer % unwrapped_.size());
         space.clear();
@@ -58,7 +58,7 @@ public:
     SocketLink(ClientSession& session, const Route& route, std::uint32_t tag = 0)
         : session_(&session), route_(&route), tag_(tag) {}
 
-    /// Opens, closes and writes as the session wishes.
+    /// Opens or closes the connection as the session asks, and writes the session's output.
     void flush(TimePoint now);
 
     /// Reads once, and returns how many bytes came. Take all events before `buffer` is used again.
@@ -85,7 +85,7 @@ private:
 
     ClientSession* session_;
     const Route* route_;
-    /// Of the wanted server. Empty if its name is not found.
+    /// The addresses of the wanted server. Empty if its name is not found.
     std::span<const SocketAddress> addresses_;
     Descriptor socket_;
     std::uint32_t tag_;
@@ -96,7 +96,7 @@ private:
     bool has_ever_connected_ = false;
 
     std::vector<std::unique_ptr<Layer>> layers_;
-    /// What the layers made and the socket has yet to take, and how much of the session's output is in it.
+    /// The layers' output that the socket has not taken yet, and how many session bytes it contains.
     Buffer wrapped_;
     std::size_t wrapped_session_bytes_ = 0;
 };

@@ -45,7 +45,7 @@ public:
 private:
     using Session = std::unique_ptr<SSL_SESSION, decltype(&::SSL_SESSION_free)>;
 
-    /// OpenSSL spoils the session of a connection that is lost, which is just when it is needed.
+    /// OpenSSL invalidates the TLS session of a lost connection, which is exactly when resuming needs it.
     static Session copy_of(const SSL_SESSION* session) {
         return {::SSL_SESSION_dup(session), ::SSL_SESSION_free};
     }
@@ -98,7 +98,7 @@ public:
         int count = 0;
         while ((count = ::SSL_read(ssl_.get(), piece.data(), piece.size())) > 0)
             append(plain, Bytes{piece}.first(count));
-        // After the server's goodbye the socket ends too, once its last words have been taken.
+        // After the server's close_notify, the socket closes too, once the final frame has been read.
         const int error = ::SSL_get_error(ssl_.get(), count);
         if (error == SSL_ERROR_WANT_READ || error == SSL_ERROR_ZERO_RETURN) return std::nullopt;
         return fault();

@@ -14,11 +14,11 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-constexpr Millis patience = 30s;
+constexpr Millis longest_wait = 30s;
 
 bool becomes_readable(const Descriptor& socket) {
     pollfd watched{socket.get(), POLLIN, 0};
-    return ::poll(&watched, 1, patience.count()) == 1;
+    return ::poll(&watched, 1, longest_wait.count()) == 1;
 }
 
 /// A loopback port of the test's own. It refuses connections until `listen`.
@@ -54,7 +54,7 @@ void write_frame(const Descriptor& socket, const Buffer& bytes) {
 /// Reads until `count` frames have come, polling `client` meanwhile if there is one.
 Lines read_frames(const Descriptor& socket, std::size_t count, Client* client = nullptr) {
     Buffer stream;
-    const TimePoint deadline = Clock::now() + patience;
+    const TimePoint deadline = Clock::now() + longest_wait;
     while (describe_frames(stream).size() < count && Clock::now() < deadline) {
         if (client != nullptr && !client->poll()) client->wait(10ms, socket.get());
         std::array<std::uint8_t, 1024> chunk{};
@@ -65,7 +65,8 @@ Lines read_frames(const Descriptor& socket, std::size_t count, Client* client = 
 }
 
 std::string await_event(Client& client) {
-    for (const TimePoint deadline = Clock::now() + patience; Clock::now() < deadline; client.wait(patience)) {
+    for (const TimePoint deadline = Clock::now() + longest_wait; Clock::now() < deadline;
+         client.wait(longest_wait)) {
         if (const auto event = client.poll()) return describe(*event);
     }
     return "nothing";
@@ -97,7 +98,7 @@ TEST_F(ClientOverTcp, AnOutcomeIsAcknowledgedBeforeTheGameSeesIt) {
 TEST_F(ClientOverTcp, ResumesOnANewConnection) {
     connection = {};
     ASSERT_EQ(await_event(*client), "reconnecting");
-    while (!client->poll() && !client->session().connected()) client->wait(patience);
+    while (!client->poll() && !client->session().connected()) client->wait(longest_wait);
     EXPECT_EQ(read_frames(port.accept(), 2), (Lines{"Hello", "Resume#2 1"}));
 }
 
@@ -141,14 +142,15 @@ TEST(JsonLines, ALineThatIsNoCommandIsAnError) {
                              "{\"op\":\"send\",\"text\":\"\xff\"}"}) {
         EXPECT_TRUE(std::holds_alternative<event::Error>(parse(line))) << line;
     }
-    EXPECT_TRUE(std::holds_alternative<Request>(parse("\xef\xbb\xbf{\"op\":\"leave\"}\r")));
+    EXPECT_TRUE(std::holds_alternative<AnyRequest>(parse("\xef\xbb\xbf{\"op\":\"leave\"}\r")));
 }
 
 TEST(JsonLines, TheRoomAndTokenOfMatchedCanBeGivenToEnter) {
     const event::Matched match{1, RoomId{0xab}, {3, UINT64_MAX, 9}};
     std::string line = format(match, "");
     EXPECT_THAT(line, HasSubstr(R"("room":"00000000000000ab")"));
-    const auto enter = std::get<request::Enter>(std::get<Request>(parse(line.insert(1, R"("op":"enter",)"))));
+    const auto enter =
+        std::get<request::Enter>(std::get<AnyRequest>(parse(line.insert(1, R"("op":"enter",)"))));
     EXPECT_EQ(enter.room, match.room);
     EXPECT_EQ(enter.token, match.token);
 }

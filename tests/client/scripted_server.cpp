@@ -21,7 +21,10 @@ void for_each_frame(Bytes bytes, Visit visit) {
 }
 
 std::string fields_of(const wire::ClientFrame& sent) {
-    if (const auto* queue = sent.message_as_Queue()) return " " + flatbuffers::GetString(queue->mode());
+    if (const auto* queue = sent.message_as_Queue()) {
+        const std::string fee = queue->fee() ? fmt::format(" fee={}", *queue->fee()) : "";
+        return " " + flatbuffers::GetString(queue->mode()) + fee;
+    }
     if (const auto* resume = sent.message_as_Resume()) return fmt::format(" {}", resume->count());
     if (const auto* enter = sent.message_as_Enter()) return fmt::format(" {}", enter->token()->low());
     if (const auto* seen = sent.message_as_OutcomeSeen()) return fmt::format(" {}", seen->ticket());
@@ -42,6 +45,12 @@ std::string describe(const Event& event) {
             [](const event::LoggedIn&) { return Text{"logged_in"}; },
             [](const event::Resumed&) { return Text{"resumed"}; },
             [](const event::Profile&) { return Text{"profile"}; },
+            [](const event::Modes& answer) {
+                Text text = "modes";
+                for (const event::ModeInfo& mode : answer.modes)
+                    text += fmt::format(" {}={}", mode.name, mode.fee);
+                return text;
+            },
             [](const event::Queued&) { return Text{"queued"}; },
             [](const event::Matched&) { return Text{"matched"}; },
             [](const event::Entered& seat) { return Text{seat.again ? "entered again" : "entered"}; },
@@ -94,6 +103,14 @@ wire::RoomMessagesT room_messages(std::uint64_t first, const Lines& texts) {
         append(messages.data, bytes_of(text));
     }
     return messages;
+}
+
+wire::ModesT two_modes() {
+    wire::ModesT answer;
+    answer.modes.push_back(std::make_unique<wire::ModeInfoT>(wire::ModeInfoT{.name = "duel", .fee = 30}));
+    answer.modes.push_back(
+        std::make_unique<wire::ModeInfoT>(wire::ModeInfoT{.name = "free", .min_rating = -5}));
+    return answer;
 }
 
 void Scripted::deliver(Bytes bytes) {

@@ -30,13 +30,14 @@ wire::MatchedT matched(std::uint64_t token, std::uint32_t ticket = 1, std::uint6
 wire::EnteredT entered(std::uint32_t last_input = 0, std::uint64_t room = 77);
 wire::ErrorT error(wire::ErrorCode code, bool fatal = false, std::uint32_t retry_after_ms = 0);
 wire::RoomMessagesT room_messages(std::uint64_t first, const Lines& texts);
+wire::ModesT two_modes();
 
 /// A session, with the test in the server's place.
 class Scripted {
 public:
     explicit Scripted(const ClientSettings& settings = {}) : session(settings) {}
 
-    void ask(const Request& request) { session.request(request, now); }
+    void ask(const AnyRequest& request) { session.request(request, now); }
     bool send(std::string_view text) { return session.send(0, bytes_of(text), now); }
     void deliver(Bytes bytes);
     template <class Native>

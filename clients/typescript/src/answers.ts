@@ -1,24 +1,24 @@
 import { type Event, RingsideError } from "./events.js";
 
 interface Waiter {
-  /** Absent for one that waits for an event, and made no request. */
+  /** Absent if the caller waits for an event and made no request. */
   request?: number;
   accepts: (event: Event) => boolean;
   resolve: (event: Event) => void;
   reject: (failure: RingsideError) => void;
 }
 
-/** Turns events into the promises of those who wait for them. */
+/** Resolves or rejects the promises that wait for events. */
 export class Answers {
   #waiters = new Set<Waiter>();
-  /** A fatal error, until the disconnection that it explains. */
+  /** The last event, if it was a fatal error. It explains the disconnection that follows. */
   #fatal?: RingsideError;
 
   wait(accepts: Waiter["accepts"], request?: number): Promise<Event> {
     return new Promise((resolve, reject) => this.#waiters.add({ request, accepts, resolve, reject }));
   }
 
-  /** True for an error that a promise has taken. */
+  /** True if the event is an error that has rejected a request's promise. */
   hear(event: Event): boolean {
     // Only errors carry a request's id. An answer goes to the oldest request, but an outcome ends them all.
     const isShared = event.event === "settled" || event.event === "refunded" || event.event === "kicked";

@@ -2,6 +2,9 @@ import { Answers } from "./answers.js";
 import { Core, type Exports, uint16 } from "./core.js";
 import { Driver, type WebSocketClass } from "./driver.js";
 import { type Event, type Events, type PlayerId, RingsideError } from "./events.js";
+import { sendRequest } from "./fields.js";
+import { requests } from "./generated/shapes.js";
+import type { Requests } from "./generated/types.js";
 import { World } from "./world.js";
 
 export interface Options {
@@ -21,6 +24,9 @@ export type Credentials =
   | { name: string; password: string; create?: boolean }
   | { jwt: string }
   | { token: Uint8Array };
+
+type AnswerName<Name extends keyof Requests> = (typeof requests)[Name]["answers"][number];
+type AnswerTo<Name extends keyof Requests> = Event<AnswerName<Name>>;
 
 const manualEnterFlag = 2;
 
@@ -44,7 +50,7 @@ export class Client {
     if (!Socket)
       throw new TypeError("there is no WebSocket here: install `ws`, and pass it as options.WebSocket");
     if (!/^wss?:\/\//i.test(url)) throw new TypeError(`${url} does not start with ws:// or wss://`);
-    // Another host of the world takes the place of HOST:PORT.
+    // Another host of the cluster takes the place of HOST:PORT.
     const connect = (server: string) =>
       new Socket(server === "" ? url : url.replace(/\/\/[^/?#]*/, () => `//${server}`)) as WebSocket;
     return new Client(await Core.create(options.wasm), connect, options);
@@ -58,12 +64,12 @@ export class Client {
     this.world = new World(core, this.#handle, this.#driver);
   }
 
-  /** Of the latest login. */
+  /** The player of the latest login. */
   get player(): PlayerId | undefined {
     return this.#player;
   }
 
-  /** Returns a function that ends the listening. */
+  /** Returns a function that removes the listener. */
   on<Name extends keyof Events>(name: Name, listener: (event: Event<Name>) => void): () => void {
     const listeners = this.#listeners.get(name) ?? new Set();
     this.#listeners.set(name, listeners.add(listener));
@@ -78,101 +84,75 @@ export class Client {
     return this.#await([name], undefined, accepts);
   }
 
-  login(given: Credentials): Promise<Event<"loggedIn">> {
-    return this.#request(["loggedIn"], (c, handle, text) => {
-      if ("device" in given) return c.ringside_login_device(handle, text(given.device));
-      if ("jwt" in given) return c.ringside_login_jwt(handle, text(given.jwt));
-      if ("token" in given)
-        return c.ringside_login_token(handle, this.#core.put(given.token), given.token.length);
-      return c.ringside_login_password(handle, text(given.name), text(given.password), given.create ? 1 : 0);
-    });
+  /** Sends any request of the schema. The methods below are shortcuts for the common requests. */
+  request<Name extends keyof Requests>(name: Name, fields: Requests[Name] = {}): Promise<AnswerTo<Name>> {
+    return this.#request(name, fields);
+  }
+
+  login(credentials: Credentials): Promise<Event<"loggedIn">> {
+    return this.request("login", "device" in credentials ? { device: credentials.device } : credentials);
   }
 
   /** Lets this player also log in that way. */
   async link(identity: Identity): Promise<void> {
-    await this.#request(["linked"], (c, handle, text) =>
-      "jwt" in identity
-        ? c.ringside_link_jwt(handle, text(identity.jwt))
-        : c.ringside_link_password(handle, text(identity.name), text(identity.password)),
-    );
+    await this.request("link", identity);
   }
 
   /** Revokes the player's session tokens. */
   async logOut(): Promise<void> {
-    await this.#request(["kicked"], (c, handle) => c.ringside_log_out(handle));
+    await this.request("logout");
   }
 
   setName(name: string): Promise<Event<"profile">> {
-    return this.#request(["profile"], (c, handle, text) => c.ringside_set_name(handle, text(name)));
+    return this.request("setName", { name });
   }
 
   profile(): Promise<Event<"profile">> {
-    return this.#request(["profile"], (c, handle) => c.ringside_profile(handle));
+    return this.request("profile");
   }
 
-  /** `private` opens a private room, whose code the answer brings. `code` joins one. */
-  queue(mode: string, room: { private?: boolean; code?: string } = {}): Promise<Event<"queued">> {
-    return this.#request(["queued"], (c, handle, text) =>
-      c.ringside_queue(handle, text(mode), room.private ? 1 : 0, text(room.code)),
-    );
+  /** `private` opens a private room, whose code the answer brings. `code` joins a private room. */
+  queue(mode: string, options: Omit<Requests["queue"], "mode"> = {}): Promise<Event<"queued">> {
+    return this.request("queue", { ...options, mode });
   }
 
   cancel(): Promise<Event<"settled" | "refunded">> {
-    return this.#request(["settled", "refunded"], (c, handle) => c.ringside_cancel(handle));
+    return this.request("cancel");
   }
 
-  enter(): Promise<Event<"entered">> {
-    return this.#request(["entered"], (c, handle) => c.ringside_enter(handle));
+  async enter(): Promise<Event<"entered">> {
+    return this.#await(["entered"], this.#run((c, handle) => c.ringside_enter(handle)) >>> 0);
   }
 
   leave(): Promise<Event<"settled" | "refunded">> {
-    return this.#request(["settled", "refunded"], (c, handle) => c.ringside_leave(handle));
+    return this.request("leave");
   }
 
+  // A `party` event also arrives unasked, so each of these four says which event is its answer.
   createParty(): Promise<Event<"party">> {
-    return this.#request(
-      ["party"],
-      (c, handle) => c.ringside_party_create(handle),
-      (party) => party.members[0] === this.#player,
-    );
+    return this.#request("partyCreate", {}, (party) => party.members[0] === this.#player);
   }
 
   joinParty(code: string): Promise<Event<"party">> {
-    return this.#request(
-      ["party"],
-      (c, handle, text) => c.ringside_party_join(handle, text(code)),
-      (party) => party.code !== "",
-    );
+    return this.#request("partyJoin", { code }, (party) => party.code !== "");
   }
 
   leaveParty(): Promise<Event<"party">> {
-    return this.#request(
-      ["party"],
-      (c, handle) => c.ringside_party_leave(handle),
-      (party) => party.code === "",
-    );
+    return this.#request("partyLeave", {}, (party) => party.code === "");
   }
 
   kickFromParty(player: PlayerId): Promise<Event<"party">> {
-    return this.#request(
-      ["party"],
-      (c, handle) => c.ringside_party_kick(handle, player),
-      (party) => !party.members.includes(player),
-    );
+    return this.#request("partyKick", { player }, (party) => !party.members.includes(player));
   }
 
   /** How many of the best, and how many on each side of this player. */
   leaderboard(top = 10, around = 5): Promise<Event<"leaderboard">> {
-    return this.#request(["leaderboard"], (c, handle) =>
-      c.ringside_leaderboard(handle, uint16("top", top), uint16("around", around)),
-    );
+    return this.request("leaderboard", { top, around });
   }
 
   /** A request to a game's lobby, such as its shop. It takes effect once. */
   call(game: string, type: number, payload: Uint8Array): Promise<Event<"answer">> {
-    return this.#request(["answer"], (c, handle, text) =>
-      c.ringside_call(handle, text(game), uint16("type", type), this.#core.put(payload), payload.length),
-    );
+    return this.request("call", { game, type, payload });
   }
 
   /** An input for the game. False, with an `error` event, when it can be neither sent nor kept. */
@@ -196,17 +176,19 @@ export class Client {
     this.#answers.fail(closedError());
   }
 
-  #run(call: CoreCall): number {
+  #run(call: (c: Exports, handle: number) => number): number {
     if (this.#closed) throw closedError();
-    return this.#driver.run(() => call(this.#core.c, this.#handle, (text) => this.#core.putText(text)));
+    return this.#driver.run(() => call(this.#core.c, this.#handle));
   }
 
-  async #request<Name extends keyof Events>(
-    answers: Name[],
-    call: CoreCall,
-    accepts?: (event: Event<Name>) => boolean,
-  ): Promise<Event<Name>> {
-    return this.#await(answers, this.#run(call) >>> 0, accepts);
+  async #request<Name extends keyof Requests>(
+    request: Name,
+    fields: Requests[Name],
+    accepts?: (event: AnswerTo<Name>) => boolean,
+  ): Promise<AnswerTo<Name>> {
+    const { name, shape, answers } = requests[request];
+    const id = this.#run((_, handle) => sendRequest(this.#core, handle, name, shape, fields)) >>> 0;
+    return this.#await<AnswerName<Name>>([...answers], id, accepts);
   }
 
   #await<Name extends keyof Events>(
@@ -226,7 +208,7 @@ export class Client {
       try {
         listener(event as never);
       } catch (failure) {
-        // It is reported as uncaught, and costs no other listener its events.
+        // Throw it later, so that it is reported as uncaught and the other listeners still run.
         queueMicrotask(() => {
           throw failure;
         });
@@ -234,8 +216,6 @@ export class Client {
     }
   }
 }
-
-type CoreCall = (c: Exports, handle: number, text: (text?: string) => number) => number;
 
 function closedError(): RingsideError {
   return new RingsideError("closed", "the client is closed");

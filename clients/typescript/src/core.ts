@@ -13,25 +13,17 @@ export interface Exports {
   malloc: (size: number) => Pointer;
   free: (block: Pointer) => void;
   ringside_poll: Call<[event: Pointer]>;
-  ringside_login_device: Call<[device: Pointer]>;
-  ringside_login_password: Call<[name: Pointer, password: Pointer, create: number]>;
-  ringside_login_jwt: Call<[jwt: Pointer]>;
-  ringside_login_token: Call<[token: Pointer, size: number]>;
-  ringside_link_password: Call<[name: Pointer, password: Pointer]>;
-  ringside_link_jwt: Call<[jwt: Pointer]>;
-  ringside_set_name: Call<[name: Pointer]>;
-  ringside_log_out: Call;
-  ringside_profile: Call;
-  ringside_queue: Call<[mode: Pointer, makePrivate: number, code: Pointer]>;
-  ringside_cancel: Call;
+  ringside_event_name: Call;
+  ringside_event_has: Call<[path: Pointer]>;
+  ringside_event_number: Call<[path: Pointer], bigint>;
+  ringside_event_text: Call<[path: Pointer]>;
+  ringside_event_bytes: Call<[path: Pointer, size: Pointer]>;
+  ringside_request_begin: Call<[name: Pointer]>;
+  ringside_request_number: Call<[path: Pointer, number: bigint]>;
+  ringside_request_text: Call<[path: Pointer, text: Pointer]>;
+  ringside_request_bytes: Call<[path: Pointer, data: Pointer, size: number]>;
+  ringside_request_send: Call;
   ringside_enter: Call;
-  ringside_leave: Call;
-  ringside_party_create: Call;
-  ringside_party_join: Call<[code: Pointer]>;
-  ringside_party_leave: Call;
-  ringside_party_kick: Call<[player: bigint]>;
-  ringside_leaderboard: Call<[top: number, around: number]>;
-  ringside_call: Call<[game: Pointer, type: number, data: Pointer, size: number]>;
   ringside_send: Call<[type: number, data: Pointer, size: number]>;
   ringside_move: Call<[x: number, y: number]>;
   ringside_room_time: Call<[], bigint>;
@@ -56,7 +48,7 @@ const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 let bundled: WebAssembly.Module | undefined;
 
-/** The C library links these to print its last words. There is no file to print them to. */
+/** The C library needs these to print a message when it aborts. There is no file to print to. */
 const badDescriptor = () => 8;
 export const imports = {
   wasi_snapshot_preview1: { fd_close: badDescriptor, fd_seek: badDescriptor, fd_write: badDescriptor },
@@ -99,7 +91,7 @@ export class Core {
   }
 
   putText(text = ""): Pointer {
-    // C would stop there, and two passwords would become one.
+    // C would end the text at the zero, so two different passwords could become equal.
     if (text.includes("\0")) throw new RangeError("text may not contain a zero character");
     return this.put(encoder.encode(`${text}\0`));
   }

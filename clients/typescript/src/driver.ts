@@ -7,7 +7,7 @@ export type WebSocketClass = new (url: string) => { binaryType: string; close():
 
 const open = 1;
 const maxMessageBytes = 4096;
-/** Past this, output stays with the session, which bounds it. */
+/** When the socket holds more than this, output stays in the session, which limits its size. */
 const maxBufferedBytes = 64 * 1024;
 const retryWriteMs = 20;
 
@@ -52,7 +52,8 @@ export class Driver {
   #poll(): void {
     const event = this.core.allocate(eventSize);
     while (this.core.c.ringside_poll(this.handle, event) !== 0) {
-      if (this.#events.push(decodeEvent(this.core, event)) === 1) queueMicrotask(() => this.#deliver());
+      this.#events.push(decodeEvent(this.core, this.handle, event));
+      if (this.#events.length === 1) queueMicrotask(() => this.#deliver());
     }
   }
 
@@ -64,7 +65,7 @@ export class Driver {
 
   #serve(): void {
     const { c } = this.core;
-    // Time stands still in here, so only the first `advance` has work. The last gives the deadline.
+    // The session's time is fixed here, so only the first `advance` does work. The second gives the deadline.
     c.ringside_driven_advance(this.handle);
     for (let wanted; (wanted = c.ringside_driven_wanted_connection(this.handle)) !== this.#connection; ) {
       this.#connection = wanted;
@@ -99,7 +100,7 @@ export class Driver {
 
     socket.binaryType = "arraybuffer";
     socket.onopen = () => ifCurrent(() => {});
-    // Browsers keep the cause to themselves.
+    // Browsers do not reveal the cause.
     socket.onerror = (failure) =>
       lose((failure as Partial<ErrorEvent>).message || `cannot reach ${socket.url}`);
     socket.onclose = ({ code, reason }) => lose(reason || `the connection closed with code ${code}`);
@@ -116,7 +117,7 @@ export class Driver {
     socket?.close();
   }
 
-  /** True if the socket is too full to take all. */
+  /** True if the socket is too full to take all the output. */
   #write(): boolean {
     const sizeAt = this.core.allocate(4);
     while (this.#socket?.readyState === open) {

@@ -1,3 +1,5 @@
+import type { Profile, SchemaEvents } from "./generated/types.js";
+
 export type PlayerId = bigint;
 export type RoomId = bigint;
 
@@ -5,13 +7,6 @@ export type RoomId = bigint;
 export interface Point {
   x: number;
   y: number;
-}
-
-export interface Profile {
-  player: PlayerId;
-  coins: number;
-  rating: number;
-  name: string;
 }
 
 export interface Session extends Profile {
@@ -26,12 +21,6 @@ export interface Message {
   payload: Uint8Array;
 }
 
-export interface Standing {
-  player: PlayerId;
-  rank: number;
-  rating: number;
-}
-
 export interface SeenPlayer extends Point {
   player: PlayerId;
   seat: number;
@@ -40,7 +29,7 @@ export interface SeenPlayer extends Point {
 
 export interface Position extends SeenPlayer {
   walking: boolean;
-  /** False for one who walks on a map that the client lacks: `x` and `y` are where it was last heard of. */
+  /** False if the player walks on a map that the client lacks. `x` and `y` are then the last known cell. */
   placed: boolean;
 }
 
@@ -50,15 +39,12 @@ export interface Thing extends Point {
 }
 
 /** What `Client.on` can listen for. `coins` is the balance after the event, and times are milliseconds. */
-export interface Events {
+export interface Events extends SchemaEvents {
   /** From the room's game, once and in order. */
   message: Message;
   loggedIn: Session;
   /** Logged in again after a lost connection. */
   resumed: Session;
-  profile: Profile;
-  /** `code` is empty unless the room is private. */
-  queued: { ticket: number; coins: number; code: string };
   matched: { ticket: number; room: RoomId };
   /** `again` when this client had entered the seat before. */
   entered: Point & {
@@ -69,16 +55,7 @@ export interface Events {
     roomTime: number;
     again: boolean;
   };
-  /** The server dropped room messages. The game's snapshot follows. */
-  gap: object;
-  settled: { ticket: number; room: RoomId; reward: number; coins: number; rating: number };
-  refunded: { ticket: number; coins: number; reason: string };
-  /** The leader is the first member. With no code, the player is in no party. */
-  party: { code: string; members: PlayerId[] };
-  partyQueued: { player: PlayerId; mode: string; code: string };
-  leaderboard: { top: Standing[]; around: Standing[] };
-  kicked: { reason: string };
-  /** One that no promise takes, such as a refused input. */
+  /** An error that does not reject a request's promise, such as a refused input. */
   error: { request: number; code: string; message: string; fatal: boolean; retryAfter: number };
   /** Once for each outage, and again if the client gives up and forgets its login. */
   disconnected: { reason: string; reconnecting: boolean };
@@ -91,8 +68,6 @@ export interface Events {
   disappeared: { player: PlayerId; seat: number };
   thingAppeared: Thing;
   thingDisappeared: Thing;
-  linked: object;
-  announcement: { text: string };
 }
 
 export type Event<Name extends keyof Events = keyof Events> = { [N in Name]: { event: N } & Events[N] }[Name];

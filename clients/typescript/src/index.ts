@@ -1,4 +1,5 @@
 export { Client, type Credentials, type Identity, type Options } from "./client.js";
 export type { WebSocketClass } from "./driver.js";
 export * from "./events.js";
+export * from "./generated/types.js";
 export type { World } from "./world.js";

@@ -6,8 +6,9 @@ namespace Ringside
     /// <summary>
     /// One player: ask, then call Poll each frame until it returns false. It resumes by itself after a lost
     /// connection, and belongs to one thread at a time. A request returns the id that its Error would carry.
+    /// The method for each request of the schema is in Generated.cs.
     /// </summary>
-    public sealed class Client : IDisposable
+    public sealed partial class Client : IDisposable
     {
         /// <summary>An array of this length always holds all of GetPositions.</summary>
         public const int MaxPlayers = 256;
@@ -32,73 +33,40 @@ namespace Ringside
             next = null;
             NativeEvent native;
             while (next == null && ringside_poll(handle, out native) != NativeEventType.None)
-                next = native.Copy();
+                next = native.Copy(handle);
             return next != null;
         }
 
         /// <summary>The id is a secret of 16 to 256 bytes. Its first login creates the account.</summary>
-        public uint LogInWithDevice(string device) => ringside_login_device(handle, Utf8(device));
+        public uint LogInWithDevice(string device) => Login(device: device);
 
         /// <param name="create">Makes the account, if the name is free.</param>
         public uint LogInWithPassword(string name, string password, bool create = false) =>
-            ringside_login_password(handle, Utf8(name), Utf8(password), create ? 1u : 0u);
+            Login(name: name, password: password, create: create);
 
-        public uint LogInWithJwt(string jwt) => ringside_login_jwt(handle, Utf8(jwt));
+        public uint LogInWithJwt(string jwt) => Login(jwt: jwt);
 
         /// <summary>Takes the SessionToken of an earlier login.</summary>
-        public uint LogInWithToken(byte[] token) => ringside_login_token(handle, token, Size(token));
+        public uint LogInWithToken(byte[] token) => Login(token: token);
 
         /// <summary>Lets this player also log in with a name and password.</summary>
-        public uint LinkPassword(string name, string password) =>
-            ringside_link_password(handle, Utf8(name), Utf8(password));
+        public uint LinkPassword(string name, string password) => Link(name, password);
 
         /// <summary>Lets this player also log in with a JWT.</summary>
-        public uint LinkJwt(string jwt) => ringside_link_jwt(handle, Utf8(jwt));
-
-        /// <summary>Sets the display name, of up to 128 bytes.</summary>
-        public uint SetName(string name) => ringside_set_name(handle, Utf8(name));
-
-        /// <summary>Revokes the player's session tokens. Answered by Kicked.</summary>
-        public uint LogOut() => ringside_log_out(handle);
-
-        public uint RequestProfile() => ringside_profile(handle);
-
-        /// <summary>Asks for the best, and for those on each side of this player: up to 100 each.</summary>
-        public uint RequestLeaderboard(ushort top = 10, ushort around = 5) =>
-            ringside_leaderboard(handle, top, around);
-
-        /// <summary>Asks a game's lobby. Answered by Answer, and takes effect once.</summary>
-        public uint Call(string game, ushort type, byte[] payload) =>
-            ringside_call(handle, Utf8(game), type, payload, Size(payload));
-
-        public uint CreateParty() => ringside_party_create(handle);
-
-        public uint JoinParty(string code) => ringside_party_join(handle, Utf8(code));
-
-        public uint LeaveParty() => ringside_party_leave(handle);
-
-        public uint KickFromParty(ulong player) => ringside_party_kick(handle, player);
-
-        public uint Queue(string mode) => ringside_queue(handle, Utf8(mode), 0, null);
+        public uint LinkJwt(string jwt) => Link(jwt: jwt);
 
         /// <summary>Queued brings the new room's code.</summary>
-        public uint CreatePrivateRoom(string mode) => ringside_queue(handle, Utf8(mode), 1, null);
+        public uint CreatePrivateRoom(string mode) => Queue(mode, makePrivate: true);
 
-        public uint JoinPrivateRoom(string code) => ringside_queue(handle, null, 0, Utf8(code));
-
-        /// <summary>Leaves the queue. Answered by Refunded.</summary>
-        public uint Cancel() => ringside_cancel(handle);
+        public uint JoinPrivateRoom(string code) => Queue(code: code);
 
         /// <summary>Needed only with ClientSettings.ManualEnter.</summary>
         public uint Enter() => ringside_enter(handle);
 
-        /// <summary>Leaves the room. Answered by Settled or Refunded.</summary>
-        public uint Leave() => ringside_leave(handle);
-
         /// <summary>An input for the game. False, with an Error, if it can be neither sent nor kept.</summary>
         public bool Send(ushort type, byte[] payload) => Send(type, new ArraySegment<byte>(payload));
 
-        /// <summary>The same, from part of a buffer that is used again, as FlatBuffers' is.</summary>
+        /// <summary>Sends part of a reused buffer, such as that of a FlatBufferBuilder.</summary>
         public bool Send(ushort type, ArraySegment<byte> payload)
         {
             byte none = 0;

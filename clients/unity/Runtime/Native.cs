@@ -34,12 +34,27 @@ namespace Ringside
         public static byte[] Utf8(string text)
         {
             if (text == null) return null;
-            // C would cut it short there, and so take a different password or name.
+            // C would end the text at the zero, and so use a different password or name.
             if (text.IndexOf('\0') >= 0) throw new ArgumentException("Text must not hold a zero character.");
             return Encoding.UTF8.GetBytes(text + "\0");
         }
 
         public static uint Size(byte[] bytes) => bytes == null ? 0 : (uint)bytes.Length;
+
+        public static byte[] ReadBytes(IntPtr start, int size)
+        {
+            if (size == 0) return Array.Empty<byte>();
+            var bytes = new byte[size];
+            Marshal.Copy(start, bytes, 0, size);
+            return bytes;
+        }
+
+        public static string ReadText(IntPtr start)
+        {
+            int size = 0;
+            while (Marshal.ReadByte(start, size) != 0) ++size;
+            return Encoding.UTF8.GetString(ReadBytes(start, size));
+        }
 
         [DllImport(Library, CallingConvention = C)]
         public static extern ClientHandle ringside_connect(
@@ -52,64 +67,37 @@ namespace Ringside
         public static extern NativeEventType ringside_poll(ClientHandle client, out NativeEvent next);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_login_device(ClientHandle client, byte[] device);
+        public static extern IntPtr ringside_event_name(ClientHandle client);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_login_password(
-            ClientHandle client, byte[] name, byte[] password, uint create);
+        public static extern uint ringside_event_has(ClientHandle client, byte[] path);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_login_jwt(ClientHandle client, byte[] jwt);
+        public static extern long ringside_event_number(ClientHandle client, byte[] path);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_login_token(ClientHandle client, byte[] token, uint size);
+        public static extern IntPtr ringside_event_text(ClientHandle client, byte[] path);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_link_password(ClientHandle client, byte[] name, byte[] password);
+        public static extern IntPtr ringside_event_bytes(ClientHandle client, byte[] path, out int size);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_link_jwt(ClientHandle client, byte[] jwt);
+        public static extern uint ringside_request_begin(ClientHandle client, byte[] name);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_set_name(ClientHandle client, byte[] name);
+        public static extern uint ringside_request_number(ClientHandle client, byte[] path, long number);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_log_out(ClientHandle client);
+        public static extern uint ringside_request_text(ClientHandle client, byte[] path, byte[] text);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_profile(ClientHandle client);
+        public static extern uint ringside_request_bytes(ClientHandle client, byte[] path, byte[] data, uint size);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_queue(
-            ClientHandle client, byte[] mode, uint makePrivate, byte[] code);
-
-        [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_cancel(ClientHandle client);
+        public static extern uint ringside_request_send(ClientHandle client);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern uint ringside_enter(ClientHandle client);
-
-        [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_leave(ClientHandle client);
-
-        [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_party_create(ClientHandle client);
-
-        [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_party_join(ClientHandle client, byte[] code);
-
-        [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_party_leave(ClientHandle client);
-
-        [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_party_kick(ClientHandle client, ulong player);
-
-        [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_leaderboard(ClientHandle client, ushort top, ushort around);
-
-        [DllImport(Library, CallingConvention = C)]
-        public static extern uint ringside_call(
-            ClientHandle client, byte[] game, ushort type, byte[] data, uint size);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern uint ringside_send(ClientHandle client, ushort type, ref byte data, uint size);

@@ -52,15 +52,7 @@ namespace Ringside
         readonly uint isPlaced;
 
         public bool IsWalking => isWalking != 0;
-        /// <summary>False for one who walks on a map that the client lacks.</summary>
+        /// <summary>False for a player who walks on a map that the client lacks.</summary>
         public bool IsPlaced => isPlaced != 0;
-    }
-
-    /// <summary>A row of the leaderboard. Ranks count from 1.</summary>
-    public struct Standing
-    {
-        public ulong Player { get; internal set; }
-        public int Rank { get; internal set; }
-        public int Rating { get; internal set; }
     }
 }

@@ -25,7 +25,7 @@ namespace Ringside.Tests
     /// <summary>A client, and the events that a test has yet to take from it.</summary>
     sealed class Player : IDisposable
     {
-        static readonly TimeSpan Patience = TimeSpan.FromSeconds(30);
+        static readonly TimeSpan LongestWait = TimeSpan.FromSeconds(30);
 
         readonly List<ClientEvent> unread = new List<ClientEvent>();
 
@@ -53,7 +53,7 @@ namespace Ringside.Tests
             {
                 while (Client.Poll(out ClientEvent next)) unread.Add(next);
                 if (done()) return;
-                if (waited.Elapsed < Patience) continue;
+                if (waited.Elapsed < LongestWait) continue;
                 var seen = unread.Select(other => (other as Error)?.Message ?? other.GetType().Name);
                 throw new TimeoutException($"no {what}, only: {string.Join(", ", seen.Distinct())}");
             }

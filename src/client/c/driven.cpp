@@ -27,8 +27,6 @@ ringside_client* ringside_driven_new(uint32_t flags, const char* game_version) {
 }
 
 void ringside_driven_set_time(ringside_client* client, double now) {
-    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-static-cast-downcast): the caller made it with
-    // ringside_driven_new.
     static_cast<ringside::c::Driven*>(client)->time = ClientSession::Time{
         std::chrono::round<ClientSession::Time::duration>(ringside::c::FractionalMillis{now})};
 }

@@ -1,85 +1,72 @@
+#include <algorithm>
+#include <array>
+#include <utility>
+
 #include "client/c/handle.h"
 
 namespace ringside::c {
 namespace {
 
-/// Writes one event's fields.
+template <class Type, class... Numbered>
+constexpr std::uint32_t number_among() {
+    constexpr std::array matches{std::is_same_v<Type, Numbered>...};
+    return static_cast<std::uint32_t>(std::ranges::find(matches, true) - matches.begin() + 1);
+}
+
+/// In the order of ringside_event_type. An event that is not listed gets the next number, RINGSIDE_OTHER.
+template <class Type>
+constexpr std::uint32_t number_of =
+    number_among<Type, event::RoomMessage, event::LoggedIn, event::Resumed, event::Profile, event::Queued,
+                 event::Matched, event::Entered, event::Gap, event::Settled, event::Refunded, event::Party,
+                 event::PartyQueued, event::Leaderboard, event::Kicked, event::Error, event::Disconnected,
+                 event::Unreachable, event::Answer, event::Appeared, event::Moved, event::Disappeared,
+                 event::ThingAppeared, event::ThingDisappeared, event::Linked, event::Announcement>();
+static_assert(number_of<event::Answer> == RINGSIDE_ANSWER && number_of<void> == RINGSIDE_OTHER);
+
+/// Copies one event into a ringside_event.
 struct Flattener {
     ringside_client& client;
     ringside_event& out;
 
-    template <class Item>
-    void data(std::span<const Item> items) const {
-        out.data = reinterpret_cast<const std::uint8_t*>(items.data());
-        out.data_size = static_cast<std::uint32_t>(items.size_bytes());
-    }
-    void code(std::string_view words) const { out.code = (client.code = words).c_str(); }
-    void cell(Cell at) const {
-        out.x = at.x;
-        out.y = at.y;
-    }
-    void wallet(const auto& status) const {
-        out.player = raw(status.player);
-        out.coins = status.coins;
-        out.rating = status.rating;
-        out.text = status.name.c_str();
-    }
-    void player(const SeenPlayer& seen) const {
-        out.player = raw(seen.player);
-        out.seat = seen.seat;
-        out.team = seen.team;
+    template <class Type>
+    void operator()(const Type& from) const {
+        out.type = number_of<Type>;
+        if constexpr (number_of<Type> != RINGSIDE_OTHER) {
+            copy_common(from);
+            if constexpr (requires { copy_own(from); }) copy_own(from);
+        }
     }
 
-    void operator()(const event::RoomMessage& message) const {
-        out.message_type = message.type;
-        data(message.payload);
+    /// The fields that go to the same place, whichever event has them.
+    void copy_common(const auto& from) const {
+        if constexpr (requires { from.player; }) out.player = raw(from.player);
+        if constexpr (requires { from.room; }) out.room = raw(from.room);
+        if constexpr (requires { from.request; }) out.request = raw(from.request);
+        if constexpr (requires { from.coins; }) out.coins = from.coins;
+        if constexpr (requires { from.reward; }) out.reward = from.reward;
+        if constexpr (requires { from.ticket; }) out.ticket = from.ticket;
+        if constexpr (requires { from.rating; }) out.rating = from.rating;
+        if constexpr (requires { from.seat; }) out.seat = from.seat;
+        if constexpr (requires { from.team; }) out.team = from.team;
+        if constexpr (requires { from.code; }) code(from.code);
+        if constexpr (requires { from.payload; }) {
+            out.message_type = from.type;
+            data(Bytes{from.payload});
+        }
     }
-    void operator()(const event::LoggedIn& status) const {
-        wallet(status);
+
+    void copy_own(const event::LoggedIn& status) const {
+        out.text = status.name.c_str();
         out.ticket = status.open_ticket;
         data(Bytes{status.session_token});
     }
-    void operator()(const event::Profile& profile) const { wallet(profile); }
-    void operator()(const event::Queued& queued) const {
-        out.ticket = queued.ticket;
-        out.coins = queued.coins;
-        code(queued.code);
-    }
-    void operator()(const event::Matched& matched) const {
-        out.ticket = matched.ticket;
-        out.room = raw(matched.room);
-    }
-    void operator()(const event::Entered& entered) const {
-        out.room = raw(entered.room);
-        out.seat = entered.seat;
-        out.team = entered.team;
+    void copy_own(const event::Entered& entered) const {
         out.time_ms = entered.room_time.count();
         out.text = entered.game.c_str();
         out.flag = entered.again ? 1 : 0;
         cell(entered.cell.value_or(Cell{}));
     }
-    void operator()(const event::Settled& settled) const {
-        out.ticket = settled.ticket;
-        out.room = raw(settled.room);
-        out.reward = settled.reward;
-        out.coins = settled.coins;
-        out.rating = settled.rating;
-    }
-    void operator()(const event::Refunded& refunded) const {
-        out.ticket = refunded.ticket;
-        out.coins = refunded.coins;
-        code(refunded.reason);
-    }
-    void operator()(const event::Party& party) const {
-        code(party.code);
-        data(std::span{party.members});
-    }
-    void operator()(const event::PartyQueued& call) const {
-        out.player = raw(call.player);
-        out.text = call.mode.c_str();
-        code(call.code);
-    }
-    void operator()(const event::Leaderboard& board) const {
+    void copy_own(const event::Leaderboard& board) const {
         client.standings.clear();
         for (const auto* rows : {&board.top, &board.around}) {
             for (const event::Standing& row : *rows)
@@ -88,62 +75,60 @@ struct Flattener {
         out.top = static_cast<std::uint32_t>(board.top.size());
         data(std::span<const ringside_standing>{client.standings});
     }
-    void operator()(const event::Kicked& kicked) const { code(kicked.reason); }
-    void operator()(const event::Error& error) const {
-        out.request = raw(error.request);
+    void copy_own(const event::Error& error) const {
         out.text = error.message.c_str();
         out.flag = error.fatal ? 1 : 0;
         out.time_ms = error.retry_after.count();
-        code(error.code);
     }
-    void operator()(const event::Disconnected& lost) const {
+    void copy_own(const event::Disconnected& lost) const {
         out.text = lost.reason.c_str();
         out.flag = lost.reconnecting ? 1 : 0;
     }
-    void operator()(const event::Unreachable& lost) const { out.text = lost.reason.c_str(); }
-    void operator()(const event::Answer& answer) const {
-        out.request = raw(answer.request);
-        out.message_type = answer.type;
-        out.coins = answer.coins;
-        out.text = answer.game.c_str();
-        data(Bytes{answer.payload});
-    }
-    void operator()(const event::Appeared& seen) const {
-        player(seen);
-        cell(seen.cell);
-    }
-    void operator()(const event::Moved& seen) const {
-        player(seen);
+    void copy_own(const event::Moved& seen) const {
         cell(seen.stop);
         out.speed = seen.speed;
         out.time_ms = seen.arrives_at.count();
     }
-    void operator()(const event::Disappeared& gone) const {
-        player({.player = gone.player, .seat = gone.seat});
-    }
-    void operator()(const Thing& thing) const {
+    void copy_own(const Thing& thing) const {
         out.thing = raw(thing.id);
         out.kind = thing.kind;
         cell(thing.cell);
     }
-    void operator()(const event::Announcement& news) const { out.text = news.text.c_str(); }
-    void operator()(const event::Gap& /*gap*/) const {}
-    void operator()(const event::Linked& /*linked*/) const {}
-};
+    void copy_own(const event::Profile& profile) const { out.text = profile.name.c_str(); }
+    void copy_own(const event::Refunded& refunded) const { code(refunded.reason); }
+    void copy_own(const event::Party& party) const { data(std::span{party.members}); }
+    void copy_own(const event::PartyQueued& queued) const { out.text = queued.mode.c_str(); }
+    void copy_own(const event::Kicked& kicked) const { code(kicked.reason); }
+    void copy_own(const event::Unreachable& lost) const { out.text = lost.reason.c_str(); }
+    void copy_own(const event::Answer& answer) const { out.text = answer.game.c_str(); }
+    void copy_own(const event::Appeared& seen) const { cell(seen.cell); }
+    void copy_own(const event::Announcement& announcement) const { out.text = announcement.text.c_str(); }
 
-// The C numbers follow the order of Event.
-template <ringside_event_type Number, class Type>
-constexpr bool is_numbered = std::is_same_v<std::variant_alternative_t<Number - 1, Event>, Type>;
-static_assert(is_numbered<RINGSIDE_SETTLED, event::Settled> && is_numbered<RINGSIDE_ANSWER, event::Answer> &&
-              std::variant_size_v<Event> == RINGSIDE_ANNOUNCEMENT);
+    template <class Item>
+    void data(std::span<const Item> items) const {
+        out.data = reinterpret_cast<const std::uint8_t*>(items.data());
+        out.data_size = static_cast<std::uint32_t>(items.size_bytes());
+    }
+    void code(std::string_view words) const {
+        client.code = words;
+        out.code = client.code.c_str();
+    }
+    void cell(Cell at) const {
+        out.x = at.x;
+        out.y = at.y;
+    }
+};
 
 }  // namespace
 }  // namespace ringside::c
 
 uint32_t ringside_poll(ringside_client* client, ringside_event* event) {
     *event = {.code = "", .text = ""};
-    client->event = client->poll();
-    if (!client->event) return RINGSIDE_NONE;
-    std::visit(ringside::c::Flattener{*client, *event}, *client->event);
-    return event->type = static_cast<uint32_t>(client->event->index() + 1);
+    if (client->unreported_error) {
+        client->event = std::exchange(client->unreported_error, std::nullopt);
+    } else {
+        client->event = client->poll();
+    }
+    if (client->event) std::visit(ringside::c::Flattener{*client, *event}, *client->event);
+    return event->type;
 }

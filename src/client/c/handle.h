@@ -3,7 +3,7 @@
 #include <ringside/c.h>
 #include <ringside/client_session.h>
 
-/// A session, and whatever drives it.
+/// A session, and the code that gives it a connection and a clock.
 struct ringside_client {  // NOLINT(readability-identifier-naming): C names it.
     ringside_client() = default;
     ringside_client(const ringside_client&) = delete;
@@ -12,7 +12,7 @@ struct ringside_client {  // NOLINT(readability-identifier-naming): C names it.
 
     [[nodiscard]] virtual ringside::ClientSession& session() const = 0;
     [[nodiscard]] virtual ringside::ClientSession::Time now() const = 0;
-    virtual ringside::RequestId request(const ringside::Request& request) {
+    virtual ringside::RequestId request(const ringside::AnyRequest& request) {
         return session().request(request, now());
     }
     virtual bool send(std::uint16_t type, ringside::Bytes payload) {
@@ -21,7 +21,13 @@ struct ringside_client {  // NOLINT(readability-identifier-naming): C names it.
     virtual bool move(ringside::Cell target) { return session().move(target, now()); }
     virtual std::optional<ringside::Event> poll() { return session().next_event(); }
 
-    /// What the last ringside_event points into.
+    static constexpr const char* no_draft = "call ringside_request_begin before ringside_request_send";
+    /// The request that is being filled in by name, or the reason why it cannot be sent.
+    std::variant<std::string, ringside::request::Variant<>> draft = no_draft;
+    /// An error of the C interface itself, for the next ringside_poll.
+    std::optional<ringside::Event> unreported_error;
+
+    /// The last ringside_event points into these three.
     std::optional<ringside::Event> event;
     std::string code;
     std::vector<ringside_standing> standings;

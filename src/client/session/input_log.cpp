@@ -1,4 +1,4 @@
-#include "client/input_log.h"
+#include "client/session/input_log.h"
 
 #include <ringside/limits.h>
 

@@ -1,0 +1,353 @@
+// Generated from schema/client.fbs by schema/generate_clients.py. Do not edit.
+namespace Ringside
+{
+    public struct Standing
+    {
+        public ulong Player { get; internal set; }
+        public int Rank { get; internal set; }
+        public int Rating { get; internal set; }
+
+        internal static Standing Read(EventFields fields) => new Standing
+        {
+            Player = unchecked((ulong)fields.Number("player")),
+            Rank = unchecked((int)fields.Number("rank")),
+            Rating = unchecked((int)fields.Number("rating")),
+        };
+    }
+
+    /// <summary>What a player needs to know before queueing for a mode.</summary>
+    public struct ModeInfo
+    {
+        public string Name { get; internal set; }
+        public string Game { get; internal set; }
+        /// <summary>How players are matched, such as "team".</summary>
+        public string Kind { get; internal set; }
+        public long Fee { get; internal set; }
+        public uint RoomSize { get; internal set; }
+        /// <summary>The largest party that may queue together.</summary>
+        public uint MaxParty { get; internal set; }
+        public int MinRating { get; internal set; }
+        public int MaxRating { get; internal set; }
+        /// <summary>After this long in the queue, the ticket is refunded.</summary>
+        public uint MaxWaitMs { get; internal set; }
+
+        internal static ModeInfo Read(EventFields fields) => new ModeInfo
+        {
+            Name = fields.Text("name"),
+            Game = fields.Text("game"),
+            Kind = fields.Text("kind"),
+            Fee = unchecked((long)fields.Number("fee")),
+            RoomSize = unchecked((uint)fields.Number("room_size")),
+            MaxParty = unchecked((uint)fields.Number("max_party")),
+            MinRating = unchecked((int)fields.Number("min_rating")),
+            MaxRating = unchecked((int)fields.Number("max_rating")),
+            MaxWaitMs = unchecked((uint)fields.Number("max_wait_ms")),
+        };
+    }
+
+    public sealed class Profile : ClientEvent
+    {
+        public ulong Player { get; internal set; }
+        public long Coins { get; internal set; }
+        public int Rating { get; internal set; }
+        public string Name { get; internal set; }
+
+        internal static Profile Read(EventFields fields) => new Profile
+        {
+            Player = unchecked((ulong)fields.Number("player")),
+            Coins = unchecked((long)fields.Number("coins")),
+            Rating = unchecked((int)fields.Number("rating")),
+            Name = fields.Text("name"),
+        };
+    }
+
+    /// <summary>A player's tickets are numbered from 1.</summary>
+    public sealed class Queued : ClientEvent
+    {
+        public uint Ticket { get; internal set; }
+        public long Coins { get; internal set; }
+        /// <summary>Of a private room.</summary>
+        public string Code { get; internal set; }
+
+        internal static Queued Read(EventFields fields) => new Queued
+        {
+            Ticket = unchecked((uint)fields.Number("ticket")),
+            Coins = unchecked((long)fields.Number("coins")),
+            Code = fields.Text("code"),
+        };
+    }
+
+    /// <summary>Room messages were dropped on the way. The game's snapshot follows.</summary>
+    public sealed class Gap : ClientEvent
+    {
+
+        internal static Gap Read(EventFields fields) => new Gap
+        {
+        };
+    }
+
+    public sealed class Settled : ClientEvent
+    {
+        public uint Ticket { get; internal set; }
+        public ulong Room { get; internal set; }
+        public long Reward { get; internal set; }
+        public long Coins { get; internal set; }
+        public int Rating { get; internal set; }
+
+        internal static Settled Read(EventFields fields) => new Settled
+        {
+            Ticket = unchecked((uint)fields.Number("ticket")),
+            Room = unchecked((ulong)fields.Number("room")),
+            Reward = unchecked((long)fields.Number("reward")),
+            Coins = unchecked((long)fields.Number("coins")),
+            Rating = unchecked((int)fields.Number("rating")),
+        };
+    }
+
+    public sealed class Refunded : ClientEvent
+    {
+        public uint Ticket { get; internal set; }
+        public string Reason { get; internal set; }
+        public long Coins { get; internal set; }
+
+        internal static Refunded Read(EventFields fields) => new Refunded
+        {
+            Ticket = unchecked((uint)fields.Number("ticket")),
+            Reason = fields.Text("reason"),
+            Coins = unchecked((long)fields.Number("coins")),
+        };
+    }
+
+    /// <summary>The connection's last frame. The client must not resume.</summary>
+    public sealed class Kicked : ClientEvent
+    {
+        public string Reason { get; internal set; }
+
+        internal static Kicked Read(EventFields fields) => new Kicked
+        {
+            Reason = fields.Text("reason"),
+        };
+    }
+
+    /// <summary>With no code, the player is in no party. The leader is the first member.</summary>
+    public sealed class Party : ClientEvent
+    {
+        public string Code { get; internal set; }
+        public ulong[] Members { get; internal set; }
+
+        internal static Party Read(EventFields fields) => new Party
+        {
+            Code = fields.Text("code"),
+            Members = fields.List("members", (list, index) => unchecked((ulong)list.Number(index))),
+        };
+    }
+
+    public sealed class PartyQueued : ClientEvent
+    {
+        public ulong Player { get; internal set; }
+        public string Mode { get; internal set; }
+        public string Code { get; internal set; }
+
+        internal static PartyQueued Read(EventFields fields) => new PartyQueued
+        {
+            Player = unchecked((ulong)fields.Number("player")),
+            Mode = fields.Text("mode"),
+            Code = fields.Text("code"),
+        };
+    }
+
+    public sealed class Leaderboard : ClientEvent
+    {
+        public Standing[] Top { get; internal set; }
+        public Standing[] Around { get; internal set; }
+
+        internal static Leaderboard Read(EventFields fields) => new Leaderboard
+        {
+            Top = fields.List("top", (list, index) => Standing.Read(list.At(index))),
+            Around = fields.List("around", (list, index) => Standing.Read(list.At(index))),
+        };
+    }
+
+    public sealed class Linked : ClientEvent
+    {
+
+        internal static Linked Read(EventFields fields) => new Linked
+        {
+        };
+    }
+
+    /// <summary>From the operator, to everyone online.</summary>
+    public sealed class Announcement : ClientEvent
+    {
+        public string Text { get; internal set; }
+
+        internal static Announcement Read(EventFields fields) => new Announcement
+        {
+            Text = fields.Text("text"),
+        };
+    }
+
+    /// <summary>In the order of their names.</summary>
+    public sealed class Modes : ClientEvent
+    {
+        public ModeInfo[] Items { get; internal set; }
+
+        internal static Modes Read(EventFields fields) => new Modes
+        {
+            Items = fields.List("modes", (list, index) => ModeInfo.Read(list.At(index))),
+        };
+    }
+
+    internal partial struct EventFields
+    {
+        public ClientEvent ReadEvent()
+        {
+            switch (EventName)
+            {
+                case "profile": return Profile.Read(this);
+                case "queued": return Queued.Read(this);
+                case "gap": return Gap.Read(this);
+                case "settled": return Settled.Read(this);
+                case "refunded": return Refunded.Read(this);
+                case "kicked": return Kicked.Read(this);
+                case "party": return Party.Read(this);
+                case "party_queued": return PartyQueued.Read(this);
+                case "leaderboard": return Leaderboard.Read(this);
+                case "linked": return Linked.Read(this);
+                case "announcement": return Announcement.Read(this);
+                case "modes": return Modes.Read(this);
+                default: return null;
+            }
+        }
+    }
+
+    public sealed partial class Client
+    {
+        /// <summary>With one of: `device`, `name` and `password`, `jwt`, or the `resume_token` of an earlier login. Answered by LoggedIn.</summary>
+        public uint Login(string @device = default(string), string @name = default(string), string @password = default(string), bool @create = default(bool), string @jwt = default(string), byte[] @token = default(byte[]))
+        {
+            var toSend = new RequestFields(handle, "login");
+            toSend.Text("device", @device);
+            toSend.Text("name", @name);
+            toSend.Text("password", @password);
+            toSend.Flag("create", @create);
+            toSend.Text("jwt", @jwt);
+            toSend.Bytes("token", @token);
+            return toSend.Send();
+        }
+
+        /// <summary>Answered by Profile.</summary>
+        public uint RequestProfile()
+        {
+            var toSend = new RequestFields(handle, "profile");
+            return toSend.Send();
+        }
+
+        /// <summary>With `code`, joins that private room, and `mode` may be left out. Answered by Queued.</summary>
+        public uint Queue(string @mode = default(string), bool @makePrivate = default(bool), string @code = default(string), long? @fee = null)
+        {
+            var toSend = new RequestFields(handle, "queue");
+            toSend.Text("mode", @mode);
+            toSend.Flag("private", @makePrivate);
+            toSend.Text("code", @code);
+            toSend.Number("fee", @fee);
+            return toSend.Send();
+        }
+
+        /// <summary>Answered by Settled or Refunded.</summary>
+        public uint Cancel()
+        {
+            var toSend = new RequestFields(handle, "cancel");
+            return toSend.Send();
+        }
+
+        /// <summary>Answered by Settled or Refunded.</summary>
+        public uint Leave()
+        {
+            var toSend = new RequestFields(handle, "leave");
+            return toSend.Send();
+        }
+
+        /// <summary>Answered by Party.</summary>
+        public uint CreateParty()
+        {
+            var toSend = new RequestFields(handle, "party_create");
+            return toSend.Send();
+        }
+
+        /// <summary>Answered by Party.</summary>
+        public uint JoinParty(string @code = default(string))
+        {
+            var toSend = new RequestFields(handle, "party_join");
+            toSend.Text("code", @code);
+            return toSend.Send();
+        }
+
+        /// <summary>Answered by Party.</summary>
+        public uint LeaveParty()
+        {
+            var toSend = new RequestFields(handle, "party_leave");
+            return toSend.Send();
+        }
+
+        /// <summary>Answered by Party.</summary>
+        public uint KickFromParty(ulong @player = default(ulong))
+        {
+            var toSend = new RequestFields(handle, "party_kick");
+            toSend.Id("player", @player);
+            return toSend.Send();
+        }
+
+        /// <summary>Answered by Leaderboard.</summary>
+        public uint RequestLeaderboard(ushort @top = 10, ushort @around = 5)
+        {
+            var toSend = new RequestFields(handle, "leaderboard");
+            toSend.Number("top", @top);
+            toSend.Number("around", @around);
+            return toSend.Send();
+        }
+
+        /// <summary>A request to a game's lobby. Send the next one only after this one is answered. Answered by Answer.</summary>
+        public uint Call(string @game = default(string), ushort @type = default(ushort), byte[] @payload = default(byte[]))
+        {
+            var toSend = new RequestFields(handle, "call");
+            toSend.Text("game", @game);
+            toSend.Number("type", @type);
+            toSend.Bytes("payload", @payload);
+            return toSend.Send();
+        }
+
+        /// <summary>Adds a name and password, or a JWT's subject, to this player's ways of logging in. Answered by Linked.</summary>
+        public uint Link(string @name = default(string), string @password = default(string), string @jwt = default(string))
+        {
+            var toSend = new RequestFields(handle, "link");
+            toSend.Text("name", @name);
+            toSend.Text("password", @password);
+            toSend.Text("jwt", @jwt);
+            return toSend.Send();
+        }
+
+        /// <summary>Answered by Profile. Answered by Profile.</summary>
+        public uint SetName(string @name = default(string))
+        {
+            var toSend = new RequestFields(handle, "set_name");
+            toSend.Text("name", @name);
+            return toSend.Send();
+        }
+
+        /// <summary>Revokes all of the player's tokens. Answered by Kicked. Answered by Kicked.</summary>
+        public uint LogOut()
+        {
+            var toSend = new RequestFields(handle, "logout");
+            return toSend.Send();
+        }
+
+        /// <summary>Answered by Modes. Answered by Modes.</summary>
+        public uint RequestModes()
+        {
+            var toSend = new RequestFields(handle, "modes");
+            return toSend.Send();
+        }
+
+    }
+}

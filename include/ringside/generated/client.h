@@ -1,0 +1,413 @@
+// Generated from schema/client.fbs by schema/generate_clients.py. Do not edit.
+// clang-format off
+#pragma once
+
+#include <ringside/ids.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace ringside::request {
+
+/// With one of: `device`, `name` and `password`, `jwt`, or the `resume_token` of an earlier login.
+/// Answered by LoggedIn.
+struct Login {
+    std::string device;
+    std::string name;
+    std::string password;
+    /// Makes the account, if the name is free.
+    bool create{};
+    std::string jwt;
+    std::vector<std::uint8_t> session_token;
+
+    static constexpr std::string_view type_name = "login";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("device", self.device);
+        visit("name", self.name);
+        visit("password", self.password);
+        visit("create", self.create);
+        visit("jwt", self.jwt);
+        visit("token", self.session_token);
+    }
+    bool operator==(const Login&) const = default;
+};
+
+/// Answered by Profile.
+struct Profile {
+
+    static constexpr std::string_view type_name = "profile";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+    }
+    bool operator==(const Profile&) const = default;
+};
+
+/// With `code`, joins that private room, and `mode` may be left out.
+/// Answered by Queued.
+struct Queue {
+    std::string mode;
+    bool make_private{};
+    std::string code;
+    /// The fee that the player was shown. If the mode's fee differs, the request is refused.
+    std::optional<std::int64_t> fee;
+
+    static constexpr std::string_view type_name = "queue";
+    static constexpr bool unsafe_to_repeat = true;
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("mode", self.mode);
+        visit("private", self.make_private);
+        visit("code", self.code);
+        visit("fee", self.fee);
+    }
+    bool operator==(const Queue&) const = default;
+};
+
+/// Answered by Settled or Refunded.
+struct Cancel {
+
+    static constexpr std::string_view type_name = "cancel";
+    static constexpr bool unsafe_to_repeat = true;
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+    }
+    bool operator==(const Cancel&) const = default;
+};
+
+/// Answered by Settled or Refunded.
+struct Leave {
+
+    static constexpr std::string_view type_name = "leave";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+    }
+    bool operator==(const Leave&) const = default;
+};
+
+/// Answered by Party.
+struct NewParty {
+
+    static constexpr std::string_view type_name = "party_create";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+    }
+    bool operator==(const NewParty&) const = default;
+};
+
+/// Answered by Party.
+struct JoinParty {
+    std::string code;
+
+    static constexpr std::string_view type_name = "party_join";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("code", self.code);
+    }
+    bool operator==(const JoinParty&) const = default;
+};
+
+/// Answered by Party.
+struct LeaveParty {
+
+    static constexpr std::string_view type_name = "party_leave";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+    }
+    bool operator==(const LeaveParty&) const = default;
+};
+
+/// Answered by Party.
+struct KickFromParty {
+    PlayerId player{};
+
+    static constexpr std::string_view type_name = "party_kick";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("player", self.player);
+    }
+    bool operator==(const KickFromParty&) const = default;
+};
+
+/// Answered by Leaderboard.
+struct Leaderboard {
+    std::uint16_t top{10};
+    std::uint16_t around{5};
+
+    static constexpr std::string_view type_name = "leaderboard";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("top", self.top);
+        visit("around", self.around);
+    }
+    bool operator==(const Leaderboard&) const = default;
+};
+
+/// A request to a game's lobby. Send the next one only after this one is answered.
+/// Answered by Answer.
+struct Call {
+    std::string game;
+    std::uint16_t type{};
+    std::vector<std::uint8_t> payload;
+
+    static constexpr std::string_view type_name = "call";
+    static constexpr bool unsafe_to_repeat = true;
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("game", self.game);
+        visit("type", self.type);
+        visit("payload", self.payload);
+    }
+    bool operator==(const Call&) const = default;
+};
+
+/// Adds a name and password, or a JWT's subject, to this player's ways of logging in.
+/// Answered by Linked.
+struct Link {
+    std::string name;
+    std::string password;
+    std::string jwt;
+
+    static constexpr std::string_view type_name = "link";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("name", self.name);
+        visit("password", self.password);
+        visit("jwt", self.jwt);
+    }
+    bool operator==(const Link&) const = default;
+};
+
+/// Answered by Profile.
+/// Answered by Profile.
+struct SetName {
+    std::string name;
+
+    static constexpr std::string_view type_name = "set_name";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("name", self.name);
+    }
+    bool operator==(const SetName&) const = default;
+};
+
+/// Revokes all of the player's tokens. Answered by Kicked.
+/// Answered by Kicked.
+struct LogOut {
+
+    static constexpr std::string_view type_name = "logout";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+    }
+    bool operator==(const LogOut&) const = default;
+};
+
+/// Answered by Modes.
+/// Answered by Modes.
+struct Modes {
+
+    static constexpr std::string_view type_name = "modes";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+    }
+    bool operator==(const Modes&) const = default;
+};
+
+/// `Others`, and every request of this file.
+template <class... Others>
+using Variant = std::variant<Others..., Login, Profile, Queue, Cancel, Leave, NewParty, JoinParty, LeaveParty, KickFromParty, Leaderboard, Call, Link, SetName, LogOut, Modes>;
+
+}  // namespace ringside::request
+
+namespace ringside::event {
+
+struct Standing {
+    std::uint32_t rank{};
+    PlayerId player{};
+    std::int32_t rating{};
+
+    static constexpr std::string_view type_name = "standing";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("rank", self.rank);
+        visit("player", self.player);
+        visit("rating", self.rating);
+    }
+    bool operator==(const Standing&) const = default;
+};
+
+/// What a player needs to know before queueing for a mode.
+struct ModeInfo {
+    std::string name;
+    std::string game;
+    /// How players are matched, such as "team".
+    std::string kind;
+    std::int64_t fee{};
+    std::uint32_t room_size{};
+    /// The largest party that may queue together.
+    std::uint32_t max_party{};
+    std::int32_t min_rating{};
+    std::int32_t max_rating{};
+    /// After this long in the queue, the ticket is refunded.
+    std::uint32_t max_wait_ms{};
+
+    static constexpr std::string_view type_name = "mode_info";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("name", self.name);
+        visit("game", self.game);
+        visit("kind", self.kind);
+        visit("fee", self.fee);
+        visit("room_size", self.room_size);
+        visit("max_party", self.max_party);
+        visit("min_rating", self.min_rating);
+        visit("max_rating", self.max_rating);
+        visit("max_wait_ms", self.max_wait_ms);
+    }
+    bool operator==(const ModeInfo&) const = default;
+};
+
+struct Profile {
+    PlayerId player{};
+    std::int64_t coins{};
+    std::int32_t rating{};
+    std::string name;
+
+    static constexpr std::string_view type_name = "profile";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("player", self.player);
+        visit("coins", self.coins);
+        visit("rating", self.rating);
+        visit("name", self.name);
+    }
+    bool operator==(const Profile&) const = default;
+};
+
+/// A player's tickets are numbered from 1.
+struct Queued {
+    std::uint32_t ticket{};
+    std::int64_t coins{};
+    /// Of a private room.
+    std::string code;
+
+    static constexpr std::string_view type_name = "queued";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("ticket", self.ticket);
+        visit("coins", self.coins);
+        visit("code", self.code);
+    }
+    bool operator==(const Queued&) const = default;
+};
+
+/// Room messages were dropped on the way. The game's snapshot follows.
+struct Gap {
+
+    static constexpr std::string_view type_name = "gap";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+    }
+    bool operator==(const Gap&) const = default;
+};
+
+struct Settled {
+    std::uint32_t ticket{};
+    RoomId room{};
+    std::int64_t reward{};
+    std::int64_t coins{};
+    std::int32_t rating{};
+
+    static constexpr std::string_view type_name = "settled";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("ticket", self.ticket);
+        visit("room", self.room);
+        visit("reward", self.reward);
+        visit("coins", self.coins);
+        visit("rating", self.rating);
+    }
+    bool operator==(const Settled&) const = default;
+};
+
+struct Refunded {
+    std::uint32_t ticket{};
+    std::string_view reason;
+    std::int64_t coins{};
+
+    static constexpr std::string_view type_name = "refunded";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("ticket", self.ticket);
+        visit("reason", self.reason);
+        visit("coins", self.coins);
+    }
+    bool operator==(const Refunded&) const = default;
+};
+
+/// The connection's last frame. The client must not resume.
+struct Kicked {
+    std::string_view reason;
+
+    static constexpr std::string_view type_name = "kicked";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("reason", self.reason);
+    }
+    bool operator==(const Kicked&) const = default;
+};
+
+/// With no code, the player is in no party. The leader is the first member.
+struct Party {
+    std::string code;
+    std::vector<PlayerId> members;
+
+    static constexpr std::string_view type_name = "party";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("code", self.code);
+        visit("members", self.members);
+    }
+    bool operator==(const Party&) const = default;
+};
+
+struct PartyQueued {
+    PlayerId player{};
+    std::string mode;
+    std::string code;
+
+    static constexpr std::string_view type_name = "party_queued";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("player", self.player);
+        visit("mode", self.mode);
+        visit("code", self.code);
+    }
+    bool operator==(const PartyQueued&) const = default;
+};
+
+struct Leaderboard {
+    std::vector<Standing> top;
+    std::vector<Standing> around;
+
+    static constexpr std::string_view type_name = "leaderboard";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("top", self.top);
+        visit("around", self.around);
+    }
+    bool operator==(const Leaderboard&) const = default;
+};
+
+struct Linked {
+
+    static constexpr std::string_view type_name = "linked";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+    }
+    bool operator==(const Linked&) const = default;
+};
+
+/// From the operator, to everyone online.
+struct Announcement {
+    std::string text;
+
+    static constexpr std::string_view type_name = "announcement";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("text", self.text);
+    }
+    bool operator==(const Announcement&) const = default;
+};
+
+/// In the order of their names.
+struct Modes {
+    std::vector<ModeInfo> modes;
+
+    static constexpr std::string_view type_name = "modes";
+    static void for_each_field([[maybe_unused]] auto& self, [[maybe_unused]] const auto& visit) {
+        visit("modes", self.modes);
+    }
+    bool operator==(const Modes&) const = default;
+};
+
+/// `Others`, and every event of this file.
+template <class... Others>
+using Variant = std::variant<Others..., Profile, Queued, Gap, Settled, Refunded, Kicked, Party, PartyQueued, Leaderboard, Linked, Announcement, Modes>;
+
+}  // namespace ringside::event
