@@ -187,7 +187,10 @@ void Bot::on(const event::Disconnected& lost, TimePoint now) {
     if (logged_in()) scoreboard_->tally.disconnects.add();
     if (seated_) strategy_->on_exit(DeliveryLog::End::dropped, now);
     if (lost.reconnecting) return;
-    if (!logged_in()) return on(event::Unreachable{}, now);
+    if (!logged_in()) {
+        on(event::Unreachable{}, now);
+        return;
+    }
     scoreboard_->count_error("disconnected", lost.reason);
     seated_ = false;
     done_ = true;

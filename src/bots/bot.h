@@ -9,16 +9,16 @@ namespace ringside::play {
 
 enum class Phase : std::uint8_t {
     playing,
-    /// No more inputs or tickets. Seats are kept until the last messages have had their time.
+    /// No more inputs or tickets. Bots keep their seats until the last messages have arrived.
     draining,
     leaving,
 };
 
-/// What the bots of one process are told.
+/// The settings and the phase that all bots of one process follow.
 struct Orders {
     std::string mode;
     const Catalog* catalog = nullptr;
-    /// Secret and new for each run. A bot's device id is this and its number.
+    /// Secret and new for each run. A bot's device id is this prefix and the bot's number.
     std::string device_prefix;
     ClientSettings settings;
     Phase phase = Phase::playing;
@@ -65,14 +65,14 @@ private:
     void on(const event::Announcement& /*news*/, TimePoint /*now*/) {
         scoreboard_->tally.announcements.add();
     }
-    /// Disconnected follows Kicked, and bots ask for none of the rest.
+    /// Kicked needs no handler, because Disconnected follows. Bots ask for no other event.
     void on(const auto& /*other*/, TimePoint /*now*/) {}
     void on_refusal(const event::Error& error, TimePoint now);
     void end_ticket(std::uint32_t ticket, TimePoint now);
     void check_balance(bool right, std::string_view after, Coins coins);
 
     ClientSession session_;
-    /// Outlives its seat, whose last messages may follow the outcome.
+    /// Kept after the seat ends, because the room's last messages may arrive after the outcome.
     std::unique_ptr<Strategy> strategy_;
     const Orders* orders_;
     Scoreboard* scoreboard_;
@@ -88,7 +88,7 @@ private:
     bool seated_ = false;
     /// The unanswered request is a Cancel or a Leave.
     bool withdrawing_ = false;
-    /// Its coins or its rating no longer admit it to the mode.
+    /// The bot no longer has the coins or the rating that the mode requires.
     bool barred_ = false;
     bool done_ = false;
 };

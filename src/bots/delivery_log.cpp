@@ -20,7 +20,9 @@ void save_all(Buffer& out, const std::vector<T>& records) {
 template <class T>
 T take(Bytes& saved) {
     ensure(saved.size() >= sizeof(T));
-    return read_object<T>(std::exchange(saved, saved.subspan(sizeof(T))));
+    const T object = read_object<T>(saved);
+    saved = saved.subspan(sizeof(T));
+    return object;
 }
 
 template <class T>
@@ -28,7 +30,7 @@ void load_all(Bytes& saved, std::vector<T>& records) {
     for (auto left = take<std::size_t>(saved); left > 0; --left) records.push_back(take<T>(saved));
 }
 
-/// A sender, and how far anybody saw it get.
+/// A sender, and the latest of its inputs that any bot received.
 struct Source {
     const Log::Sender* sender;
     std::uint32_t witnessed;
@@ -60,7 +62,7 @@ std::int64_t due_before(const Log::Sender& sender, TimePoint time, Duration peri
     return time <= sender.first_due ? 0 : (time - sender.first_due + period - Duration{1}) / period;
 }
 
-/// The number that the inputs owed to `stay` end before, even if it heard none of them.
+/// The number after the last input that `stay` should have received, even if it received none.
 std::int64_t owed_until(const Log::Stay& stay, const Source& source, const RoomHistory& room,
                         Duration period) {
     if (stay.end == Log::End::dropped) return 0;
@@ -89,7 +91,8 @@ std::uint64_t DeliveryLog::count_lost(Duration period) const {
     std::uint64_t lost = 0;
     std::span<const Heard> rest = heard;
     for (const Stay& stay : stays) {
-        const auto own = std::exchange(rest, rest.subspan(stay.senders)).first(stay.senders);
+        const auto own = rest.first(stay.senders);
+        rest = rest.subspan(stay.senders);
         const RoomHistory& room = rooms[stay.room];
         for (const Source& source : room.sources) {
             std::int64_t from = due_before(*source.sender, stay.from, period);
@@ -97,7 +100,7 @@ std::uint64_t DeliveryLog::count_lost(Duration period) const {
             std::int64_t got = 0;
             const auto run = std::ranges::lower_bound(own, source.sender->seat, {}, &Heard::seat);
             if (run != own.end() && run->seat == source.sender->seat) {
-                // Whatever lies between two messages that came was owed too.
+                // All messages between two received messages should have arrived too.
                 from = std::min<std::int64_t>(from, run->first);
                 until = std::max<std::int64_t>(until, run->next);
                 got = run->count;

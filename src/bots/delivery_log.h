@@ -9,18 +9,18 @@
 
 namespace ringside::play {
 
-/// When the server ends a seat, what was sent during this time before may still have been on its way.
+/// Inputs that were sent this shortly before the server ended a seat may never be delivered.
 inline constexpr Duration delivery_allowance = 5s;
 
-/// What relay bots sent and heard. A room's members may be in different processes, so what each was owed
-/// is worked out only at the end, from all of their logs.
+/// What relay bots sent and heard. A room's members may be in different processes, so what each should have
+/// received is worked out only at the end, from the logs of all processes.
 struct DeliveryLog {
     /// The inputs of one seat, numbered from 0 and due one period apart.
     struct Sender {
         RoomId room = RoomId::none;
         /// Unique in the run.
         std::uint32_t seat = 0;
-        /// How many the room must have had by the time the bots left.
+        /// How many inputs the room must have received before the bots left.
         std::uint32_t certain = 0;
         TimePoint first_due;
         /// Some inputs were refused, and nobody knows which. That is counted as errors instead.
@@ -28,11 +28,11 @@ struct DeliveryLog {
     };
 
     enum class End : std::uint8_t {
-        /// The connection took with it whatever was on the way.
+        /// The connection was lost, and so were the messages on the way.
         dropped,
-        /// The server ended the seat, so inputs that were on the way never happened.
+        /// The server ended the seat, so inputs that were on the way had no effect.
         ended,
-        /// All bots had stopped sending and waited, so all inputs had their time.
+        /// All bots had stopped sending and waited, so all inputs should have arrived.
         left,
     };
 
@@ -63,7 +63,7 @@ struct DeliveryLog {
     /// Adds what another process of the same program saved.
     void merge(Bytes saved);
 
-    /// The deliveries that were owed and not made.
+    /// Counts the messages that should have arrived and did not.
     [[nodiscard]] std::uint64_t count_lost(Duration period) const;
 };
 

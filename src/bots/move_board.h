@@ -11,7 +11,7 @@
 namespace ringside::play {
 
 /// What each bot knows of its own moves, in memory that all processes of a run share. A move carries only
-/// its target, so this is how a viewer times the move, and how it learns that the last one never came.
+/// its target, so a viewer looks here to time the move, and to learn that it missed the last move.
 class MoveBoard {
 public:
     /// All zero when unused.
@@ -28,7 +28,7 @@ public:
             ++count;
         }
 
-        /// For a move too old to be listed, the oldest time that is. Empty if the bot has not moved.
+        /// A move that is no longer listed gets the oldest listed time. Empty if the bot has not moved.
         [[nodiscard]] std::optional<std::uint32_t> due_us(Cell target) const {
             const std::uint32_t made = count;
             if (made == 0) return std::nullopt;

@@ -8,7 +8,7 @@
 namespace ringside::play {
 namespace {
 
-/// Further moves are not listed. If the room answers them after all, that excuses the listed ones.
+/// Further moves are not listed. If the room answers an unlisted move, the listed moves are excused.
 constexpr std::size_t max_pending_moves = 1024;
 /// The search for a route of up to this many cells is too cheap to delay the player's next move.
 constexpr std::int64_t short_route_cells = 64;

@@ -14,7 +14,7 @@ namespace ringside::play {
 /// A room answers a move by showing the player walking to its target. It handles moves in order, so the
 /// answer to one move shows that the earlier ones will get no answer. Those were lost, with two exceptions.
 /// The room may hold a move back, and replace it with the next. And some answers, such as a refusal, do not
-/// say which move they belong to. A move that may have met either fate is excused, and never counts as lost.
+/// say which move they belong to. In both cases the move is "excused": it never counts as lost.
 class PendingMoves {
 public:
     /// Bots share `delay`, so each knows when rooms are so busy that they keep moves waiting.
@@ -23,10 +23,10 @@ public:
     void add(Cell target, TimePoint due);
     /// Takes a change of the bot's own movement. Returns how many moves it shows to be lost.
     std::size_t answer(const SeenPlayer& self, Millis room_time, TimePoint now);
-    /// For an answer that may belong to any pending move, or answers that a lost connection took with it.
+    /// Call it when an answer may belong to any pending move, or answers were lost with a connection.
     void excuse_all() { excused_ = moves_.size(); }
 
-    /// How many moves that were due before `time` are still owed an answer.
+    /// How many moves that were due before `time` still have no answer.
     [[nodiscard]] std::size_t owed_before(TimePoint time) const;
 
 private:

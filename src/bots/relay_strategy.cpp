@@ -9,7 +9,7 @@ using End = DeliveryLog::End;
 
 /// The 16 bytes of an input.
 struct Probe {
-    /// The run and the sender, so that neither a stranger's bytes nor a wrong player id pass.
+    /// Identifies the run and the sender, to detect another program's input or a wrong player id.
     std::uint32_t seal;
     std::uint32_t seat;
     std::uint32_t number;
@@ -52,7 +52,7 @@ public:
     void on_exit(End end, TimePoint now) override {
         if (!stay_) return;
         if (present_) sender_.certain = end == End::left && !shut_out_ ? sent_ : echoed_;
-        // Leaving does not protect what is still on a connection that breaks.
+        // Messages can still be lost with the connection after the bot has left.
         if (present_ || (end == End::dropped && stay_->end == End::left)) {
             stay_->end = end;
             stay_->until = now;
@@ -75,7 +75,7 @@ public:
 
 private:
     struct Peer : DeliveryLog::Heard {
-        /// Bit n: message `next - 1 - n` was skipped. It tells a late message from a repeated one.
+        /// Bit n: message `next - 1 - n` was skipped. This distinguishes a late message from a repeat.
         std::uint32_t skipped = 0;
     };
 
@@ -92,7 +92,10 @@ private:
     }
 
     void note(Peer& from, std::uint32_t number) {
-        if (number < from.next) return note_disorder(from, number);
+        if (number < from.next) {
+            note_disorder(from, number);
+            return;
+        }
         const std::uint32_t gap = number - from.next;
         from.skipped = gap + 1 >= window ? ~1U : (from.skipped << (gap + 1)) | (((1U << gap) - 1) << 1);
         if (from.count++ == 0) from.first = number;

@@ -15,7 +15,7 @@
 
 namespace ringside::play {
 
-/// Wraps after 71 minutes, which differences survive.
+/// Wraps after 71 minutes. The difference of two values is still correct.
 inline std::uint32_t short_micros(TimePoint time) {
     return static_cast<std::uint32_t>(time.time_since_epoch() / 1us);
 }
@@ -30,18 +30,18 @@ private:
     std::atomic<std::uint64_t> value_{0};
 };
 
-/// The figures of one process of bots, in memory that the others and their parent share.
+/// The metrics of one process of bots, in memory shared with the other processes and their parent.
 struct alignas(64) Tally {
     Count logged_in, entered, settled, refunded, errors, disconnects, sent, received, announcements;
     /// Refunds of a seat that had been entered.
     Count aborted;
-    /// Inputs that the game turned down.
+    /// Inputs that the game refused.
     Count refused;
-    /// Inputs that had no effect and messages that never came. The relay game's are in the DeliveryLog.
+    /// Inputs that had no effect and messages that never came. The relay game uses DeliveryLog instead.
     Count lost;
     /// The sum, over all inputs sent, of the other players that the sender saw.
     Count others_in_sight;
-    /// Set by the parent, to end the run before its time.
+    /// Set by the parent, to end the run early.
     std::atomic<bool> interrupted{false};
     /// Its bots have stopped sending, and have seen the effect of all that they sent.
     std::atomic<bool> drained{false};
@@ -66,7 +66,7 @@ struct Scoreboard {
     DeliveryLog deliveries;
     std::set<std::string, std::less<>> kinds_of_error;
 
-    /// The first of each kind is also logged.
+    /// The first error of each kind is also logged.
     void count_error(std::string_view kind, std::string_view detail);
 };
 

@@ -21,7 +21,7 @@ private:
     static constexpr std::array<std::uint8_t, 16> zeros{};
 };
 
-/// Lets a ClientBot play, and counts what the room owed it and never sent.
+/// Lets a ClientBot play, and counts the messages that it should have received and did not.
 class GameStrategy final : public Strategy {
 public:
     GameStrategy(std::unique_ptr<ClientBot> bot, RoomId room, BotTurn turn, Scoreboard& scoreboard)
@@ -64,7 +64,7 @@ public:
     }
 
     void on_exit(End end, TimePoint now) override {
-        // The first end stands, except that leaving does not protect what is on a connection that breaks.
+        // Keep the first reason, unless the connection breaks after leaving: that can still lose messages.
         if (end_ && !(end_ == End::left && end == End::dropped)) return;
         end_ = end;
         ended_at_ = now;
@@ -92,7 +92,7 @@ private:
     BotTurn turn_;
     Scoreboard& scoreboard_;
     std::optional<WorldCheck> world_;
-    /// Of the bot's unanswered inputs, those that were refused or whose answers a lost connection took.
+    /// Of the bot's unanswered inputs, those that were refused or lost their answers with a connection.
     std::size_t excused_inputs_ = 0;
     /// The bot's latest turn that began with every input answered.
     TimePoint owed_since_;

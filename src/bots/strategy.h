@@ -21,7 +21,7 @@ public:
     virtual void on_moved(const SeenPlayer& /*seen*/, TimePoint /*now*/) {}
     /// The server has dropped messages for this connection.
     virtual void on_gap() {}
-    /// The first time, and after each lost connection.
+    /// Called at the first entry, and again after each lost connection.
     virtual void on_enter(TimePoint /*now*/) {}
     /// Messages may still follow, unless the connection was lost.
     virtual void on_exit(DeliveryLog::End /*end*/, TimePoint /*now*/) {}
@@ -32,8 +32,8 @@ public:
     virtual void finish() {}
 };
 
-/// For the game that `seat` names. One with no ClientBot gets walks at random, or with no world 16 zero
-/// bytes.
+/// For the game that `seat` names. If the game has no ClientBot, the bot walks at random. If it also has no
+/// world, the bot sends 16 zero bytes.
 std::unique_ptr<Strategy> make_strategy(const event::Entered& seat, PlayerId player, const WorldView* world,
                                         const Catalog& catalog, Scoreboard& scoreboard);
 

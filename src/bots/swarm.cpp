@@ -14,7 +14,7 @@ namespace {
 /// A host that was started together with the bots needs a moment to open its port.
 constexpr Duration start_allowance = 3s;
 constexpr Duration longest_drain = 10s;
-/// After the last echo, for members on a gate or in a process that is a little behind.
+/// A wait after the last echo, for members whose gate or process is a little behind.
 constexpr Duration drain_margin = 200ms;
 constexpr Duration longest_settling = 30s;
 /// Timers of bots and phases need no more precision; inputs have their own schedule.
@@ -79,10 +79,10 @@ public:
     }
 
 private:
-    /// How far the best of the bots' connections has come.
+    /// The furthest stage that any bot's connection has reached.
     enum class Contact : std::uint8_t { none, answered, connected };
 
-    /// A bot's place in each period.
+    /// The offset within each period at which a bot sends its input.
     struct Turn {
         Duration offset;
         std::uint32_t bot;
@@ -123,7 +123,7 @@ private:
         return due < plan_.stop && orders_.phase == Phase::playing ? due : never;
     }
 
-    /// Inputs that are late are all sent, late. One round at most, so that reading keeps its share.
+    /// Late inputs are still sent, but at most one for each bot here, so that reading gets time too.
     void send_due_inputs(TimePoint now) {
         for (std::uint32_t turns = 0; turns < size_ && next_due() <= now; ++turns) {
             const std::uint32_t index = schedule_[next_turn_].bot;
@@ -144,12 +144,12 @@ private:
         TimePoint now = Clock::now();
         for (const epoll_event& ready : std::span{ready_}.first(std::max(count, 0))) {
             const std::uint32_t index = ready.data.u32;
-            // A short read has emptied the socket, unless the end of the stream lies behind it.
+            // A short read has emptied the socket, unless the end of the stream follows.
             const bool ending = (ready.events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR)) != 0;
             for (bool more = true; more;) {
                 const std::size_t bytes = links_[index].read(buffer_, now);
                 if (bytes > 0) contact_ = std::max(contact_, Contact::answered);
-                // Read after the bytes, so that nothing seems to have come earlier than it did.
+                // The clock is read after the bytes, so that no message seems to have arrived too early.
                 now = Clock::now();
                 serve(index, now);
                 more = bytes == buffer_.space().size() || (ending && bytes > 0);
@@ -157,7 +157,7 @@ private:
         }
     }
 
-    /// Lets a bot hear and answer until it has nothing more to say.
+    /// Gives a bot its events and sends its requests, until neither is left.
     void serve(std::uint32_t index, TimePoint now) {
         take_events(index, now);
         do {
@@ -170,12 +170,12 @@ private:
     [[nodiscard]] bool is_hopeless(std::uint32_t index, TimePoint now) const {
         const bool may_be_starting =
             now < plan_.start + std::min(start_allowance, (plan_.stop - plan_.start) / 2);
-        // A busy server may need longer for a crowd's handshakes than one try lasts.
+        // A busy server may need longer than one try's timeout to finish many handshakes.
         const bool is_slow = contact_ == Contact::answered && deadlines_[index] <= now;
         return contact_ != Contact::connected && !may_be_starting && !is_slow;
     }
 
-    /// True when there were any.
+    /// True if any socket was ready.
     bool take_events(std::uint32_t index, TimePoint now) {
         bool any = false;
         while (const std::optional<Event> event = links_[index].next_event(now)) {
@@ -204,7 +204,7 @@ private:
 
     void advance_phase(TimePoint now) {
         if (orders_.phase == Phase::playing) {
-            // A process that cannot keep up stops on time all the same, and `sent` shows it.
+            // A process that cannot keep up still stops on time, and reports a lower `sent`.
             if (now >= plan_.stop || scoreboard_.tally.interrupted) orders_.phase = Phase::draining;
             phase_ends_ = now + longest_drain;
         } else if (orders_.phase == Phase::draining) {
@@ -229,7 +229,7 @@ private:
     std::uint32_t first_bot_;
     std::uint32_t size_;
 
-    /// By bot. Their room is reserved, since links point into `bots_`.
+    /// One for each bot. The capacity is reserved, because links point into `bots_`.
     std::vector<Bot> bots_;
     std::vector<client::SocketLink> links_;
     std::vector<TimePoint> deadlines_;

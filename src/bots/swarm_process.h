@@ -18,7 +18,7 @@ public:
     /// Never blocks. Throws the Failure that stopped the child, if one did.
     bool has_ended();
 
-    /// Once it has ended.
+    /// Call it only after the child has ended.
     void merge_into(DeliveryLog& log) const;
 
 private:

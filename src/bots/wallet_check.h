@@ -7,11 +7,11 @@
 
 namespace ringside::play {
 
-/// A bot's own sums. Each check is true when the server's balance agrees with them. After a mismatch
-/// the sums go on from the server's figure, so that one fault counts once.
+/// The balance that a bot expects. Each check is true if the server's balance agrees. After a mismatch,
+/// the bot continues from the server's balance, so that one fault counts once.
 class WalletCheck {
 public:
-    /// The first ticket of any bot that shares `fee` tells it to all of them.
+    /// Bots share `fee`, and learn it from the first ticket of any bot.
     explicit WalletCheck(std::optional<Coins>& fee) : fee_(&fee) {}
 
     void open(Coins balance) { balance_ = balance; }
@@ -25,7 +25,11 @@ public:
     }
 
     /// After a refund, or at any time with no ticket open.
-    [[nodiscard]] bool at_rest(Coins coins) { return std::exchange(balance_, coins) == coins; }
+    [[nodiscard]] bool at_rest(Coins coins) {
+        const bool right = coins == balance_;
+        balance_ = coins;
+        return right;
+    }
 
 private:
     bool charged(Coins coins, Coins reward) {

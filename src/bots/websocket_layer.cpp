@@ -1,7 +1,5 @@
 #include "bots/websocket_layer.h"
 
-#include <utility>
-
 namespace ringside::play {
 namespace {
 
@@ -25,7 +23,8 @@ WebSocketLayer::WebSocketLayer(const std::string& server)
                "Sec-WebSocket-Key: cmluZ3NpZGUgYm90cyAgIA==\r\n\r\n") {}
 
 void WebSocketLayer::send(Bytes plain, Buffer& output) {
-    append(output, bytes_of(std::exchange(request_, {})));
+    append(output, bytes_of(request_));
+    request_ = std::string{};
     if (plain.empty()) return;
     std::uint8_t length = plain.size() > UINT16_MAX ? eight_length_bytes : two_length_bytes;
     if (plain.size() < two_length_bytes) length = static_cast<std::uint8_t>(plain.size());

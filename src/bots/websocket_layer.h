@@ -20,7 +20,7 @@ private:
     void read_frames(Bytes input, Buffer& plain);
 
     std::string request_;
-    /// Of the response, and then of each frame.
+    /// The header of the HTTP response, and later the header of each frame.
     std::string header_;
     bool is_upgraded_ = false;
     bool is_data_ = false;

@@ -58,7 +58,7 @@ void WorldCheck::record_latency(const SeenPlayer& seen, TimePoint now) {
 }
 
 void WorldCheck::on_enter(TimePoint now) {
-    // Nothing was owed while the connection was lost.
+    // No message was expected while the connection was lost.
     heard_.clear();
     awaited_.clear();
     own_moves_.excuse_all();
@@ -74,7 +74,7 @@ void WorldCheck::on_exit(DeliveryLog::End end, TimePoint now) {
     if (end != End::left) own_row_.confirm(RoomId::none, 0);
 }
 
-/// No later move will reveal a gap in the serials, so the other bots' own word is taken instead.
+/// No later move will reveal a gap in the serials, so compare with what the other bots recorded.
 void WorldCheck::await_last_moves() {
     for (const SeenPlayer& seen : world_.players()) {
         const MoveBoard::Row* row = scoreboard_.moves.find(seen.player);

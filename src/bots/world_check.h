@@ -7,8 +7,8 @@
 
 namespace ringside::play {
 
-/// Times the moves that one seat sees, and counts on the scoreboard what the room's world owed it and
-/// never sent: the first view, the effect of its own moves, and the moves of players in its sight.
+/// Times the moves that one seat sees, and counts on the scoreboard the messages that the room should have
+/// sent and did not: the first view, the effect of the bot's own moves, and the moves of players in sight.
 class WorldCheck {
 public:
     /// `world` must stay valid until the seat ends, and after `DeliveryLog::End::left` until `finish`.

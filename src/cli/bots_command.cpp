@@ -81,15 +81,15 @@ play::Plan make_plan(const BotsOptions& options, std::span<Tally> tallies) {
     return plan;
 }
 
-std::uint64_t total(const play::Plan& plan, play::Count Tally::* figure) {
+std::uint64_t total(const play::Plan& plan, play::Count Tally::* metric) {
     std::uint64_t sum = 0;
-    for (const Tally& tally : plan.tallies) sum += (tally.*figure).get();
+    for (const Tally& tally : plan.tallies) sum += (tally.*metric).get();
     return sum;
 }
 
-/// Each figure by its name, in `format`.
-std::string list_figures(const play::Plan& plan, fmt::format_string<const char*&, std::uint64_t> format) {
-    constexpr std::array<std::pair<const char*, play::Count Tally::*>, 11> figures{
+/// Each metric by its name, in `format`.
+std::string list_metrics(const play::Plan& plan, fmt::format_string<const char*&, std::uint64_t> format) {
+    constexpr std::array<std::pair<const char*, play::Count Tally::*>, 11> metrics{
         {{"logged_in", &Tally::logged_in},
          {"entered", &Tally::entered},
          {"settled", &Tally::settled},
@@ -102,7 +102,7 @@ std::string list_figures(const play::Plan& plan, fmt::format_string<const char*&
          {"received", &Tally::received},
          {"announcements", &Tally::announcements}}};
     std::string text;
-    for (auto [name, figure] : figures) text += fmt::format(format, name, total(plan, figure));
+    for (auto [name, metric] : metrics) text += fmt::format(format, name, total(plan, metric));
     return text;
 }
 
@@ -127,8 +127,9 @@ play::DeliveryLog play_with_progress(const play::Plan& plan) {
             ::sigemptyset(&interrupt);
         }
         const auto elapsed = std::chrono::floor<std::chrono::seconds>(Clock::now() - plan.start);
-        if (std::exchange(shown, elapsed) == elapsed) continue;
-        fmt::print(stderr, "{:4} s{}\n", elapsed.count(), list_figures(plan, "  {} {}"));
+        if (elapsed == shown) continue;
+        shown = elapsed;
+        fmt::print(stderr, "{:4} s{}\n", elapsed.count(), list_metrics(plan, "  {} {}"));
     }
 
     play::DeliveryLog log;
@@ -148,12 +149,12 @@ void print_result(const play::Plan& plan, std::uint64_t lost, bool json) {
         fmt::print(
             R"({{{}"others_in_sight":{:.1f},"lost":{},"latency_ms":{{"p50":{:.3f},"p99":{:.3f},"max":{:.3f}}}}})"
             "\n",
-            list_figures(plan, R"("{}":{},)"), in_sight, lost, p50, p99, max);
+            list_metrics(plan, R"("{}":{},)"), in_sight, lost, p50, p99, max);
     } else {
         fmt::print(
             "{}in sight      {:.1f}\nlost          {}\n"
             "latency       p50 {:.2f} ms, p99 {:.2f} ms, max {:.2f} ms\n",
-            list_figures(plan, "{:14}{}\n"), in_sight, lost, p50, p99, max);
+            list_metrics(plan, "{:14}{}\n"), in_sight, lost, p50, p99, max);
     }
 }
 
