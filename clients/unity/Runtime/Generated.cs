@@ -4,6 +4,7 @@ namespace Ringside
     public struct Standing
     {
         public ulong Player { get; internal set; }
+        /// <summary>From 1.</summary>
         public int Rank { get; internal set; }
         public int Rating { get; internal set; }
 
@@ -66,7 +67,7 @@ namespace Ringside
     {
         public uint Ticket { get; internal set; }
         public long Coins { get; internal set; }
-        /// <summary>Of a private room.</summary>
+        /// <summary>Empty unless the room is private.</summary>
         public string Code { get; internal set; }
 
         internal static Queued Read(EventFields fields) => new Queued
@@ -118,7 +119,7 @@ namespace Ringside
         };
     }
 
-    /// <summary>The connection's last frame. The client must not resume.</summary>
+    /// <summary>The login is over, and the connection closes. The client must not resume.</summary>
     public sealed class Kicked : ClientEvent
     {
         public string Reason { get; internal set; }
@@ -129,7 +130,7 @@ namespace Ringside
         };
     }
 
-    /// <summary>With no code, the player is in no party. The leader is the first member.</summary>
+    /// <summary>Sent after each change and each login. With no code, the player is in no party. The leader is first.</summary>
     public sealed class Party : ClientEvent
     {
         public string Code { get; internal set; }
@@ -142,6 +143,7 @@ namespace Ringside
         };
     }
 
+    /// <summary>Another member has queued. The party is matched once all have queued for the same mode or room.</summary>
     public sealed class PartyQueued : ClientEvent
     {
         public ulong Player { get; internal set; }
@@ -159,6 +161,7 @@ namespace Ringside
     public sealed class Leaderboard : ClientEvent
     {
         public Standing[] Top { get; internal set; }
+        /// <summary>Empty until the player has been settled once.</summary>
         public Standing[] Around { get; internal set; }
 
         internal static Leaderboard Read(EventFields fields) => new Leaderboard
@@ -223,7 +226,7 @@ namespace Ringside
 
     public sealed partial class Client
     {
-        /// <summary>With one of: `device`, `name` and `password`, `jwt`, or the `resume_token` of an earlier login. Answered by LoggedIn.</summary>
+        /// <summary>Fill in one way of logging in: `device`, `name` and `password`, `jwt`, or the token. Answered by LoggedIn.</summary>
         public uint Login(string @device = default(string), string @name = default(string), string @password = default(string), bool @create = default(bool), string @jwt = default(string), byte[] @token = default(byte[]))
         {
             var toSend = new RequestFields(handle, "login");
@@ -243,7 +246,7 @@ namespace Ringside
             return toSend.Send();
         }
 
-        /// <summary>With `code`, joins that private room, and `mode` may be left out. Answered by Queued.</summary>
+        /// <summary>Pays the fee, and opens a ticket. Answered by Queued.</summary>
         public uint Queue(string @mode = default(string), bool @makePrivate = default(bool), string @code = default(string), long? @fee = null)
         {
             var toSend = new RequestFields(handle, "queue");
@@ -254,14 +257,14 @@ namespace Ringside
             return toSend.Send();
         }
 
-        /// <summary>Answered by Settled or Refunded.</summary>
+        /// <summary>Leaves the queue. Answered by Settled or Refunded.</summary>
         public uint Cancel()
         {
             var toSend = new RequestFields(handle, "cancel");
             return toSend.Send();
         }
 
-        /// <summary>Answered by Settled or Refunded.</summary>
+        /// <summary>Leaves the room. Answered by Settled or Refunded.</summary>
         public uint Leave()
         {
             var toSend = new RequestFields(handle, "leave");
@@ -290,7 +293,7 @@ namespace Ringside
             return toSend.Send();
         }
 
-        /// <summary>Answered by Party.</summary>
+        /// <summary>Only the party's leader may ask this. Answered by Party.</summary>
         public uint KickFromParty(ulong @player = default(ulong))
         {
             var toSend = new RequestFields(handle, "party_kick");
@@ -298,7 +301,7 @@ namespace Ringside
             return toSend.Send();
         }
 
-        /// <summary>Answered by Leaderboard.</summary>
+        /// <summary>`top` counts the best players, and `around` those on each side of this player. At most 100 each. Answered by Leaderboard.</summary>
         public uint RequestLeaderboard(ushort @top = 10, ushort @around = 5)
         {
             var toSend = new RequestFields(handle, "leaderboard");
@@ -307,7 +310,7 @@ namespace Ringside
             return toSend.Send();
         }
 
-        /// <summary>A request to a game's lobby. Send the next one only after this one is answered. Answered by Answer.</summary>
+        /// <summary>A request to a game's lobby. It takes effect once. Several are sent one after another. Answered by Answer.</summary>
         public uint Call(string @game = default(string), ushort @type = default(ushort), byte[] @payload = default(byte[]))
         {
             var toSend = new RequestFields(handle, "call");
@@ -327,7 +330,7 @@ namespace Ringside
             return toSend.Send();
         }
 
-        /// <summary>Answered by Profile. Answered by Profile.</summary>
+        /// <summary>Sets the display name: up to 128 bytes of UTF-8. Answered by Profile.</summary>
         public uint SetName(string @name = default(string))
         {
             var toSend = new RequestFields(handle, "set_name");
@@ -335,14 +338,14 @@ namespace Ringside
             return toSend.Send();
         }
 
-        /// <summary>Revokes all of the player's tokens. Answered by Kicked. Answered by Kicked.</summary>
+        /// <summary>Revokes all of the player's session tokens. Answered by Kicked.</summary>
         public uint LogOut()
         {
             var toSend = new RequestFields(handle, "logout");
             return toSend.Send();
         }
 
-        /// <summary>Answered by Modes. Answered by Modes.</summary>
+        /// <summary>Lists every mode with its fee, size and conditions. Answered by Modes.</summary>
         public uint RequestModes()
         {
             var toSend = new RequestFields(handle, "modes");

@@ -12,15 +12,18 @@
 
 namespace ringside::request {
 
-/// With one of: `device`, `name` and `password`, `jwt`, or the `resume_token` of an earlier login.
+/// Fill in one way of logging in: `device`, `name` and `password`, `jwt`, or the token.
 /// Answered by LoggedIn.
 struct Login {
+    /// A secret of 16 to 256 bytes. The first login with it creates the account.
     std::string device;
     std::string name;
+    /// 8 to 256 bytes.
     std::string password;
     /// Makes the account, if the name is free.
     bool create{};
     std::string jwt;
+    /// The token of an earlier LoggedIn, so that an app need not keep a password.
     std::vector<std::uint8_t> session_token;
 
     static constexpr std::string_view type_name = "login";
@@ -44,11 +47,14 @@ struct Profile {
     bool operator==(const Profile&) const = default;
 };
 
-/// With `code`, joins that private room, and `mode` may be left out.
+/// Pays the fee, and opens a ticket.
 /// Answered by Queued.
 struct Queue {
+    /// May be left out when `code` is given.
     std::string mode;
+    /// Asks for a new private room. Queued brings its code.
     bool make_private{};
+    /// The code of the private room to join.
     std::string code;
     /// The fee that the player was shown. If the mode's fee differs, the request is refused.
     std::optional<std::int64_t> fee;
@@ -64,6 +70,7 @@ struct Queue {
     bool operator==(const Queue&) const = default;
 };
 
+/// Leaves the queue.
 /// Answered by Settled or Refunded.
 struct Cancel {
 
@@ -74,6 +81,7 @@ struct Cancel {
     bool operator==(const Cancel&) const = default;
 };
 
+/// Leaves the room.
 /// Answered by Settled or Refunded.
 struct Leave {
 
@@ -112,6 +120,7 @@ struct LeaveParty {
     bool operator==(const LeaveParty&) const = default;
 };
 
+/// Only the party's leader may ask this.
 /// Answered by Party.
 struct KickFromParty {
     PlayerId player{};
@@ -123,6 +132,7 @@ struct KickFromParty {
     bool operator==(const KickFromParty&) const = default;
 };
 
+/// `top` counts the best players, and `around` those on each side of this player. At most 100 each.
 /// Answered by Leaderboard.
 struct Leaderboard {
     std::uint16_t top{10};
@@ -136,7 +146,7 @@ struct Leaderboard {
     bool operator==(const Leaderboard&) const = default;
 };
 
-/// A request to a game's lobby. Send the next one only after this one is answered.
+/// A request to a game's lobby. It takes effect once. Several are sent one after another.
 /// Answered by Answer.
 struct Call {
     std::string game;
@@ -169,7 +179,7 @@ struct Link {
     bool operator==(const Link&) const = default;
 };
 
-/// Answered by Profile.
+/// Sets the display name: up to 128 bytes of UTF-8.
 /// Answered by Profile.
 struct SetName {
     std::string name;
@@ -181,7 +191,7 @@ struct SetName {
     bool operator==(const SetName&) const = default;
 };
 
-/// Revokes all of the player's tokens. Answered by Kicked.
+/// Revokes all of the player's session tokens.
 /// Answered by Kicked.
 struct LogOut {
 
@@ -191,7 +201,7 @@ struct LogOut {
     bool operator==(const LogOut&) const = default;
 };
 
-/// Answered by Modes.
+/// Lists every mode with its fee, size and conditions.
 /// Answered by Modes.
 struct Modes {
 
@@ -210,6 +220,7 @@ using Variant = std::variant<Others..., Login, Profile, Queue, Cancel, Leave, Ne
 namespace ringside::event {
 
 struct Standing {
+    /// From 1.
     std::uint32_t rank{};
     PlayerId player{};
     std::int32_t rating{};
@@ -273,7 +284,7 @@ struct Profile {
 struct Queued {
     std::uint32_t ticket{};
     std::int64_t coins{};
-    /// Of a private room.
+    /// Empty unless the room is private.
     std::string code;
 
     static constexpr std::string_view type_name = "queued";
@@ -326,7 +337,7 @@ struct Refunded {
     bool operator==(const Refunded&) const = default;
 };
 
-/// The connection's last frame. The client must not resume.
+/// The login is over, and the connection closes. The client must not resume.
 struct Kicked {
     std::string_view reason;
 
@@ -337,7 +348,7 @@ struct Kicked {
     bool operator==(const Kicked&) const = default;
 };
 
-/// With no code, the player is in no party. The leader is the first member.
+/// Sent after each change and each login. With no code, the player is in no party. The leader is first.
 struct Party {
     std::string code;
     std::vector<PlayerId> members;
@@ -350,6 +361,7 @@ struct Party {
     bool operator==(const Party&) const = default;
 };
 
+/// Another member has queued. The party is matched once all have queued for the same mode or room.
 struct PartyQueued {
     PlayerId player{};
     std::string mode;
@@ -366,6 +378,7 @@ struct PartyQueued {
 
 struct Leaderboard {
     std::vector<Standing> top;
+    /// Empty until the player has been settled once.
     std::vector<Standing> around;
 
     static constexpr std::string_view type_name = "leaderboard";

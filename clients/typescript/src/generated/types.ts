@@ -1,6 +1,7 @@
 // Generated from schema/client.fbs by schema/generate_clients.py. Do not edit.
 export type Standing = {
   player: bigint;
+  /** From 1. */
   rank: number;
   rating: number;
 };
@@ -32,7 +33,7 @@ export type Profile = {
 export type Queued = {
   ticket: number;
   coins: number;
-  /** Of a private room. */
+  /** Empty unless the room is private. */
   code: string;
 };
 
@@ -53,17 +54,18 @@ export type Refunded = {
   coins: number;
 };
 
-/** The connection's last frame. The client must not resume. */
+/** The login is over, and the connection closes. The client must not resume. */
 export type Kicked = {
   reason: string;
 };
 
-/** With no code, the player is in no party. The leader is the first member. */
+/** Sent after each change and each login. With no code, the player is in no party. The leader is first. */
 export type Party = {
   code: string;
   members: bigint[];
 };
 
+/** Another member has queued. The party is matched once all have queued for the same mode or room. */
 export type PartyQueued = {
   player: bigint;
   mode: string;
@@ -72,6 +74,7 @@ export type PartyQueued = {
 
 export type Leaderboard = {
   top: Standing[];
+  /** Empty until the player has been settled once. */
   around: Standing[];
 };
 
@@ -104,29 +107,35 @@ export interface SchemaEvents {
 
 /** What `Client.request` takes. */
 export interface Requests {
-  /** With one of: `device`, `name` and `password`, `jwt`, or the `resume_token` of an earlier login. Answered by LoggedIn. */
+  /** Fill in one way of logging in: `device`, `name` and `password`, `jwt`, or the token. Answered by LoggedIn. */
   login: {
+    /** A secret of 16 to 256 bytes. The first login with it creates the account. */
     device?: string;
     name?: string;
+    /** 8 to 256 bytes. */
     password?: string;
     /** Makes the account, if the name is free. */
     create?: boolean;
     jwt?: string;
+    /** The token of an earlier LoggedIn, so that an app need not keep a password. */
     token?: Uint8Array;
   };
   /** Answered by Profile. */
   profile: object;
-  /** With `code`, joins that private room, and `mode` may be left out. Answered by Queued. */
+  /** Pays the fee, and opens a ticket. Answered by Queued. */
   queue: {
+    /** May be left out when `code` is given. */
     mode?: string;
+    /** Asks for a new private room. Queued brings its code. */
     private?: boolean;
+    /** The code of the private room to join. */
     code?: string;
     /** The fee that the player was shown. If the mode's fee differs, the request is refused. */
     fee?: number;
   };
-  /** Answered by Settled or Refunded. */
+  /** Leaves the queue. Answered by Settled or Refunded. */
   cancel: object;
-  /** Answered by Settled or Refunded. */
+  /** Leaves the room. Answered by Settled or Refunded. */
   leave: object;
   /** Answered by Party. */
   partyCreate: object;
@@ -136,16 +145,16 @@ export interface Requests {
   };
   /** Answered by Party. */
   partyLeave: object;
-  /** Answered by Party. */
+  /** Only the party's leader may ask this. Answered by Party. */
   partyKick: {
     player?: bigint;
   };
-  /** Answered by Leaderboard. */
+  /** `top` counts the best players, and `around` those on each side of this player. At most 100 each. Answered by Leaderboard. */
   leaderboard: {
     top?: number;
     around?: number;
   };
-  /** A request to a game's lobby. Send the next one only after this one is answered. Answered by Answer. */
+  /** A request to a game's lobby. It takes effect once. Several are sent one after another. Answered by Answer. */
   call: {
     game?: string;
     type?: number;
@@ -157,12 +166,12 @@ export interface Requests {
     password?: string;
     jwt?: string;
   };
-  /** Answered by Profile. Answered by Profile. */
+  /** Sets the display name: up to 128 bytes of UTF-8. Answered by Profile. */
   setName: {
     name?: string;
   };
-  /** Revokes all of the player's tokens. Answered by Kicked. Answered by Kicked. */
+  /** Revokes all of the player's session tokens. Answered by Kicked. */
   logout: object;
-  /** Answered by Modes. Answered by Modes. */
+  /** Lists every mode with its fee, size and conditions. Answered by Modes. */
   modes: object;
 }
