@@ -75,6 +75,33 @@ static void bad_input_is_refused(const char* server) {
     ringside_free(player.client);
 }
 
+static uint32_t queue_at_fee(const Player* player, int64_t fee) {
+    ringside_request_begin(player->client, "queue");
+    ringside_request_text(player->client, "mode", "duel");
+    ringside_request_number(player->client, "fee", fee);
+    return ringside_request_send(player->client);
+}
+
+static void only_the_listed_fee_is_accepted(const char* server) {
+    const Player player = log_in(server, "careful");
+    ringside_request_begin(player.client, "modes");
+    ringside_request_send(player.client);
+    await(&player, RINGSIDE_OTHER);
+    CHECK(strcmp(ringside_event_name(player.client), "modes") == 0);
+    CHECK(ringside_event_number(player.client, "modes") == 3);
+    CHECK(strcmp(ringside_event_text(player.client, "modes.0.name"), "duel") == 0);
+    CHECK(ringside_event_number(player.client, "modes.0.fee") == FEE);
+
+    const uint32_t request = queue_at_fee(&player, 0);
+    const ringside_event error = await(&player, RINGSIDE_ERROR);
+    CHECK(error.request == request && strcmp(error.code, "fee_changed") == 0);
+    queue_at_fee(&player, FEE);
+    CHECK(await(&player, RINGSIDE_QUEUED).coins == player.coins - FEE);
+    ringside_cancel(player.client);
+    CHECK(await(&player, RINGSIDE_REFUNDED).coins == player.coins);
+    ringside_free(player.client);
+}
+
 static void form_party(const Player* leader, const Player* member) {
     ringside_party_create(leader->client);
     ringside_event party = await(leader, RINGSIDE_PARTY);
@@ -126,6 +153,7 @@ int main(int count, char** arguments) {
         return 2;
     }
     bad_input_is_refused(arguments[1]);
+    only_the_listed_fee_is_accepted(arguments[1]);
 
     const Player ann = log_in(arguments[1], "ann");
     const Player bob = log_in(arguments[1], "bob");

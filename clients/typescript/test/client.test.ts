@@ -70,6 +70,8 @@ await test("a client over npm's ws", { timeout: 150_000 }, async (t) => {
     const client = await newPlayer();
     await assert.rejects(client.queue("no such mode"), { code: "unknown_mode" });
     await assert.rejects(client.setName("a\0b"), RangeError);
+    await assert.rejects(client.leaderboard(65_536), RangeError);
+    await assert.rejects(client.kickFromParty(2n ** 64n), RangeError);
     assert.throws(() => client.move(65_536, 0), RangeError);
     const unanswered = client.profile();
     client.close();
@@ -168,16 +170,32 @@ await test("a client over npm's ws", { timeout: 150_000 }, async (t) => {
   });
 });
 
-await test("a client follows its ticket to another host, unawares", { timeout: 150_000 }, async (t) => {
+await test("a client lists the modes, and queues only at the listed fee", { timeout: 150_000 }, async (t) => {
+  const scene = new Scene(t);
+  const { web } = await scene.startHost(
+    `[modes.duel]\nkind = "team"\ngame = "relay"\nroom_size = 2\nfee = 30`,
+  );
+  const client = await Client.create(`ws://${web}`, { WebSocket });
+  scene.atEnd(() => client.close());
+  const { coins } = await client.login({ device: randomUUID() });
+
+  const { modes } = await client.request("modes");
+  const duel = modes.find(({ name }) => name === "duel");
+  assert.deepEqual([duel?.fee, duel?.roomSize, duel?.game], [30, 2, "relay"]);
+  await assert.rejects(client.queue("duel", { fee: 0 }), { code: "fee_changed" });
+  assert.equal((await client.queue("duel", { fee: 30 })).coins, coins - 30);
+});
+
+await test("a client follows its ticket to another host, with no event", { timeout: 150_000 }, async (t) => {
   const scene = new Scene(t);
   const redis = scene.run("redis-server", "--port", "0", "--unixsocket", join(scene.folder, "redis.sock"));
   await redis.hear(/ready to accept/i);
-  const world = `[redis]\nurl = "unix://redis.sock"\naccept_data_loss = true\n`;
+  const cluster = `[redis]\nurl = "unix://redis.sock"\naccept_data_loss = true\n`;
   const duel = `[modes.duel]\nkind = "team"\ngame = "relay"\nroom_size = 2\n`;
   const entries = [];
   let disconnections = 0;
   for (const name of ["a", "b"]) {
-    const { web } = await scene.startHost(`${world}${duel}[host]\nname = "${name}"`, name);
+    const { web } = await scene.startHost(`${cluster}${duel}[host]\nname = "${name}"`, name);
     const client = await Client.create(`ws://${web}`, { WebSocket });
     scene.atEnd(() => client.close());
     client.on("disconnected", () => ++disconnections);

@@ -118,6 +118,21 @@ namespace Ringside.Tests
             }
         }
 
+        public static void OnlyTheListedFeeIsAccepted(string server)
+        {
+            using (var player = Player.LogIn(server))
+            {
+                player.Client.RequestModes();
+                ModeInfo duel = player.Await<Modes>().Items.Single(mode => mode.Name == "duel");
+                Check.That(duel.Fee == 5 && duel.RoomSize == 2);
+                Check.That(player.Refusal(player.Client.Queue("duel", fee: 0)) == "fee_changed");
+                player.Client.Queue("duel", fee: duel.Fee);
+                Check.That(player.Await<Queued>().Coins == 995);
+                player.Client.Cancel();
+                player.Await<Refunded>();
+            }
+        }
+
         public static void TheShopSellsBoots(string server)
         {
             const ushort buyBoots = 8, locker = 9;

@@ -25,6 +25,7 @@ namespace Ringside.Tests
                 LobbyTests.ASessionTokenWorksUntilItsPlayerLogsOut,
                 LobbyTests.BadInputIsRefused,
                 LobbyTests.APartyFormsQueuesAndParts,
+                LobbyTests.OnlyTheListedFeeIsAccepted,
                 LobbyTests.TheShopSellsBoots,
                 RoomTests.GameMessagesArriveWholeAndInOrder,
                 RoomTests.BothPlayersSeeTheSameWalkAndAreRanked,
