@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { PATIENCE_S = 30, FEE = 5, MOST_PLAYERS = 256 };
+enum { TIMEOUT_S = 30, FEE = 5, MOST_PLAYERS = 256 };
 
 #define CHECK(condition) check((condition), #condition, __LINE__)
 
@@ -25,7 +25,7 @@ typedef struct {
 
 /* Skips other events, but no error. */
 static ringside_event await(const Player* player, uint32_t type) {
-    const time_t deadline = time(NULL) + PATIENCE_S;
+    const time_t deadline = time(NULL) + TIMEOUT_S;
     ringside_event event;
     while (ringside_poll(player->client, &event) != type) {
         if (event.type == RINGSIDE_ERROR || event.type == RINGSIDE_UNREACHABLE || time(NULL) > deadline) {
@@ -75,6 +75,33 @@ static void bad_input_is_refused(const char* server) {
     ringside_free(player.client);
 }
 
+static uint32_t queue_at_fee(const Player* player, int64_t fee) {
+    ringside_request_begin(player->client, "queue");
+    ringside_request_text(player->client, "mode", "duel");
+    ringside_request_number(player->client, "fee", fee);
+    return ringside_request_send(player->client);
+}
+
+static void only_the_listed_fee_is_accepted(const char* server) {
+    const Player player = log_in(server, "careful");
+    ringside_request_begin(player.client, "modes");
+    ringside_request_send(player.client);
+    await(&player, RINGSIDE_OTHER);
+    CHECK(strcmp(ringside_event_name(player.client), "modes") == 0);
+    CHECK(ringside_event_number(player.client, "modes") == 3);
+    CHECK(strcmp(ringside_event_text(player.client, "modes.0.name"), "duel") == 0);
+    CHECK(ringside_event_number(player.client, "modes.0.fee") == FEE);
+
+    const uint32_t request = queue_at_fee(&player, 0);
+    const ringside_event error = await(&player, RINGSIDE_ERROR);
+    CHECK(error.request == request && strcmp(error.code, "fee_changed") == 0);
+    queue_at_fee(&player, FEE);
+    CHECK(await(&player, RINGSIDE_QUEUED).coins == player.coins - FEE);
+    ringside_cancel(player.client);
+    CHECK(await(&player, RINGSIDE_REFUNDED).coins == player.coins);
+    ringside_free(player.client);
+}
+
 static void form_party(const Player* leader, const Player* member) {
     ringside_party_create(leader->client);
     ringside_event party = await(leader, RINGSIDE_PARTY);
@@ -86,7 +113,7 @@ static void form_party(const Player* leader, const Player* member) {
 }
 
 static void await_map(const Player* player) {
-    const time_t deadline = time(NULL) + PATIENCE_S;
+    const time_t deadline = time(NULL) + TIMEOUT_S;
     ringside_event event;
     while (ringside_map_width(player->client) == 0) {
         CHECK(time(NULL) <= deadline);
@@ -126,6 +153,7 @@ int main(int count, char** arguments) {
         return 2;
     }
     bad_input_is_refused(arguments[1]);
+    only_the_listed_fee_is_accepted(arguments[1]);
 
     const Player ann = log_in(arguments[1], "ann");
     const Player bob = log_in(arguments[1], "bob");

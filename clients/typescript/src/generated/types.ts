@@ -1,0 +1,177 @@
+// Generated from schema/client.fbs by schema/generate_clients.py. Do not edit.
+export type Standing = {
+  player: bigint;
+  /** From 1. */
+  rank: number;
+  rating: number;
+};
+
+/** What a player needs to know before queueing for a mode. */
+export type ModeInfo = {
+  name: string;
+  game: string;
+  /** How players are matched, such as "team". */
+  kind: string;
+  fee: number;
+  roomSize: number;
+  /** The largest party that may queue together. */
+  maxParty: number;
+  minRating: number;
+  maxRating: number;
+  /** After this long in the queue, the ticket is refunded. */
+  maxWaitMs: number;
+};
+
+export type Profile = {
+  player: bigint;
+  coins: number;
+  rating: number;
+  name: string;
+};
+
+/** A player's tickets are numbered from 1. */
+export type Queued = {
+  ticket: number;
+  coins: number;
+  /** Empty unless the room is private. */
+  code: string;
+};
+
+/** Room messages were dropped on the way. The game's snapshot follows. */
+export type Gap = object;
+
+export type Settled = {
+  ticket: number;
+  room: bigint;
+  reward: number;
+  coins: number;
+  rating: number;
+};
+
+export type Refunded = {
+  ticket: number;
+  reason: string;
+  coins: number;
+};
+
+/** The login is over, and the connection closes. The client must not resume. */
+export type Kicked = {
+  reason: string;
+};
+
+/** Sent after each change and each login. With no code, the player is in no party. The leader is first. */
+export type Party = {
+  code: string;
+  members: bigint[];
+};
+
+/** Another member has queued. The party is matched once all have queued for the same mode or room. */
+export type PartyQueued = {
+  player: bigint;
+  mode: string;
+  code: string;
+};
+
+export type Leaderboard = {
+  top: Standing[];
+  /** Empty until the player has been settled once. */
+  around: Standing[];
+};
+
+export type Linked = object;
+
+/** From the operator, to everyone online. */
+export type Announcement = {
+  text: string;
+};
+
+/** In the order of their names. */
+export type Modes = {
+  modes: ModeInfo[];
+};
+
+export interface SchemaEvents {
+  profile: Profile;
+  queued: Queued;
+  gap: Gap;
+  settled: Settled;
+  refunded: Refunded;
+  kicked: Kicked;
+  party: Party;
+  partyQueued: PartyQueued;
+  leaderboard: Leaderboard;
+  linked: Linked;
+  announcement: Announcement;
+  modes: Modes;
+}
+
+/** What `Client.request` takes. */
+export interface Requests {
+  /** Fill in one way of logging in: `device`, `name` and `password`, `jwt`, or the token. Answered by LoggedIn. */
+  login: {
+    /** A secret of 16 to 256 bytes. The first login with it creates the account. */
+    device?: string;
+    name?: string;
+    /** 8 to 256 bytes. */
+    password?: string;
+    /** Makes the account, if the name is free. */
+    create?: boolean;
+    jwt?: string;
+    /** The token of an earlier LoggedIn, so that an app need not keep a password. */
+    token?: Uint8Array;
+  };
+  /** Answered by Profile. */
+  profile: object;
+  /** Pays the fee, and opens a ticket. Answered by Queued. */
+  queue: {
+    /** May be left out when `code` is given. */
+    mode?: string;
+    /** Asks for a new private room. Queued brings its code. */
+    private?: boolean;
+    /** The code of the private room to join. */
+    code?: string;
+    /** The fee that the player was shown. If the mode's fee differs, the request is refused. */
+    fee?: number;
+  };
+  /** Leaves the queue. Answered by Settled or Refunded. */
+  cancel: object;
+  /** Leaves the room. Answered by Settled or Refunded. */
+  leave: object;
+  /** Answered by Party. */
+  partyCreate: object;
+  /** Answered by Party. */
+  partyJoin: {
+    code?: string;
+  };
+  /** Answered by Party. */
+  partyLeave: object;
+  /** Only the party's leader may ask this. Answered by Party. */
+  partyKick: {
+    player?: bigint;
+  };
+  /** `top` counts the best players, and `around` those on each side of this player. At most 100 each. Answered by Leaderboard. */
+  leaderboard: {
+    top?: number;
+    around?: number;
+  };
+  /** A request to a game's lobby. It takes effect once. Several are sent one after another. Answered by Answer. */
+  call: {
+    game?: string;
+    type?: number;
+    payload?: Uint8Array;
+  };
+  /** Adds a name and password, or a JWT's subject, to this player's ways of logging in. Answered by Linked. */
+  link: {
+    name?: string;
+    password?: string;
+    jwt?: string;
+  };
+  /** Sets the display name: up to 128 bytes of UTF-8. Answered by Profile. */
+  setName: {
+    name?: string;
+  };
+  /** Revokes all of the player's session tokens. Answered by Kicked. */
+  logout: object;
+  /** Lists every mode with its fee, size and conditions. Answered by Modes. */
+  modes: object;
+}
