@@ -1,6 +1,6 @@
 #pragma once
 
-namespace ringside::play {
+namespace ringside {
 
 /// A visitor made of lambdas.
 template <class... Cases>
@@ -8,4 +8,4 @@ struct Overloaded : Cases... {
     using Cases::operator()...;
 };
 
-}  // namespace ringside::play
+}  // namespace ringside

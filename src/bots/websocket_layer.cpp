@@ -1,5 +1,7 @@
 #include "bots/websocket_layer.h"
 
+#include "net/websocket/websocket.h"
+
 namespace ringside::play {
 namespace {
 
@@ -7,13 +9,6 @@ constexpr std::size_t max_response_bytes = 4096;
 constexpr std::uint8_t whole_binary_frame = 0x82;
 constexpr std::uint8_t mask_flag = 0x80;
 constexpr std::uint8_t control_flag = 0x08;
-constexpr std::uint8_t two_length_bytes = 126;
-constexpr std::uint8_t eight_length_bytes = 127;
-
-std::size_t length_bytes_after(std::uint8_t length) {
-    if (length == eight_length_bytes) return 8;
-    return length == two_length_bytes ? 2 : 0;
-}
 
 }  // namespace
 
@@ -26,11 +21,11 @@ void WebSocketLayer::send(Bytes plain, Buffer& output) {
     append(output, bytes_of(request_));
     request_ = std::string{};
     if (plain.empty()) return;
-    std::uint8_t length = plain.size() > UINT16_MAX ? eight_length_bytes : two_length_bytes;
-    if (plain.size() < two_length_bytes) length = static_cast<std::uint8_t>(plain.size());
+    std::uint8_t length = plain.size() > UINT16_MAX ? length_in_eight_bytes : length_in_two_bytes;
+    if (plain.size() < length_in_two_bytes) length = static_cast<std::uint8_t>(plain.size());
     output.push_back(whole_binary_frame);
     output.push_back(mask_flag | length);
-    for (std::size_t byte = length_bytes_after(length); byte-- > 0;)
+    for (std::size_t byte = extended_length_bytes(length); byte-- > 0;)
         output.push_back(static_cast<std::uint8_t>(plain.size() >> (8 * byte)));
     const auto random = static_cast<std::uint32_t>(masks_());
     const Bytes mask = object_bytes(random);
@@ -63,7 +58,7 @@ void WebSocketLayer::read_frames(Bytes input, Buffer& plain) {
         header_ += static_cast<char>(input.front());
         input = input.subspan(1);
         const Bytes header = bytes_of(header_);
-        if (header.size() < 2 || header.size() < 2 + length_bytes_after(header[1])) continue;
+        if (header.size() < 2 || header.size() < 2 + extended_length_bytes(header[1])) continue;
         // A gate sends no ping, and closes the socket after a Close frame.
         is_data_ = (header[0] & control_flag) == 0;
         payload_left_ = header.size() == 2 ? header[1] : 0;

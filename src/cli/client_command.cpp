@@ -80,13 +80,13 @@ private:
         if (line_.size() > max_line_bytes) {
             print(event::Error{"bad_command", fmt::format("a line may have {} bytes", max_line_bytes)});
         } else if (line_.find_first_not_of(" \t\r") != std::string::npos) {
-            std::visit(play::Overloaded{
-                           [&](const AnyRequest& request) { client_.request(request); },
+            std::visit(
+                Overloaded{[&](const AnyRequest& request) { client_.request(request); },
                            [&](const play::SendInput& input) { client_.send(input.type, input.payload); },
                            [&](Cell target) { client_.move(target); },
                            [&](play::Locate locate) { print_position(locate.player); },
                            [&](const event::Error& error) { print(error); }},
-                       play::parse_command(line_, game_, games_));
+                play::parse_command(line_, game_, games_));
             print_events();
         }
         line_.clear();

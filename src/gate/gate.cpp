@@ -8,8 +8,8 @@ namespace ringside {
 
 using wire::ErrorCode;
 
-Gate::Gate(Runtime& runtime, const Config& config, RedisLink& redis, Transport& /*transport*/,
-           SlotCounters& counters, KeptKey* kept_key, Offload* hasher)
+Gate::Gate(Runtime& runtime, const Config& config, RedisLink& redis, SlotCounters& counters,
+           KeptKey* kept_key, Offload* hasher)
     : runtime_(runtime),
       config_(config),
       accounts_(redis, config.economy),

@@ -10,8 +10,8 @@ namespace ringside {
 /// A request that `handle_request` does not name goes to logic unchanged. A game's payload is never read.
 class Gate final : public Service, public TransportListener {
 public:
-    Gate(Runtime& runtime, const Config& config, RedisLink& redis, Transport& transport,
-         SlotCounters& counters, KeptKey* kept_key = nullptr, Offload* hasher = nullptr);
+    Gate(Runtime& runtime, const Config& config, RedisLink& redis, SlotCounters& counters,
+         KeptKey* kept_key = nullptr, Offload* hasher = nullptr);
 
     void on_peer_started(Address peer) override;
     void on_record(Address from, Record record) override;

@@ -53,7 +53,7 @@ void run_gate(const Launch& launch, GateListeners listeners) {
     TcpTransport::Settings settings{.tls = tls ? &*tls : nullptr, .files = files};
     if (config.listen.proxy_protocol) settings.proxy_timeout = config.timeouts.login;
     TcpTransport transport{process.loop(), settings};
-    Gate gate{process, config, redis, transport, memory.counters, &memory.signing_key, &hasher};
+    Gate gate{process, config, redis, memory.counters, &memory.signing_key, &hasher};
     transport.start(gate, std::move(listeners.tcp), std::move(listeners.websocket));
     const auto flush = [&] {
         const TimePoint redis_due = redis.poll(process.now());

@@ -182,16 +182,16 @@ void Player::load_again() {
 }
 
 void Player::handle(const News& news) {
-    const play::Overloaded handlers{
-        [this](const IndexedEscrow& indexed) {
-            if (!record_.escrow || record_.escrow->id != indexed.escrow) return ticket_.void_escrow(indexed);
-            ownership_->remind_owner();
-        },
-        [this](const KeptChanges& listed) {
-            if (!ownership_->is_remote()) features_.get<SavedGames>().on(listed);
-        },
-        [this](const ListedInParty& listed) { features_.get<Party>().on(listed); },
-        [this](const auto& message) { ticket_.on(message); }};
+    const Overloaded handlers{[this](const IndexedEscrow& indexed) {
+                                  if (!record_.escrow || record_.escrow->id != indexed.escrow)
+                                      return ticket_.void_escrow(indexed);
+                                  ownership_->remind_owner();
+                              },
+                              [this](const KeptChanges& listed) {
+                                  if (!ownership_->is_remote()) features_.get<SavedGames>().on(listed);
+                              },
+                              [this](const ListedInParty& listed) { features_.get<Party>().on(listed); },
+                              [this](const auto& message) { ticket_.on(message); }};
     std::visit(handlers, news);
 }
 

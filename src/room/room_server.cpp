@@ -82,7 +82,7 @@ void RoomServer::on_record(Address from, Record record) {
         if (hosted != nullptr) rooms_.run(*hosted, EventKind::control, record.bytes);
         return hosted != nullptr;
     };
-    const auto handle = play::Overloaded{
+    const auto handle = Overloaded{
         [&](const ReserveT& reserve) { on_reserve(from, reserve, record.bytes); },
         [&](const AnnounceT&) { announce(); },
         [&](const CheckRoomT& check) {

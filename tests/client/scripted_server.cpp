@@ -40,7 +40,7 @@ std::string fields_of(const wire::ClientFrame& sent) {
 std::string describe(const Event& event) {
     using Text = std::string;
     return std::visit(
-        play::Overloaded{
+        Overloaded{
             [](const event::RoomMessage& message) { return "message " + Text{text_of(message.payload)}; },
             [](const event::LoggedIn&) { return Text{"logged_in"}; },
             [](const event::Resumed&) { return Text{"resumed"}; },

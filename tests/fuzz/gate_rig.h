@@ -73,7 +73,7 @@ private:
     std::deque<Buffer> questions_;
     FrameVerifier verifier_;
     ControlEncoder encoder_;
-    Gate gate_{runtime, config_, *this, *this, counters_};
+    Gate gate_{runtime, config_, *this, counters_};
 };
 
 }  // namespace ringside::fuzz

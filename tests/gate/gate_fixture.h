@@ -104,11 +104,11 @@ protected:
     std::vector<Done> asked;
     /// The records for the gate's peers.
     std::map<RecordKind, std::vector<Buffer>> sent;
-    std::deque<FakeTransport> clients{1};
+    std::deque<FakeTransport> clients;
     Config config;
     fuzz::FickleRuntime runtime;
     SlotCounters counters{};
-    Gate gate{runtime, config, *this, clients.front(), counters};
+    Gate gate{runtime, config, *this, counters};
 };
 
 }  // namespace ringside::test

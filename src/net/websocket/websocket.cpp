@@ -11,18 +11,10 @@ constexpr std::uint8_t final_bit = 0x80;
 constexpr std::uint8_t reserved_bits = 0x70;
 constexpr std::uint8_t masked_bit = 0x80;
 constexpr std::uint8_t length_bits = 0x7F;
-constexpr std::uint8_t longest_short_length = 125;
-constexpr std::uint8_t length_in_two_bytes = 126;
-constexpr std::uint8_t length_in_eight_bytes = 127;
 constexpr std::size_t mask_bytes = 4;
 constexpr std::size_t max_control_output_bytes = 4096;
 /// Control frames and empty frames need this limit, since they never reach the gate's own limits.
 constexpr Rate idle_frame_rate{100, 10s};
-
-std::size_t extended_length_bytes(std::uint8_t length) {
-    if (length == length_in_eight_bytes) return 8;
-    return length == length_in_two_bytes ? 2 : 0;
-}
 
 }  // namespace
 

@@ -7,6 +7,16 @@
 
 namespace ringside {
 
+/// The values of a frame's first length field. The last two say that the real length follows.
+inline constexpr std::uint8_t longest_short_length = 125;
+inline constexpr std::uint8_t length_in_two_bytes = 126;
+inline constexpr std::uint8_t length_in_eight_bytes = 127;
+
+inline std::size_t extended_length_bytes(std::uint8_t length) {
+    if (length == length_in_eight_bytes) return 8;
+    return length == length_in_two_bytes ? 2 : 0;
+}
+
 /// A server's end of RFC 6455, after the upgrade. Binary messages are pieces of one byte stream, so their
 /// bytes are passed on as they come and no message is ever gathered.
 class WebSocket {

@@ -12,9 +12,9 @@ local FIELDS = {
 }
 local RECORD, LEDGER, ENDED = 1, 2, 3
 local MAX_RATING = 2147483647
--- A client confirms each outcome as it comes, so only one that never does gets this far.
+-- A client confirms each outcome as it comes, so only a client that never does reaches this limit.
 local MAX_UNSEEN = 7
--- The `boot` of an escrow whose room's host has yet to receive it.
+-- The field `boot` has the id of the escrow's host. It has this value until the room's host has received the escrow.
 local ON_ITS_WAY = '0'
 
 -- The build defines VERSION, as a hash of this library.
@@ -78,8 +78,9 @@ local function register_step(name, step, flags)
     register(name, callback, flags)
 end
 
--- In a world, one host holds a player at a time, and the tenure rises whenever that changes. A lone host
--- gives no fence. The fence names the host too, since a restore makes Redis use a tenure again.
+-- In a cluster, one host owns a player at a time. The owner epoch, stored as `tenure`, rises whenever the owner
+-- changes. A fence is "HOST EPOCH", or empty on a lone host. It names the host too, since a restore makes Redis use
+-- an epoch again.
 local function is_fenced_off(player, fence)
     return fence ~= '' and fence ~= (player.host == '' and '0' or player.host) .. ' ' .. (tonumber(player.tenure) or 0)
 end
@@ -98,14 +99,14 @@ local function register_logic_step(name, step)
     end)
 end
 
--- For such a step that only the player's holder may take. Its next argument is the fence.
-local function register_held_step(name, step)
+-- For such a step that only the player's owner may take. Its next argument is the fence.
+local function register_owner_step(name, step)
     register_logic_step(name, function(keys, player, fence, ...)
         return is_fenced_off(player, fence) and 'elsewhere' or step(keys, player, ...)
     end)
 end
 
-local function change_holder(keys, player, host)
+local function change_owner(keys, player, host)
     update(keys, player, { 'former', player.host, 'host', host, 'tenure', digits((tonumber(player.tenure) or 0) + 1) })
 end
 
@@ -184,7 +185,7 @@ register_step('revoke', function(keys, player, session, is_all)
     return 'applied'
 end)
 
-register_held_step('set_name', function(keys, player, name)
+register_owner_step('set_name', function(keys, player, name)
     update(keys, player, { 'name', name })
     return 'applied'
 end)
@@ -221,7 +222,7 @@ local function keep_unseen_outcome(player)
     return table.concat(entries, ' ', math.max(#entries - MAX_UNSEEN, 0) + 1)
 end
 
-register_held_step('charge', function(keys, player, escrow, session, id, fee, mode, boot, at, due, code, home)
+register_owner_step('charge', function(keys, player, escrow, session, id, fee, mode, boot, at, due, code, home)
     if player.escrow == escrow then
         return repeated(keys, player, 'applied')
     end
@@ -249,21 +250,21 @@ register_held_step('charge', function(keys, player, escrow, session, id, fee, mo
 end)
 
 -- With a `host`, the room is there, and the player is handed to it.
-register_held_step('bind', function(keys, player, escrow, attempt, room, sign, server, host)
+register_owner_step('bind', function(keys, player, escrow, attempt, room, sign, server, host)
     if player.escrow ~= escrow or player.attempt ~= attempt then
         return 'conflict'
     end
     if player.room == '' then
         update(keys, player, { 'room', room, 'sign', sign, 'server', server })
         if host ~= '0' then
-            change_holder(keys, player, host)
+            change_owner(keys, player, host)
             update(keys, player, { 'boot', ON_ITS_WAY })
         end
     end
     return player.room == room and player.sign == sign and player.server == server and 'applied' or 'conflict'
 end)
 
-register_held_step('unbind', function(keys, player, escrow, attempt)
+register_owner_step('unbind', function(keys, player, escrow, attempt)
     if player.escrow ~= escrow or tonumber(player.attempt) < tonumber(attempt) then
         return 'conflict'
     end
@@ -273,7 +274,7 @@ register_held_step('unbind', function(keys, player, escrow, attempt)
     return 'applied'
 end)
 
-register_held_step('renew', function(keys, player, escrow, due)
+register_owner_step('renew', function(keys, player, escrow, due)
     if player.escrow ~= escrow then
         return 'conflict'
     end
@@ -338,7 +339,7 @@ register_logic_step('end', function(keys, player, fence, escrow, attempt, room, 
 end)
 
 -- A request to a game's lobby. Only the latest is remembered, with its answer.
-register_held_step('trade', function(keys, player, session, id, change, at, max_coins, edits, game, data, answer)
+register_owner_step('trade', function(keys, player, session, id, change, at, max_coins, edits, game, data, answer)
     if player.call_session == session and player.call_id == id then
         return repeated(keys, player, 'applied')
     end
@@ -364,8 +365,8 @@ register_held_step('trade', function(keys, player, session, id, change, at, max_
     return 'applied'
 end)
 
--- Only the highest is remembered.
-register_held_step('note_refusal', function(keys, player, session, id, code)
+-- Only the refusal of the latest request is remembered.
+register_owner_step('note_refusal', function(keys, player, session, id, code)
     local ahead = tonumber(session) - (tonumber(player.refused_session) or 0)
     if ahead > 0 or (ahead == 0 and tonumber(id) > tonumber(player.refused_id)) then
         update(keys, player, { 'refused_session', session, 'refused_id', id, 'refusal', code })
@@ -388,7 +389,7 @@ register_step('mark_seen', function(keys, player, ticket)
     return 'applied'
 end)
 
-register_held_step('point_to_party', function(keys, player, code)
+register_owner_step('point_to_party', function(keys, player, code)
     update(keys, player, { 'party', code })
     return 'applied'
 end)

@@ -13,7 +13,7 @@ struct PartyRoster {
     std::string code;
     /// Rises with each change of `members`.
     std::uint32_t version = 0;
-    /// The leader is the first. None: there is no such party.
+    /// The leader is the first. It is empty if there is no such party.
     std::vector<PlayerId> members;
 };
 

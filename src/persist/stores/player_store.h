@@ -18,7 +18,7 @@ enum class Verdict : std::uint8_t {
     not_enough_coins,
     /// The record is not in the state that the step expects, so nothing changed.
     conflict,
-    /// The store's tenure has ended, so nothing changed.
+    /// Another host has become the owner, so nothing changed.
     elsewhere,
     /// From `take`: applied, and nobody has asked for the escrow's seat yet.
     received,
@@ -39,7 +39,7 @@ struct Step {
 /// What a write expects of the record, from the copy that it was decided on.
 struct Fence {
     std::uint64_t revision = 0;
-    /// In a world, steps take effect only while the holder stays the same.
+    /// In a cluster, steps take effect only while the owner stays the same.
     std::optional<Owner> owner;
 };
 
@@ -65,15 +65,15 @@ public:
 
     void load(PlayerId player, Done done);
 
-    /// Makes `host` the holder, for a connection or, with a `lapsed` tenure, in place of a host that is gone.
-    /// A conflict when the player has to stay with another.
+    /// Makes `host` the owner, for a connection, or in place of a host that is gone and had the `lapsed`
+    /// epoch. A conflict when the player has to stay with another host.
     void take(PlayerId player, HostId host, SessionKey session, std::optional<std::uint32_t> lapsed,
               Done done);
 
     /// Enters the index of open escrows. An entry that no charge follows is swept away.
     void index(const IndexedEscrow& entry, std::function<void(std::optional<bool>)> done);
 
-    /// Makes sure of that entry, then moves the fee from the wallet to `escrow`.
+    /// Enters the index again, and moves the fee from the wallet to `escrow`.
     /// A conflict when another escrow is open, when this one has ended, or when `request` is not the latest.
     void charge(PlayerId player, RequestKey request, const Escrow& escrow, Done done);
 
@@ -84,7 +84,7 @@ public:
     /// Frees the escrow from the claim's seat, and raises its attempt.
     void unbind(const Claim& claim, Done done);
 
-    /// Pushes `due` on, if the escrow is open.
+    /// Moves `due` later, if the escrow is open.
     void renew(PlayerId player, EscrowId escrow, WallTime due, Done done);
 
     struct Ending {
@@ -100,7 +100,7 @@ public:
         GameData data;
         /// The player is to be told that the match's changes could not be applied.
         bool have_changes_failed = false;
-        /// The escrow's.
+        /// The escrow's `home`.
         HostId home = 0;
     };
 
@@ -134,8 +134,8 @@ public:
     void point_to_party(PlayerId player, const std::string& code, Done done);
     void note_refusal(PlayerId player, const RefusedRequest& refused, Done done);
 
-    /// A page of the index, in a fixed order, that follows `after`. An empty page is the last. With no
-    /// player, it follows all of that home's.
+    /// A page of the index, in a fixed order, that follows `after`. An empty page is the last. If `after`
+    /// names no player, the page follows all entries of that home.
     void open_escrows(std::optional<IndexedEscrow> after,
                       std::function<void(std::optional<std::vector<IndexedEscrow>>)> done);
 

@@ -31,27 +31,28 @@ struct Escrow {
     EscrowId id;
     std::string mode;
     Coins fee = 0;
-    /// The shared memory under which it was opened. Under any other, its ticket and seat are gone. In a world
-    /// it follows the player, and is 0 until the host of a new seat has received it.
+    /// The host that has the ticket or seat. A host gets a new id when its shared memory is lost, and then
+    /// both are gone. In a cluster this follows the player, and is 0 until the host of a new seat has
+    /// received it.
     HostId host = 0;
     /// Starts at 0 and rises with each `unbind`.
     std::uint32_t attempt = 0;
     std::optional<Binding> binding;
     WallTime opened_at;
-    /// Logic pushes this on while it holds a ticket, seat or result. Past it, the audit counts a mismatch.
+    /// The end of a lease that logic renews while the escrow is open. Past it, the audit counts a mismatch.
     WallTime due;
-    /// Of the private room that it is for, if any.
+    /// The code of the private room that it is for, if any.
     std::string code;
-    /// In a world, the host that charged it.
+    /// In a cluster, the host that charged it.
     HostId home = 0;
 };
 
-/// In a world, the one host that may change the player.
+/// In a cluster, the one host that may change the player.
 struct Owner {
     HostId host = 0;
-    /// It may still have a connection of the player's.
+    /// The previous owner, which may still have a connection of the player's.
     HostId previous = 0;
-    /// Rises whenever `host` changes. Each write names it.
+    /// Rises whenever `host` changes. Each write carries it, and Redis refuses an older epoch.
     std::uint32_t epoch = 0;
     /// The newest connection, to any host.
     SessionKey session;
@@ -74,7 +75,7 @@ struct EndedTicket {
     /// The Queue that opened it.
     RequestKey queued_by;
     Outcome outcome;
-    /// As they were after it, and before the next ticket.
+    /// The wallet and rating after this ticket, and before the next.
     Coins coins = 0;
     std::int32_t rating = 0;
 };
@@ -97,7 +98,7 @@ struct LastCall {
     Buffer answer;
 };
 
-/// A request that could have changed the wallet, and was turned down.
+/// A request that could have changed the wallet, and was refused.
 struct RefusedRequest {
     RequestKey request;
     wire::ErrorCode code = wire::ErrorCode::internal;
@@ -124,13 +125,13 @@ struct PlayerRecord {
     std::uint32_t edits = 0;
     /// The latest ticket whose changes to the saved data failed.
     std::uint32_t failed_ticket = 0;
-    /// How many were settled.
+    /// How many matches were settled.
     std::uint32_t matches = 0;
     /// The code of the party that the player is in, or was last on the way into.
     std::string party;
     /// The display name.
     std::string name;
-    /// The highest, if any.
+    /// The latest request that was refused durably, if any.
     RefusedRequest refused;
     Owner owner;
     /// A player has at most one open escrow.
