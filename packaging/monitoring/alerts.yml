@@ -7,7 +7,7 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "The match process, which serves the metrics, does not answer."
+          summary: "The admin process, which serves the metrics, does not answer."
 
       - alert: RingsideProcessDown
         expr: ringside_process_up == 0

@@ -21,15 +21,18 @@ Json ask_host(const RunDirectory& run, const std::string& method, const std::str
     request.body = body.is_null() ? "" : body.dump(-1, ' ', false, Json::error_handler_t::replace);
 
     httplib::Response response;
-    httplib::Error error{};
-    // The match process may be restarting.
-    std::ignore = outlast_the_dying(
-        [&] { return client.send(request, response, error) || error != httplib::Error::Connection; });
+    // The admin process may be restarting.
+    std::ignore = outlast_the_dying([&] {
+        response = {};
+        httplib::Error error{};
+        if (!client.send(request, response, error)) return error != httplib::Error::Connection;
+        return response.status != 503 || response.body.find(restarting_error) == std::string::npos;
+    });
     const Json answer = Json::parse(response.body, nullptr, false);
     if (response.status == 200 && answer.is_object()) return answer;
     if (answer.contains("error")) throw Failure{answer["error"].get<std::string>()};
     throw Failure{response.status < 0
-                      ? "the host's match process does not answer. See `ringside status`"
+                      ? "the host's admin process does not answer. See `ringside status`"
                       : fmt::format("the host answered with HTTP status {}", response.status)};
 }
 

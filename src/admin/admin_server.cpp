@@ -5,14 +5,13 @@
 
 #include <list>
 
-#include "admin/cluster_readings.h"
 #include "admin/host_readings.h"
 #include "admin/players.h"
 #include "admin/stored_rooms.h"
 #include "base/display_text.h"
 #include "base/log.h"
 #include "net/origin.h"
-#include "persist/redis/reply.h"
+#include "persist/stores/cluster_store.h"
 #include "process/host_state.h"
 
 namespace ringside::admin {
@@ -25,7 +24,7 @@ constexpr std::size_t least_key_bytes = 32;
 constexpr std::size_t max_body_bytes = std::size_t{16} * 1024;
 constexpr std::size_t max_announcement_bytes = 1024;
 constexpr std::size_t threads_per_server = 4;
-constexpr Duration checkpoint_patience = 2s;
+constexpr Duration checkpoint_timeout = 2s;
 
 void answer(Response& response, int status, const Json& body) {
     response.status = status;
@@ -39,6 +38,8 @@ httplib::Server::Handler as_json(std::function<Json(const Request&)> handle) {
             answer(response, 200, handle(request));
         } catch (const Refusal& refusal) {
             answer(response, refusal.status, {{"error", refusal.what()}});
+        } catch (const NoSuchPlayer& missing) {
+            answer(response, 404, {{"error", missing.what()}});
         } catch (const std::exception& error) {
             answer(response, 503, {{"error", error.what()}});
         }
@@ -84,7 +85,7 @@ public:
     Listener& operator=(const Listener&) = delete;
     ~Listener() { server.stop(); }
 
-    /// Matching must go on even if this cannot listen.
+    /// A failure is only logged, so that the other listeners still serve.
     void start(const std::string& address, int port) {
         if (!server.bind_to_port(address, port))
             return log::error("cannot listen on {} port {}", address, port);
@@ -100,7 +101,7 @@ private:
 
 class Servers {
 public:
-    Servers(const Launch& launch, AdminCommands& desk) : launch_(launch), desk_(desk) {
+    Servers(const Launch& launch, HostLink& host) : launch_(launch), host_(host) {
         Listener& local = listeners_.emplace_back();
         add_backend_routes(local.server, "the operator");
         add_operator_routes(local.server);
@@ -115,78 +116,78 @@ public:
             log::error("the API is off: {}", failure.what());
         }
     }
+    Servers(const Servers&) = delete;
+    Servers& operator=(const Servers&) = delete;
+    /// The listeners join their threads, so none of those may go on waiting for the loop.
+    ~Servers() { host_.stop(); }
 
 private:
-    using OnPlayer = std::function<Json(Players&, PlayerId, const Request&)>;
-
-    httplib::Server::Handler on_player(OnPlayer handle) {
-        return as_json([this, handle = std::move(handle)](const Request& request) {
-            Players players{launch_, desk_};
-            return handle(players,
-                          PlayerId{parse_number<std::uint64_t>(request.matches[1].str()).value_or(0)},
+    static httplib::Server::Handler on_player(std::function<Json(PlayerId, const Request&)> handle) {
+        return as_json([handle = std::move(handle)](const Request& request) {
+            return handle(PlayerId{parse_number<std::uint64_t>(request.matches[1].str()).value_or(0)},
                           request);
         });
     }
 
     void add_backend_routes(httplib::Server& server, const std::string& who) {
         server.Get("/players", as_json([this](const Request& request) {
-                       Players players{launch_, desk_};
                        if (request.has_param("name"))
-                           return players.show(players.by_name(request.get_param_value("name")));
+                           return players_.show(players_.by_name(request.get_param_value("name")));
                        if (!request.has_param("subject")) throw Refusal{400, "give a name or a subject"};
-                       return players.show(players.by_subject(request.get_param_value("subject"),
-                                                              request.get_param_value("issuer")));
+                       return players_.show(players_.by_subject(request.get_param_value("subject"),
+                                                                request.get_param_value("issuer")));
                    }));
-        server.Get(R"(/players/(\d{1,20}))", on_player([](Players& players, PlayerId player, const Request&) {
-                       return players.show(player);
-                   }));
+        server.Get(R"(/players/(\d{1,20}))",
+                   on_player([this](PlayerId player, const Request&) { return players_.show(player); }));
         server.Get(R"(/players/(\d{1,20})/ledger)",
-                   on_player([](Players& players, PlayerId player, const Request& request) {
+                   on_player([this](PlayerId player, const Request& request) {
                        const std::int64_t count = number_parameter(request, "count", 20);
-                       return players.ledger(player, number_parameter(request, "from", -count), count);
+                       return players_.ledger(player, number_parameter(request, "from", -count), count);
                    }));
-        server.Post(R"(/players/(\d{1,20})/grants)",
-                    on_player([who](Players& players, PlayerId player, const Request& request) {
-                        const auto amount = body_field<Coins>(request, "amount");
-                        const auto reason = body_field<std::string>(request, "reason");
-                        const auto key = body_field<std::string>(request, "key");
-                        Json granted = players.grant(player, amount, reason, key);
-                        log::record({player}, fmt::format("{} {} {} coins under the key {}: {}", who,
-                                                          granted["repeated"] == true ? "again asked to grant"
-                                                                                      : "granted",
-                                                          amount, key, reason));
-                        return granted;
-                    }));
+        server.Post(
+            R"(/players/(\d{1,20})/grants)", on_player([this, who](PlayerId player, const Request& request) {
+                const auto amount = body_field<Coins>(request, "amount");
+                const auto reason = body_field<std::string>(request, "reason");
+                const auto key = body_field<std::string>(request, "key");
+                Json granted = players_.grant(player, amount, reason, key);
+                log::record({player},
+                            fmt::format("{} {} {} coins under the key {}: {}", who,
+                                        granted["repeated"] == true ? "again asked to grant" : "granted",
+                                        amount, key, reason));
+                return granted;
+            }));
         server.Post(R"(/players/(\d{1,20})/ban)",
-                    on_player([who](Players& players, PlayerId player, const Request& request) {
+                    on_player([this, who](PlayerId player, const Request& request) {
                         const auto reason = body_field<std::string>(request, "reason");
-                        players.ban(player, reason);
+                        players_.ban(player, reason);
                         log::record({player}, fmt::format("{} banned the player: {}", who, reason));
-                        return players.show(player);
+                        return players_.show(player);
                     }));
-        server.Delete(R"(/players/(\d{1,20})/ban)",
-                      on_player([who](Players& players, PlayerId player, const Request&) {
-                          players.unban(player);
+        server.Delete(R"(/players/(\d{1,20})/ban)", on_player([this, who](PlayerId player, const Request&) {
+                          players_.unban(player);
                           log::record({player}, who + " lifted the ban");
-                          return players.show(player);
+                          return players_.show(player);
                       }));
     }
 
-    std::vector<RoomSummary> list_rooms(bool of_world) {
-        return of_world && launch_.config.is_in_cluster() ? rooms_of_world(launch_, desk_)
-                                                          : desk_.list_rooms();
+    std::vector<RoomSummary> list_rooms(bool of_cluster) {
+        if (!of_cluster || !launch_.config.is_in_cluster()) return host_.list_rooms();
+        const std::vector<std::string> names_and_entries = host_.ask_redis(hosts_command());
+        std::set<std::string> names;
+        for (std::size_t at = 0; at < names_and_entries.size(); at += 2) names.insert(names_and_entries[at]);
+        return host_.list_rooms(names);
     }
 
     Json show_room(const std::string& name) {
         const RoomId id{parse_number<std::uint64_t>(name, 16).value_or(0)};
-        const std::vector<RoomSummary> rooms = desk_.list_rooms();
+        const std::vector<RoomSummary> rooms = host_.list_rooms();
         const auto listed = std::ranges::find(rooms, id, &RoomSummary::id);
         if (listed == rooms.end()) throw Refusal{404, "there is no room " + name + " on this host"};
         const Address process = Address::room(listed->process);
         StoredRooms stored{launch_.run};
         const std::uint32_t before = stored.read(process, id).value_or(StoredRooms::Checkpoint{}).sequence;
-        desk_.save_room(id);
-        for (const TimePoint end = Clock::now() + checkpoint_patience; Clock::now() < end;
+        host_.send(control::SaveRoomT{.room = {id, 0}});
+        for (const TimePoint end = Clock::now() + checkpoint_timeout; Clock::now() < end;
              std::this_thread::sleep_for(5ms)) {
             if (const auto latest = stored.read(process, id); latest && latest->sequence > before)
                 return stored.as_json(latest->room);
@@ -194,14 +195,14 @@ private:
         throw Failure{"the room has ended, or its process does not answer"};
     }
 
-    static Json set_saved_field(Players& players, PlayerId player, const Request& request) {
+    Json set_saved_field(PlayerId player, const Request& request) {
         const auto game = body_field<std::string>(request, "game");
         const auto field = body_field<std::string>(request, "field");
         const Json value = Json::parse(body_field<std::string>(request, "value"), nullptr, false);
         if (value.is_discarded())
             throw Refusal{400, R"(the value must be JSON, such as 12, true or "text" with its quotes)"};
         const Json before =
-            players.set_saved(player, {game, field, value, body_field<std::uint32_t>(request, "version")});
+            players_.set_saved(player, {game, field, value, body_field<std::uint32_t>(request, "version")});
         log::record({player},
                     fmt::format("the operator set {} of {} from {} to {}", field, game,
                                 before.dump(-1, ' ', false, Json::error_handler_t::replace), value.dump()));
@@ -209,26 +210,23 @@ private:
     }
 
     void add_operator_routes(httplib::Server& server) {
-        server.Post(R"(/players/(\d{1,20})/saved)", on_player(set_saved_field));
-        server.Get("/shapes", as_json([this](const Request&) {
-                       return Json{{"fields", Players{launch_, desk_}.shape_fields()}};
-                   }));
+        server.Post(R"(/players/(\d{1,20})/saved)",
+                    on_player(std::bind_front(&Servers::set_saved_field, this)));
+        server.Get("/shapes",
+                   as_json([this](const Request&) { return Json{{"fields", players_.shape_fields()}}; }));
         server.Get("/room", as_json([this](const Request& request) {
                        return show_room(request.get_param_value("id"));
                    }));
-        server.Post(R"(/players/(\d{1,20})/kick)",
-                    on_player([](Players& players, PlayerId player, const Request&) {
-                        players.kick(player, wire::KickReason::by_operator);
+        server.Post(R"(/players/(\d{1,20})/kick)", on_player([this](PlayerId player, const Request&) {
+                        players_.kick(player, wire::KickReason::by_operator);
                         log::record({player}, "the operator kicked the player");
                         return Json{{"kicked", player}};
                     }));
-        server.Get(R"(/players/(\d{1,20})/export)",
-                   on_player([](Players& players, PlayerId player, const Request&) {
-                       return players.export_all(player);
+        server.Get(R"(/players/(\d{1,20})/export)", on_player([this](PlayerId player, const Request&) {
+                       return players_.export_all(player);
                    }));
-        server.Delete(R"(/players/(\d{1,20}))",
-                      on_player([](Players& players, PlayerId player, const Request&) {
-                          players.erase(player);
+        server.Delete(R"(/players/(\d{1,20}))", on_player([this](PlayerId player, const Request&) {
+                          players_.erase(player);
                           log::record({player}, "the operator erased the player");
                           return Json{{"erased", player}};
                       }));
@@ -248,12 +246,12 @@ private:
         server.Post("/closings", as_json([this](const Request& request) {
                         const auto name = body_field<std::string>(request, "room");
                         const RoomId room{parse_number<std::uint64_t>(name, 16).value_or(0)};
-                        const auto is_among = [&](bool of_world) {
-                            return std::ranges::count(list_rooms(of_world), room, &RoomSummary::id) != 0;
+                        const auto is_among = [&](bool of_cluster) {
+                            return std::ranges::count(list_rooms(of_cluster), room, &RoomSummary::id) != 0;
                         };
                         if (!is_among(false) && !is_among(true))
                             throw Refusal{404, "there is no room " + name};
-                        desk_.close_room(room);
+                        host_.send(control::CloseRoomT{.room = {room, 0}});
                         log::record({.room = room}, "the operator closed the room");
                         return Json{{"closed", name}};
                     }));
@@ -261,7 +259,7 @@ private:
                         const auto text = body_field<std::string>(request, "text");
                         if (!is_display_text(text, max_announcement_bytes))
                             throw Refusal{400, "an announcement is one line of up to 1,024 bytes"};
-                        desk_.announce(text);
+                        host_.send(control::TellEveryoneT{.text = text});
                         log::record({}, "the operator announced: " + text);
                         return Json{{"announced", text}};
                     }));
@@ -306,7 +304,8 @@ private:
     }
 
     const Launch& launch_;
-    AdminCommands& desk_;
+    HostLink& host_;
+    Players players_{launch_, host_};
     std::list<Listener> listeners_;
 };
 
@@ -315,8 +314,12 @@ private:
 
 namespace ringside {
 
-std::shared_ptr<void> start_admin_servers(const Launch& launch, AdminCommands& desk) {
-    return std::make_shared<admin::Servers>(launch, desk);
+void run_admin(const Launch& launch) {
+    Process process{launch, Role::admin};
+    RedisClient redis{process.loop(), launch.redis};
+    admin::HostLink host{process, redis};
+    admin::Servers servers{launch, host};
+    process.run(host, {.flush = [&] { return redis.poll(process.now()); }});
 }
 
 std::string read_api_key(const Config::Api& api) {
@@ -329,7 +332,7 @@ std::string read_api_key(const Config::Api& api) {
     std::ifstream file{api.key_file};
     std::string key;
     file >> std::setw(1024) >> key;
-    if (key.starts_with("\xEF\xBB\xBF")) key.erase(0, 3);
+    key = std::string{without_byte_order_mark(key)};
     if (key.size() < admin::least_key_bytes)
         throw Failure{
             "api.key_file must name a readable file with a key of at least 32 characters, such as from "

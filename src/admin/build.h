@@ -19,9 +19,9 @@ struct Build {
         bool can_migrate = false;
     };
 
-    /// Of shared memory.
+    /// The version of the layout of shared memory.
     std::uint32_t layout = 0;
-    /// Of the events in a room's journal.
+    /// The version of the format of a room's journal.
     std::uint32_t room_format = 0;
     std::map<std::string, Game, std::less<>> games;
 

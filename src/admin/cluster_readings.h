@@ -1,27 +1,25 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
-#include "match/admin_commands.h"
+#include "admin/host_readings.h"
 #include "persist/redis/blocking.h"
-#include "process/host_state.h"
 
 namespace ringside::admin {
 
-/// What the hosts of a world last told Redis of themselves.
+/// What the hosts of a cluster last told Redis of themselves.
 class ClusterReadings {
 public:
-    /// Throws a Failure unless the host is in a world.
+    /// Throws a Failure unless the host is in a cluster.
     ClusterReadings(const RunningHost& host, const Catalog& catalog);
 
     /// `hosts`, each with its gauges, and then the sum of each gauge.
-    nlohmann::ordered_json read();
+    Json read();
 
 private:
     BlockingRedis redis_;
 };
 
-/// Of every host. Throws a Failure that names a host which does not answer.
-std::vector<RoomSummary> rooms_of_world(const Launch& launch, AdminCommands& desk);
+/// Turns the counters of two readings into rates. Hosts report twice a second by default, so rates over a
+/// shorter time are uneven.
+Json compare_clusters(const Json& before, Json now, double seconds);
 
 }  // namespace ringside::admin

@@ -6,14 +6,10 @@
 #include <ctime>
 #include <numeric>
 
-#include "process/host_state.h"
 #include "shm/fabric.h"
 
 namespace ringside::admin {
 namespace {
-
-// A healthy loop shows life at least twice a second.
-constexpr Duration longest_silence = 2s;
 
 double cpu_seconds(int pid) {
     clockid_t clock{};
@@ -26,13 +22,12 @@ ProcessReadings read_process(const RunDirectory& run, const HostStatus& host_sta
                              std::span<const Address> live) {
     const ProcessEntry& entry = host_status.entry(address);
     const bool is_live = std::ranges::count(live, address) != 0;
-    ProcessReadings process{
-        .address = address,
-        .pid = is_live ? entry.pid.load() : 0,
-        .is_up = is_live && entry.is_ready() && Clock::now() - entry.alive_at.load() < longest_silence,
-        .starts = entry.epoch,
-        .tick_time = Times{entry.gauges.tick_time},
-        .redis_time = Times{entry.gauges.redis_time}};
+    ProcessReadings process{.address = address,
+                            .pid = is_live ? entry.pid.load() : 0,
+                            .is_up = is_live && entry.is_ready() && entry.shows_life(Clock::now()),
+                            .starts = entry.epoch,
+                            .tick_time = Times{entry.gauges.tick_time},
+                            .redis_time = Times{entry.gauges.redis_time}};
     process.cpu_s = cpu_seconds(process.pid);
     for (const NamedGauge& named : named_gauges()) {
         if (named.owner == address.role)
@@ -42,6 +37,8 @@ ProcessReadings read_process(const RunDirectory& run, const HostStatus& host_sta
         process.ring_fill = std::max(process.ring_fill, ring_fill(run, peer, address));
     return process;
 }
+
+Json in_millis(std::optional<double> seconds) { return seconds ? Json(*seconds * 1000) : Json{}; }
 
 }  // namespace
 
@@ -104,10 +101,8 @@ HostReadings read_host(const RunDirectory& run, const Config& config) {
     HostReadings host{.at = Clock::now(), .is_draining = host_status.drain_deadline().load() != never};
     for (const Address address : all_addresses) {
         const ProcessEntry& entry = host_status.entry(address);
-        const std::array configured{config.processes.gates, config.processes.logics, 1U,
-                                    config.processes.rooms, 0U};
         const bool is_removed = entry.drain_deadline.load() != TimePoint{};
-        const bool is_wanted = address.index < configured.at(raw(address.role)) && !is_removed;
+        const bool is_wanted = config.processes.includes(address) && !is_removed;
         for (const wire::ErrorCode code : wire::EnumValuesErrorCode())
             host.refusals[wire::EnumNameErrorCode(code)] += entry.gauges.refusals.at(raw(code)).get();
         if (!is_wanted && std::ranges::count(live, address) == 0) continue;
@@ -129,6 +124,74 @@ HostReadings read_host(const RunDirectory& run, const Config& config) {
             host.modes[mode.name.data()] = {mode.waiting.get(), Times{mode.wait_time}};
     }
     return host;
+}
+
+Json compare(HostReadings before, const HostReadings& now) {
+    const double seconds = std::chrono::duration<double>{now.at - before.at}.count();
+    const auto rate = [&](std::uint64_t earlier, std::uint64_t later) {
+        return static_cast<double>(later - std::min(earlier, later)) / seconds;
+    };
+    Json view{{"draining", now.is_draining},
+              {"fault", now.fault},
+              {"processes", Json::array()},
+              {"modes", Json::array()},
+              {"refusals", Json::array()}};
+    for (const NamedGauge& named : named_gauges()) {
+        if (named.only_rises()) {
+            view["per_second"][named.name] = rate(before.sum(named.gauge), now.sum(named.gauge));
+        } else {
+            view["totals"][named.name] = now.sum(named.gauge);
+        }
+    }
+    for (const auto& [address, process] : now.processes) {
+        const ProcessReadings& earlier = before.processes[address];
+        view["processes"].push_back(
+            {{"process", address.name()},
+             {"pid", process.pid},
+             {"up", process.is_up},
+             {"cpu_%", 100 * (process.cpu_s - (process.pid == earlier.pid ? earlier.cpu_s : 0)) / seconds},
+             {"ring_%", 100 * process.ring_fill},
+             {"tick_p99_ms", in_millis(process.tick_time.quantile_s(0.99, earlier.tick_time))},
+             {"redis_p99_ms", in_millis(process.redis_time.quantile_s(0.99, earlier.redis_time))}});
+    }
+    for (const auto& [name, mode] : now.modes) {
+        const Times& earlier = before.modes[name].wait_time;
+        view["modes"].push_back({{"mode", name},
+                                 {"waiting", mode.waiting},
+                                 {"seated/s", rate(earlier.count(), mode.wait_time.count())},
+                                 {"wait_p50_ms", in_millis(mode.wait_time.quantile_s(0.5, earlier))},
+                                 {"wait_p99_ms", in_millis(mode.wait_time.quantile_s(0.99, earlier))}});
+    }
+    for (const auto& [reason, count] : now.refusals) {
+        if (count != 0)
+            view["refusals"].push_back({{"refused", reason},
+                                        {"total", count},
+                                        {"per_second", rate(before.refusals[reason], count)}});
+    }
+    return view;
+}
+
+Json status_of(const RunningHost& host) {
+    const RestartCounts restarts{host.run};
+    Json status{{"processes", Json::array()}};
+    for (const Address process : host.live) {
+        const ProcessEntry& entry = host.host_status.entry(process);
+        // It may have died just now, and a script that signals pid 0 hits its own process group.
+        const int pid = entry.pid;
+        if (pid == 0) continue;
+        Json row{{"role", name_of(process.role)},
+                 {"index", process.index},
+                 {"pid", pid},
+                 {"restarts", restarts.of(process, host.host_status)},
+                 {"ready", entry.is_ready()}};
+        for (const NamedGauge& shown : level_gauges()) {
+            if (shown.owner == process.role) row[shown.name] = entry.gauges.get(shown.gauge);
+        }
+        status["processes"].push_back(std::move(row));
+    }
+    for (const NamedGauge& shown : level_gauges())
+        status[shown.name] = sum_of(shown.gauge, host.live, host.host_status);
+    return status;
 }
 
 }  // namespace ringside::admin

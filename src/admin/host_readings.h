@@ -1,9 +1,9 @@
 #pragma once
 
-#include "config/config.h"
-#include "shm/host_status.h"
+#include "admin/admin_client.h"
+#include "process/host_state.h"
 
-/// A host's figures, read from shared memory and /proc with no help from its processes.
+/// A host's metrics, read from shared memory and /proc with no help from its processes.
 namespace ringside::admin {
 
 struct Times {
@@ -31,6 +31,8 @@ struct NamedGauge {
 };
 
 std::span<const NamedGauge> named_gauges();
+/// The gauges that can also fall. `status` shows only these.
+inline std::span<const NamedGauge> level_gauges() { return named_gauges().first(raw(Gauge::logins)); }
 
 struct ProcessReadings {
     Address address;
@@ -38,7 +40,7 @@ struct ProcessReadings {
     bool is_up = false;
     std::uint32_t starts = 0;
     double cpu_s = 0;
-    /// Of its fullest incoming ring, from 0 to 1.
+    /// How full its fullest incoming ring is, from 0 to 1.
     double ring_fill = 0;
     std::map<Gauge, std::uint64_t> gauges;
     Times tick_time;
@@ -66,6 +68,9 @@ struct HostReadings {
 
 HostReadings read_host(const RunDirectory& run, const Config& config);
 
+/// One view of `top`. Rates and times cover what happened between the two readings.
+Json compare(HostReadings before, const HostReadings& now);
+Json status_of(const RunningHost& host);
 std::string as_prometheus(const HostReadings& host);
 
 }  // namespace ringside::admin

@@ -20,8 +20,8 @@ public:
     void histogram(std::string_view labels, const Times& times) {
         std::uint64_t below = 0;
         for (std::size_t bucket = 0; bucket + 1 < times.buckets.size(); ++bucket) {
-            sample(fmt::format(R"({},le="{}")", labels, Times::bound_s(bucket)),
-                   below += times.buckets.at(bucket), "_bucket");
+            below += times.buckets.at(bucket);
+            sample(fmt::format(R"({},le="{}")", labels, Times::bound_s(bucket)), below, "_bucket");
         }
         sample(fmt::format(R"({},le="+Inf")", labels), times.count(), "_bucket");
         sample(labels, times.total_s, "_sum");

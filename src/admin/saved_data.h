@@ -8,7 +8,7 @@
 
 namespace ringside::admin {
 
-/// Players' saved data for operators. It goes by the shapes in Redis, so it needs none of the games.
+/// Shows and edits players' saved data. It uses the shapes in Redis, so it needs no game's code.
 class SavedDataView {
 public:
     explicit SavedDataView(RegisteredShapes registered) : registered_(std::move(registered)) {}

@@ -23,7 +23,8 @@ std::optional<StoredRooms::Checkpoint> StoredRooms::read(Address process, RoomId
     const std::optional<RoomEvent> first = take_event(events);
     if (!first) return std::nullopt;
     const Buffer copy{first->bytes.begin(), first->bytes.end()};
-    // The slot is written again only after the room has moved to the other one.
+    // A journal has two slots, and overwrites one only after its sequence has risen. So this detects a torn
+    // copy.
     if (journal.sequence() != sequence) return std::nullopt;
     return Checkpoint{sequence, read_checkpoint(shapes_, copy)};
 } catch (const std::runtime_error&) {

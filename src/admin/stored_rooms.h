@@ -18,7 +18,7 @@ public:
 
     explicit StoredRooms(const RunDirectory& run);
 
-    /// Empty if it is gone, or cannot be read.
+    /// Empty if the room is gone, or cannot be read.
     std::optional<Checkpoint> read(Address process, RoomId room);
     /// The builds that wrote the process's rooms, each with one game.
     std::vector<Build> builds_of(Address process);

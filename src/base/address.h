@@ -9,29 +9,30 @@
 
 namespace ringside {
 
-/// `redis` has a place on the board when it is private, but no rings.
-enum class Role : std::uint8_t { gate, logic, match, room, redis };
+/// A private `redis` has an entry in HostStatus, but no rings.
+enum class Role : std::uint8_t { gate, logic, match, room, admin, redis };
 
-inline constexpr std::array all_roles{Role::gate, Role::logic, Role::match, Role::room, Role::redis};
+inline constexpr std::array all_roles{Role::gate, Role::logic, Role::match,
+                                      Role::room, Role::admin, Role::redis};
 
 inline constexpr unsigned max_gates = 8;
 inline constexpr unsigned max_logics = 16;
 inline constexpr unsigned max_room_servers = 64;
 
 constexpr unsigned max_processes(Role role) {
-    return std::array{max_gates, max_logics, 1U, max_room_servers, 1U}.at(static_cast<std::size_t>(role));
+    return std::array{max_gates, max_logics, 1U, max_room_servers, 1U, 1U}.at(static_cast<std::size_t>(role));
 }
 
 constexpr std::string_view name_of(Role role) {
-    return std::array{"gate", "logic", "match", "room", "redis"}.at(static_cast<std::size_t>(role));
+    return std::array{"gate", "logic", "match", "room", "admin", "redis"}.at(static_cast<std::size_t>(role));
 }
 
-/// The boot id of a host's shared memory.
+/// Random, and new whenever a host's shared memory is.
 using HostId = std::uint64_t;
 
 /// One process. Services name each other by this alone.
 struct Address {
-    /// 0 is this host. Only the matcher of a world meets others.
+    /// 0 is this host. Only a cluster's matchmaker sees the addresses of other hosts.
     HostId host = 0;
     Role role = Role::gate;
     std::uint8_t index = 0;
@@ -43,6 +44,7 @@ struct Address {
     static constexpr Address logic(std::size_t index) { return of(Role::logic, index); }
     static constexpr Address match() { return of(Role::match, 0); }
     static constexpr Address room(std::size_t index) { return of(Role::room, index); }
+    static constexpr Address admin() { return of(Role::admin, 0); }
 
     [[nodiscard]] constexpr Address on(HostId other) const { return {other, role, index}; }
 

@@ -30,6 +30,7 @@ public:
         add_role(Role::logic, "Run one logic shard, which owns sessions and wallets");
         add_role(Role::match, "Run the matcher");
         add_role(Role::room, "Run one room process, which plays matches");
+        add_role(Role::admin, "Serve the operator's commands, the backend's API and the metrics");
         add_inspection();
         add_doctor();
         add_bots();
@@ -114,10 +115,10 @@ private:
     void add_inspection() {
         CLI::App& status =
             add_command("status", "Show a running host's processes, players and rooms", [this] {
-                return world_ ? run_cluster_status(host_.directory, json_, catalog_)
-                              : run_status(host_.directory, json_);
+                return of_cluster_ ? run_cluster_status(host_.directory, json_, catalog_)
+                                   : run_status(host_.directory, json_);
             });
-        status.add_flag("--world", world_, "Show every host of the world, in place of processes");
+        status.add_flag("--world", of_cluster_, "Show every host of the cluster, in place of processes");
         add_directory(status);
         add_json(status);
 
@@ -222,7 +223,7 @@ private:
     HostFlags host_;
     unsigned index_ = 0;
     bool json_ = false;
-    bool world_ = false;
+    bool of_cluster_ = false;
     BotsOptions bots_;
     ClientOptions client_;
     std::string replay_file_;
@@ -232,15 +233,6 @@ private:
 };
 
 }  // namespace
-
-Config HostFlags::configuration(const Catalog& catalog) const {
-    Config config = read_config(config_file, catalog);
-    config.listen.port = port.value_or(config.listen.port);
-    config.processes.gates = gates.value_or(config.processes.gates);
-    config.processes.logics = logics.value_or(config.processes.logics);
-    config.processes.rooms = rooms.value_or(config.processes.rooms);
-    return config;
-}
 
 int run(int argc, char** argv, const Catalog& catalog) {
     std::signal(SIGPIPE, SIG_IGN);

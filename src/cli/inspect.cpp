@@ -1,51 +1,21 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "admin/cluster_readings.h"
-#include "admin/host_readings.h"
 #include "base/error.h"
 #include "cli/as_text.h"
+#include "cli/operator_commands.h"
 #include "config/config_file.h"
 #include "persist/audit/audit.h"
-#include "process/host_state.h"
 #include "supervisor/commands.h"
 
 namespace ringside {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-using ShownGauge = admin::NamedGauge;
-
-const auto shown_gauges = admin::named_gauges().first(raw(Gauge::logins));
-
-Json status_of(const RunningHost& host) {
-    const RestartCounts restarts{host.run};
-    Json status{{"processes", Json::array()}};
-    for (const Address process : host.live) {
-        const ProcessEntry& entry = host.host_status.entry(process);
-        // It may have died just now, and a script that signals pid 0 hits its own process group.
-        const int pid = entry.pid;
-        if (pid == 0) continue;
-        Json row{{"role", name_of(process.role)},
-                 {"index", process.index},
-                 {"pid", pid},
-                 {"restarts", restarts.of(process, host.host_status)},
-                 {"ready", entry.is_ready()}};
-        for (const ShownGauge& shown : shown_gauges) {
-            if (shown.owner == process.role) row[shown.name] = entry.gauges.get(shown.gauge);
-        }
-        status["processes"].push_back(std::move(row));
-    }
-    for (const ShownGauge& shown : shown_gauges)
-        status[shown.name] = sum_of(shown.gauge, host.live, host.host_status);
-    return status;
-}
+using admin::Json;
 
 std::string gauges_in(const Json& values) {
     std::string text;
-    for (const ShownGauge& shown : shown_gauges) {
+    for (const admin::NamedGauge& shown : admin::level_gauges()) {
         if (values.contains(shown.name))
             text += fmt::format("  {}={}", shown.name, values[shown.name].dump());
     }
@@ -65,7 +35,7 @@ void print_for_people(const Json& status) {
 }  // namespace
 
 int run_status(const std::string& directory, bool json) {
-    const Json status = status_of(RunningHost{directory});
+    const Json status = admin::status_of(RunningHost{directory});
     if (json) {
         fmt::print("{}\n", status.dump());
     } else {
@@ -75,13 +45,25 @@ int run_status(const std::string& directory, bool json) {
 }
 
 int run_cluster_status(const std::string& directory, bool json, const Catalog& catalog) {
-    Json world = admin::ClusterReadings{RunningHost{directory}, catalog}.read();
-    for (const ShownGauge& counter : admin::named_gauges().subspan(shown_gauges.size())) {
-        world.erase(counter.name);
-        for (Json& host : world["hosts"]) host.erase(counter.name);
+    Json cluster = admin::ClusterReadings{RunningHost{directory}, catalog}.read();
+    for (const admin::NamedGauge& counter : admin::named_gauges().subspan(admin::level_gauges().size())) {
+        cluster.erase(counter.name);
+        for (Json& host : cluster["hosts"]) host.erase(counter.name);
     }
-    fmt::print("{}", json ? world.dump() + '\n' : admin::as_text(world));
+    fmt::print("{}", json ? cluster.dump() + '\n' : admin::as_text(cluster));
     return 0;
+}
+
+int run_doctor(const HostFlags& flags, bool json, const Catalog& catalog) {
+    const Json report = examine_machine(flags, catalog);
+    if (json) {
+        fmt::print("{}\n", report.dump(-1, ' ', false, Json::error_handler_t::replace));
+    } else {
+        for (const Json& check : report["checks"])
+            fmt::print("{:<9}{:<30}{}\n", check.value("status", ""), check.value("name", ""),
+                       check.value("detail", ""));
+    }
+    return report["ok"] == true ? 0 : 1;
 }
 
 int run_audit(const std::string& directory, bool json, const Catalog& catalog) {

@@ -5,11 +5,11 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "cli/operator_commands.h"
 #include "process/game_watch.h"
 #include "room/replay/replay.h"
 #include "shape/json.h"
 #include "shape/shape_cache.h"
-#include "supervisor/commands.h"
 
 namespace ringside {
 namespace {

@@ -7,7 +7,6 @@
 #include "cli/as_text.h"
 #include "cli/operator_commands.h"
 #include "supervisor/host_commands.h"
-#include "supervisor/reload_report.h"
 
 namespace ringside::admin {
 namespace {
@@ -25,6 +24,38 @@ CLI::Validator decimal() {
     return {respell, ""};
 }
 
+std::string old_and_new(const Json& change) {
+    const auto spell = [](const Json& value) { return value.is_null() ? "none" : value.dump(); };
+    return fmt::format("{} -> {}", spell(change["old"]), spell(change["new"]));
+}
+
+std::string reload_report_as_text(const Json& report) {
+    std::string text;
+    for (const char* list : {"added", "removed"}) {
+        for (const Json& mode : report[list])
+            text += fmt::format("{} the mode {}\n", list, mode.get<std::string>());
+    }
+    for (const Json& change : report["changed"])
+        text += fmt::format("changed {}: {}\n", change["key"].get<std::string>(), old_and_new(change));
+    for (const Json& change : report["maps"])
+        text += fmt::format("changed the map of {}: {}\n", change["mode"].get<std::string>(),
+                            old_and_new(change));
+    if (text.empty()) text = "no mode or map has changed\n";
+    for (const Json& change : report["next_start"])
+        text += fmt::format("waits for the next start: {}: {}\n", change["key"].get<std::string>(),
+                            old_and_new(change));
+    return text;
+}
+
+std::string upgrade_report_as_text(const Json& report) {
+    std::string text;
+    for (const Json& change : report["changes"]) text += change.get<std::string>() + '\n';
+    return text + fmt::format("{} {} processes.\n",
+                              report["dry_run"] == true ? "Nothing was changed. The upgrade would restart"
+                                                        : "Restarted",
+                              report["restarted"].dump());
+}
+
 class Steering : public std::enable_shared_from_this<Steering> {
 public:
     Steering(const Catalog& catalog, std::function<int()>& chosen) : catalog_(catalog), chosen_(chosen) {}
@@ -33,8 +64,8 @@ public:
         add_top(app);
         add_player(*app.add_subcommand("player", "Look up or change one player")->require_subcommand(1));
         CLI::App& rooms = *app.add_subcommand("rooms", "List, show or close rooms")->require_subcommand(1);
-        add_world(add(rooms, "list", "List the rooms and their players",
-                      [this] { return ask("GET", world_ ? "/rooms?world=1" : "/rooms"); }));
+        add_cluster_flag(add(rooms, "list", "List the rooms and their players",
+                             [this] { return ask("GET", of_cluster_ ? "/rooms?world=1" : "/rooms"); }));
         add(rooms, "show", "Show a match's players and its game's state",
             [this] { return ask("GET", "/room", {}, {{"id", text_}}); })
             .add_option("room", text_, "Its id")
@@ -52,7 +83,10 @@ public:
         add_host(app);
         app.add_subcommand("describe", "Print the versions and shapes that an upgrade compares")
             ->callback([this] {
-                chosen_ = [this] { return fmt::print("{}\n", Build::of(catalog_).to_json().dump()), 0; };
+                chosen_ = [this] {
+                    fmt::print("{}\n", Build::of(catalog_).to_json().dump());
+                    return 0;
+                };
             });
     }
 
@@ -73,7 +107,9 @@ private:
         });
     }
 
-    void add_world(CLI::App& command) { command.add_flag("--world", world_, "Of every host in the world"); }
+    void add_cluster_flag(CLI::App& command) {
+        command.add_flag("--world", of_cluster_, "Of every host in the cluster");
+    }
 
     Json ask(const std::string& method, const std::string& path, const Json& body = {},
              const std::multimap<std::string, std::string>& query = {}) {
@@ -199,12 +235,12 @@ private:
 
     void add_top(CLI::App& app) {
         CLI::App& top = add(app, "top", "Watch a running host", [this] {
-            (world_ ? run_cluster_top : run_top)(
-                directory_, std::chrono::round<Millis>(std::chrono::duration<double>{interval_}), rounds_,
-                json_, catalog_);
+            const auto watch = of_cluster_ ? run_cluster_top : run_top;
+            watch(directory_, std::chrono::round<Millis>(std::chrono::duration<double>{interval_}), rounds_,
+                  json_, catalog_);
             return Json{};
         });
-        add_world(top);
+        add_cluster_flag(top);
         top.add_option("--interval", interval_, "Seconds between views")
             ->check(CLI::Range(0.05, 3600.0))
             ->capture_default_str();
@@ -215,7 +251,7 @@ private:
     std::function<int()>& chosen_;
     std::string directory_;
     bool json_ = false;
-    bool world_ = false;
+    bool of_cluster_ = false;
     std::optional<std::uint64_t> id_;
     std::string name_;
     std::string subject_;

@@ -3,25 +3,24 @@
 #include <thread>
 
 #include "base/log.h"
-#include "cluster/roster.h"
 #include "persist/redis/blocking.h"
-#include "persist/stores/layout.h"
+#include "persist/stores/cluster_store.h"
 
 namespace ringside {
 namespace {
 
 std::string whole_text(const redisReply& reply) { return std::string{text_of(reply)}; }
 
-/// Another host is in the way.
+/// Another running host prevents this host from starting.
 struct Clash : Failure {
     using Failure::Failure;
 };
 
-/// Whether somebody keeps rewriting a value. One that is missing, or that lapses, is nobody's.
-bool keeps_changing(const std::function<std::string()>& read, Duration patience) {
+/// Whether some process keeps rewriting a value. False if the value is missing or lapses.
+bool keeps_changing(const std::function<std::string()>& read, Duration timeout) {
     const std::string first = read();
     std::string latest = first;
-    for (const TimePoint end = Clock::now() + patience;
+    for (const TimePoint end = Clock::now() + timeout;
          !first.empty() && latest == first && Clock::now() < end; latest = read())
         std::this_thread::sleep_for(50ms);
     return !latest.empty() && latest != first;
@@ -31,7 +30,7 @@ bool keeps_changing(const std::function<std::string()>& read, Duration patience)
 void refuse_sharing_without_a_name(const Config& config, HostId host) {
     BlockingRedis redis{*config.redis, RedisAccess::read_only};
     const auto other_lone_host = [&] {
-        const std::string presence = redis.ask({"GET", layout::lone_host_key}, whole_text);
+        const std::string presence = redis.ask(lone_host_command(), whole_text);
         return presence.starts_with(fmt::format("{} ", host)) ? "" : presence;
     };
     if (keeps_changing(other_lone_host, 2s))
@@ -39,14 +38,14 @@ void refuse_sharing_without_a_name(const Config& config, HostId host) {
             "a host with no name runs on this Redis. To run several, set host.name on each, and restart that "
             "one first"};
     if (config.is_in_cluster()) return;
-    const std::vector<ClusterHost> hosts = redis.ask({"HGETALL", layout::hosts_key}, read_hosts);
-    const auto last_renewal = [&] { return redis.ask({"HGET", layout::cluster_key, "seen_at"}, whole_text); };
+    const std::vector<ClusterHost> hosts = redis.ask(hosts_command(), read_hosts);
+    const auto last_renewal = [&] { return redis.ask(last_renewal_command(), whole_text); };
     if (!hosts.empty() && keeps_changing(last_renewal, config.timeouts.lease))
-        throw Clash{fmt::format("the host {} runs a world on this Redis. To join it, set host.name",
+        throw Clash{fmt::format("the host {} runs a cluster on this Redis. To join it, set host.name",
                                 hosts.front().name)};
 }
 
-/// One that has this host's name, or else its address.
+/// Another host that has this host's name, or else its address.
 std::optional<ClusterHost> rival_in(const LeaseReply& lease, HostId host) {
     const auto own = std::ranges::find(lease.hosts, lease.name_holder, &ClusterHost::id);
     if (own->id != host) return *own;
@@ -71,7 +70,7 @@ void claim_name_and_address(const Config& config, HostId host) {
         if (!rival || rival->expires == expired || ++renewals < signs_of_life) continue;
         if (rival->name == config.host.name)
             throw Clash{fmt::format(
-                "another host of this world is running under the name {}. Give each its own host.name",
+                "another host of this cluster is running under the name {}. Give each its own host.name",
                 rival->name)};
         leave_cluster(config, host);
         throw Clash{
@@ -86,7 +85,7 @@ void claim_name_and_address(const Config& config, HostId host) {
 void check_public_address(const Config& config) {
     if (!config.host.name.empty() && !config.redis)
         log::warning("host.name is set but redis.url is not, so this host runs alone, on a private Redis");
-    const std::string& address = config.host.address.empty() ? config.listen.address : config.host.address;
+    const std::string& address = config.public_address();
     if (config.is_in_cluster() && (address == "0.0.0.0" || address == "::"))
         throw Failure{
             fmt::format("host.address: clients cannot be sent to {}. Set it to the name or address that they "
@@ -104,10 +103,7 @@ void join_cluster(const Config& config, HostId host) try {
 }
 
 void leave_cluster(const Config& config, HostId host) try {
-    BlockingRedis{*config.redis, RedisAccess::unconfirmed_write}.ask(
-        config.is_in_cluster() ? leave_command(config, host)
-                               : std::vector<std::string>{"DEL", layout::lone_host_key},
-        whole_text);
+    BlockingRedis{*config.redis, RedisAccess::unconfirmed_write}.ask(leave_command(config, host), whole_text);
 } catch (const Failure& failure) {
     log::warning("the host's lease is left to lapse: {}", failure.what());
 }

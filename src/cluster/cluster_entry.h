@@ -3,14 +3,14 @@
 #include "base/address.h"
 #include "config/config.h"
 
-/// How a host enters and leaves a world. Each throws a Failure with the cause and the fix.
+/// How a host joins and leaves a cluster. Each function throws a Failure with the cause and the fix.
 namespace ringside {
 
-/// That clients can be told where a named host is.
+/// Checks that a host of a cluster has an address that clients can be sent to.
 void check_public_address(const Config& config);
 
-/// For a host with an outside Redis. A named one takes its lease, after waiting for that of a dead host of
-/// the same name to lapse. No host may share a Redis with one that has no name. A Redis that is away is only
+/// For a host with an outside Redis. A host with a name takes its lease, after waiting for the lease of a
+/// dead host of that name to lapse. A host with no name may not share its Redis. An unreachable Redis is only
 /// logged.
 void join_cluster(const Config& config, HostId host);
 

@@ -7,13 +7,13 @@
 
 namespace ringside {
 
-/// What the matcher of a world runs on: its process's clocks, with addresses that may be on any host.
+/// The Runtime of a cluster's matchmaker. It has the process's clocks, and sends to processes on any host.
 class ClusterRuntime final : public Runtime {
 public:
     using Deliver = std::function<void(Address to, Bytes message)>;
 
-    ClusterRuntime(Runtime& process, const Membership& world, Deliver deliver)
-        : process_(process), world_(world), deliver_(std::move(deliver)) {}
+    ClusterRuntime(Runtime& process, const Membership& membership, Deliver deliver)
+        : process_(process), membership_(membership), deliver_(std::move(deliver)) {}
 
     [[nodiscard]] Address self() const override { return process_.self(); }
     [[nodiscard]] TimePoint now() const override { return process_.now(); }
@@ -31,8 +31,8 @@ public:
     [[nodiscard]] std::size_t backlog(Address /*to*/) const override { return 0; }
 
     [[nodiscard]] bool has_ever_run(Address /*peer*/) const override { return false; }
-    /// A host itself reports a room process that is gone.
-    [[nodiscard]] bool is_gone(Address peer) const override { return world_.find(peer.host) == nullptr; }
+    /// This covers whole hosts only. Each HostRouter reports its own room processes that are gone.
+    [[nodiscard]] bool is_gone(Address peer) const override { return membership_.find(peer.host) == nullptr; }
     [[nodiscard]] std::uint64_t host_id() const override { return process_.host_id(); }
     [[nodiscard]] unsigned logics() const override { return process_.logics(); }
     [[nodiscard]] TimePoint drain_deadline() const override { return never; }
@@ -40,7 +40,7 @@ public:
 
 private:
     Runtime& process_;
-    const Membership& world_;
+    const Membership& membership_;
     Deliver deliver_;
 };
 

@@ -13,12 +13,12 @@ using Parcel = control::ParcelT;
 /// Carries parcels between hosts, through a Redis Stream for each. They arrive once and in order, or else the
 /// reader is told of a break.
 ///
-/// One letter is under way to each host at a time, and the next has all that gathered meanwhile.
+/// One batch is in flight to each host at a time. The next batch has all parcels that were sent meanwhile.
 class HostMailbox {
 public:
     class Reader {
     public:
-        /// Parcels from that host may have been lost. It also precedes its first.
+        /// Parcels from that host may have been lost. This is also called before its first parcel.
         virtual void on_break(HostId from) = 0;
         virtual void on_parcel(HostId from, const Parcel& parcel) = 0;
 
@@ -31,12 +31,12 @@ public:
         : runtime_(runtime), redis_(redis), inbox_(inbox), reader_(reader) {}
 
     void send(HostId to, Parcel parcel);
-    /// Sends a letter even if it is empty, which shows the loss of the last one.
-    void keep_in_touch(HostId to) { channels_[to].is_due = true; }
-    /// Drops all that is kept about the other hosts.
+    /// Sends a batch even if it is empty, so that the receiver notices if the previous batch was lost.
+    void send_heartbeat(HostId to) { channels_[to].is_due = true; }
+    /// Forgets each host for which `is_kept` is false.
     void keep_only(const std::function<bool(HostId)>& is_kept);
 
-    /// Ends a turn.
+    /// Call this at the end of each turn.
     void flush();
     [[nodiscard]] TimePoint next_deadline() const;
 
@@ -54,15 +54,15 @@ private:
         std::size_t waiting_bytes = 0;
         bool is_due = false;
         /// Sent again until Redis confirms it.
-        std::string letter;
-        /// `never` while it is under way.
+        std::string batch;
+        /// `never` while the batch is in flight.
         TimePoint send_at;
     };
 
-    void write_letter(Channel& channel);
-    void send_letter(HostId to, Channel& channel);
+    void write_batch(Channel& channel);
+    void send_batch(HostId to, Channel& channel);
     void read_inbox();
-    void read_letter(Bytes bytes);
+    void read_batch(Bytes bytes);
 
     Runtime& runtime_;
     RedisLink& redis_;

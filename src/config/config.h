@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ringside/ids.h>
 #include <ringside/mode.h>
 
 #include <map>
@@ -7,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/address.h"
 #include "base/time.h"
 
 namespace ringside {
@@ -70,6 +72,10 @@ struct Config {
         unsigned rooms = 1;
         /// Spin instead of sleeping, for dedicated cores.
         bool busy_poll = false;
+
+        [[nodiscard]] bool includes(Address process) const {
+            return process.index < std::array{gates, logics, 1U, rooms, 1U, 0U}.at(raw(process.role));
+        }
     } processes;
 
     /// Empty: a private Redis.
@@ -81,16 +87,16 @@ struct Config {
     std::string redis_ca_file;
 
     struct Host {
-        /// Empty unless it is one of several.
+        /// Empty unless the host is in a cluster.
         std::string name;
-        /// How clients reach it. Each is that of `listen` unless it is set.
+        /// How clients reach the host. Each defaults to the value in `listen`.
         std::string address;
         std::optional<std::uint16_t> port;
         std::optional<std::uint16_t> websocket_port;
     } host;
 
     struct Accounts {
-        /// Empty: any will do.
+        /// Empty: any version may log in.
         std::string min_game_version;
         bool allow_devices = true;
         bool allow_passwords = true;
@@ -127,7 +133,7 @@ struct Config {
     } economy;
 
     struct Replays {
-        /// Of every match. One whose game fails is always kept.
+        /// Record every match. The replay of a match whose game fails is always kept.
         bool enabled = false;
         unsigned max_mb = 1024;
         unsigned max_days = 7;
@@ -157,7 +163,7 @@ struct Config {
         unsigned connections_per_address = 2048;
         /// Connections that have yet to ask for a login.
         unsigned anonymous_per_gate = 4096;
-        /// Failed ones, on one connection.
+        /// How many logins may fail on one connection.
         unsigned login_attempts = 10;
         unsigned address_logins_per_second = 100;
         unsigned rooms_per_process = 20'000;
@@ -167,8 +173,12 @@ struct Config {
     /// By table, such as "modes.duel": the place of the key that names a file which is read later.
     std::map<std::string, std::string, std::less<>> origins;
 
-    /// Nobody can share a private Redis.
+    /// A cluster needs an outside Redis, since other hosts cannot reach a private one.
     [[nodiscard]] bool is_in_cluster() const { return !host.name.empty() && redis; }
+    /// The name or address at which clients reach this host.
+    [[nodiscard]] const std::string& public_address() const {
+        return host.address.empty() ? listen.address : host.address;
+    }
 
     [[nodiscard]] std::string origin_of(const std::string& table) const {
         const auto found = origins.find(table);

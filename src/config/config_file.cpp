@@ -109,7 +109,7 @@ private:
         refuse(entry, fmt::format("unknown {}. {}", what, suggest(entry.name, known)));
     }
 
-    /// Gives the place of `entry` to a Failure from `check`.
+    /// Runs `check`, and adds the file, line and key of `entry` to any Failure.
     void blame(const Entry& entry, const std::function<void()>& check) const {
         try {
             check();

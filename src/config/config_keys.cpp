@@ -359,7 +359,7 @@ void check_name(std::string_view name) {
 std::string suggest(std::string_view given, const std::vector<std::string_view>& known) {
     const std::string wanted = lower_case(given);
     const auto distance = [&](std::string_view name) {
-        // Leaving off the unit is the commonest slip.
+        // The most common mistake is a key without its unit.
         return name.starts_with(wanted + '_') ? 1 : edit_distance(wanted, name);
     };
     const auto nearest = std::ranges::min_element(known, {}, distance);

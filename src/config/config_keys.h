@@ -11,7 +11,7 @@
 /// Every key of the configuration, declared once for reading, checking, printing and suggesting.
 namespace ringside {
 
-/// The first alternative stands for no value, or for one of a type that no key takes.
+/// The first alternative means no value, or a value of a type that no key takes.
 using Setting = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
 
 /// A key, bound to the field that it sets.

@@ -44,7 +44,7 @@ std::string percent_encoded(std::string_view text) {
 
 void read_credentials(std::string_view text, RedisEndpoint& endpoint) {
     constexpr std::string_view fault = "a % in the user or password must be written %25";
-    // As in redis-cli, a lone word is the password.
+    // As in redis-cli, text without a colon is the password.
     const std::size_t colon = text.find(':');
     if (colon != npos) endpoint.user = required(percent_decoded(text.substr(0, colon)), fault);
     endpoint.password = required(percent_decoded(colon == npos ? text : text.substr(colon + 1)), fault);

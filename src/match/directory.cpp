@@ -19,13 +19,18 @@ RoomHandle Directory::add(Room room) {
     ++servers_[room.server].rooms;
     ++room.queue->users;
     const RoomKey key = room.key;
-    return by_key_[key] = rooms_.insert(std::move(room));
+    const RoomHandle handle = rooms_.insert(std::move(room));
+    by_key_[key] = handle;
+    return handle;
 }
 
 void Directory::remove(RoomHandle handle) {
-    --servers_[rooms_[handle].server].rooms;
-    --rooms_[handle].queue->users;
-    by_key_.erase(rooms_[handle].key);
+    const Room& room = rooms_[handle];
+    Server& server = servers_[room.server];
+    ensure(server.rooms > 0 && room.queue->users > 0);
+    --server.rooms;
+    --room.queue->users;
+    by_key_.erase(room.key);
     rooms_.erase(handle);
 }
 

@@ -1,23 +1,18 @@
 #pragma once
 
-#include <ringside/matcher.h>
 #include <schema/keys_generated.h>
 #include <tsl/robin_map.h>
 
-#include <map>
-
-#include "base/address.h"
 #include "base/slab.h"
-#include "base/time.h"
-#include "match/mode_queue.h"
+#include "match/mode_queues.h"
 
 namespace ringside {
 
-/// The room processes, their rooms, and who is in them. It is a copy of what they last said.
+/// The room processes and their rooms, as the processes last described them.
 class Directory {
 public:
     struct Server {
-        /// 0 until it has announced itself, and again once it misses a deadline.
+        /// 0 until the process has announced itself, and again after it misses a deadline.
         std::uint32_t capacity = 0;
         std::uint32_t rooms = 0;
     };
@@ -28,7 +23,7 @@ public:
         ModeQueue* queue = nullptr;
         bool has_players = false;
         std::uint16_t free_seats = 0;
-        /// Asked for in Reserves that have no answer yet.
+        /// The seats of reservations that have no answer yet.
         std::uint16_t promised_seats = 0;
         std::int32_t rating = 0;
         TimePoint opened_at;
@@ -36,8 +31,8 @@ public:
     };
 
     std::map<Address, Server>& servers() { return servers_; }
-    /// The server with the fewest rooms, counting those that are still being opened. One on `preferred` wins
-    /// unless it has over a sixteenth more.
+    /// The room process with the fewest rooms, counting those that are being opened. A process on the host
+    /// `preferred` is chosen even if it has up to 1/16 more, so that fewer players change hosts.
     [[nodiscard]] std::optional<Address> emptiest_server(HostId preferred) const;
 
     RoomHandle add(Room room);

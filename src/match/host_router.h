@@ -1,97 +1,71 @@
 #pragma once
 
-#include <bitset>
-
 #include "cluster/cluster_runtime.h"
-#include "cluster/host_mailbox.h"
-#include "match/match.h"
+#include "match/matchmaker.h"
+#include "match/messenger.h"
 
 namespace ringside {
 
-/// The match process of a host in a world. To its logic and room processes it is the matcher. It passes their
-/// messages on to the host that has the matcher's lease, and runs the matcher when that is this one.
-class HostRouter final : public Service, public AdminCommands, private HostMailbox::Reader {
+/// The match process of a host in a cluster. It passes the messages of its logic and room processes to the
+/// host that has the matcher's lease. While this host has that lease, it also runs the Matchmaker.
+class HostRouter final : public Service, private HostMailbox::Reader {
 public:
     struct Links {
         RedisLink& redis;
         RedisLink& inbox;
         /// The host's gauges, for `status --world`.
-        std::function<std::string()> figures;
-        ModeGaugeTable* shown = nullptr;
+        std::function<std::string()> metrics;
+        ModeGaugeTable* gauges = nullptr;
     };
 
-    HostRouter(Runtime& runtime, const Config& config, const Catalog& catalog, Links links);
+    HostRouter(Runtime& runtime, const Config& config, const Catalog& catalog, Links links)
+        : runtime_(runtime), config_(config), catalog_(catalog), links_(std::move(links)) {}
 
     void on_peer_started(Address peer) override;
     void on_record(Address from, Record record) override;
     void on_turn() override;
     [[nodiscard]] TimePoint next_deadline() const override;
-    [[nodiscard]] bool is_ready() const override { return world_.has_lease(); }
-
-    // envoy_errands.cpp
-    std::vector<RoomSummary> list_rooms() override { return rooms_.summaries(runtime_.now()); }
-    void gather_rooms(std::uint64_t list) override { tell_all_hosts(control::ListRoomsT{.list = list}); }
-    void save_room(RoomId room) override { rooms_.tell<control::SaveRoomT>(room, control_); }
-    void close_room(RoomId room) override { tell_all_hosts(control::CloseRoomT{.room = {room, 0}}); }
-    void announce(const std::string& text) override { tell_all_hosts(control::TellEveryoneT{.text = text}); }
-    void player_changed(PlayerId player, wire::KickReason reason) override {
-        route(control::PlayerChangedT{.player = player, .reason = reason});
-    }
+    [[nodiscard]] bool is_ready() const override { return membership_.has_lease(); }
 
 private:
-    // envoy.cpp: the way to and from the matcher. An empty message means "started".
+    /// A host that the matchmaker has asked to announce its tickets and rooms.
+    struct MatchedHost {
+        std::uint64_t joined = 0;
+        bool have_rooms_answered = false;
+    };
+
     void on_break(HostId from) override;
     void on_parcel(HostId from, const Parcel& parcel) override;
+    // In these four, `message` is an Envelope, or empty to say that the sender has started.
     void to_matcher(Address from, Bytes message);
     void from_matcher(Address to, Bytes message);
-    void give_matcher(Address from, Bytes message);
-    void give_process(Address to, Bytes message);
-    void follow_world();
-    void start_afresh(HostId host);
+    /// `message` must have been verified.
+    void give_to_matchmaker(Address from, Bytes message);
+    void give_to_process(Address to, Bytes message);
+    void follow_membership();
+    void follow_hosts();
+    void ask_to_announce(HostId host);
     void announce_again();
     void report_gone_servers();
-
-    // envoy_errands.cpp: what goes from host to host.
-    void route(const control::PartyNewsT& news);
-    void route(const control::PlayerChangedT& changed);
-    void tell_holder(PlayerId player, Bytes message);
-    void tell_host(HostId host, Bytes message);
-    void tell_all_hosts(Bytes message);
-    template <class Native>
-    void tell_all_hosts(const Native& message) {
-        tell_all_hosts(ControlEncoder{}.encode(message));
-    }
-    void run_errand(Bytes message);
-    void on(const control::PartyNewsT& news);
-    void on(const control::PlayerChangedT& changed) {
-        control_.send(runtime_.logic_of(changed.player), changed);
-    }
-    void on(const control::TellEveryoneT& news) { control_.send(Address::logic(0), news); }
-    void on(const control::CloseRoomT& close) { rooms_.tell<control::CloseRoomT>(close.room.id(), control_); }
-    void on(const control::ListRoomsT& wanted);
 
     Runtime& runtime_;
     const Config& config_;
     const Catalog& catalog_;
     Links links_;
-    ControlSender control_{runtime_};
-    ControlEncoder encoder_;
-    Membership world_{runtime_, config_, links_.redis, links_.figures};
-    HostMailbox post_{runtime_, links_.redis, links_.inbox, *this};
-    RoomList rooms_;
-    std::bitset<max_room_servers> gone_servers_;
+    Membership membership_{runtime_, config_, links_.redis, links_.metrics};
+    HostMailbox mailbox_{runtime_, links_.redis, links_.inbox, *this};
+    Messenger messenger_{runtime_, {{config_.host.name, membership_, mailbox_, links_.redis}}};
+    RoomProcessSet gone_servers_;
     bool owes_announcement_ = false;
     std::uint64_t known_changes_ = 0;
-    Every round_{1s};
+    Every sweep_{1s};
 
-    ClusterRuntime matcher_runtime_;
+    ClusterRuntime matchmaker_runtime_{runtime_, membership_,
+                                       [this](Address to, Bytes message) { from_matcher(to, message); }};
     /// Set while this host has the matcher's lease.
-    std::optional<Match> matcher_;
-    std::uint64_t matcher_term_ = 0;
-    /// The hosts that it has asked to announce themselves, with `ClusterHost::joined`.
-    std::map<HostId, std::uint64_t> matched_hosts_;
-    /// Those whose room processes have yet to answer.
-    std::set<HostId> unheard_hosts_;
+    std::optional<Matchmaker> matchmaker_;
+    std::uint64_t matchmaker_term_ = 0;
+    std::map<HostId, MatchedHost> matched_hosts_;
 };
 
 }  // namespace ringside

@@ -4,7 +4,7 @@
 
 namespace ringside {
 
-/// Tells this program from every other build, and is the same for its copies.
+/// Differs between builds, and is the same for copies of one build.
 std::uint64_t read_build_id();
 
 }  // namespace ringside

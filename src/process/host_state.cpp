@@ -110,16 +110,16 @@ std::optional<std::string> unfinished_work(const std::vector<Address>& processes
 }
 
 TimePoint drain_by(const HostStatus& host_status, TimePoint deadline) {
-    return host_status.drain_deadline() = std::min(host_status.drain_deadline().load(), deadline);
+    const TimePoint earliest = std::min(host_status.drain_deadline().load(), deadline);
+    host_status.drain_deadline() = earliest;
+    return earliest;
 }
 
 RunningHost::RunningHost(const std::string& directory)
     : run(RunDirectory::find(directory)),
       host_status(HostStatus::open(run)),
       live(live_processes(run, host_status)) {
-    if (live.empty())
-        throw Failure{fmt::format(
-            "no host is running in {0}. Start ringside.target, or run: ringside up --dir {0}", directory)};
+    if (live.empty()) fail_without_host(directory);
 }
 
 Descriptor try_lock_restarts(const RunDirectory& run) {
@@ -146,7 +146,7 @@ std::filesystem::path keep_binary(const std::filesystem::path& data, const std::
     fs::create_directories(folder);
     std::error_code unlinked;
     const fs::path in_use = fs::read_symlink(data / "run/binary", unlinked);
-    // Two places take turns. A process that still runs the old file keeps it.
+    // The two names are used in turn. A process that still runs the removed file is not affected.
     const fs::path kept = folder / (in_use == folder / "a" ? "b" : "a");
     fs::remove(kept);
     fs::copy_file(program, kept);

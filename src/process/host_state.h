@@ -10,19 +10,19 @@
 /// What the commands of one host learn about each other through its data and run directories.
 namespace ringside {
 
-/// Creates it for this user alone, unless it exists.
+/// Creates the folder with mode 0700, unless it exists.
 void create_data_directory(const std::filesystem::path& data);
 
 /// As `RunDirectory::prepare`, which empties `location`, but refuses a folder that holds anyone else's files.
 RunDirectory prepare_run_directory(const std::filesystem::path& data, const std::filesystem::path& location);
 
-/// Takes the lock that `up` holds for life. Throws a Failure if another has it.
+/// Takes the lock that `up` holds while it runs. Throws a Failure if another process has it.
 [[nodiscard]] Descriptor lock_data_directory(const std::filesystem::path& data);
 
 /// Whether another process, an `up`, holds that lock.
 bool is_supervised(const std::filesystem::path& data);
 
-/// Has that `up`, if there is one, look at the run directory now instead of within a second.
+/// Makes `up`, if it runs, look at the run directory now instead of within a second.
 void wake_supervisor(const std::filesystem::path& data);
 
 /// The configuration that the host runs with, for tools. See settings.h.
@@ -65,7 +65,7 @@ inline std::filesystem::path admin_socket(const RunDirectory& run) { return run.
 /// The lock that a reload or an upgrade holds while it runs. Empty if another has it.
 [[nodiscard]] Descriptor try_lock_restarts(const RunDirectory& run);
 
-/// In one step, so that the link is never missing.
+/// Replaces the link atomically, so that it is never missing.
 void point_link(const std::filesystem::path& link, const std::filesystem::path& target);
 
 /// Replaces this process with `program`. `arguments` start with argv[0]. It returns only on a failure.

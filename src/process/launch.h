@@ -31,6 +31,8 @@ struct GateListeners {
 /// The gate takes as many connections as its descriptor limit allows.
 void run_gate(const Launch& launch, GateListeners listeners);
 void run_logic(const Launch& launch);
+void run_match(const Launch& launch);
 void run_room(const Launch& launch);
+void run_admin(const Launch& launch);
 
 }  // namespace ringside

@@ -6,7 +6,7 @@
 
 namespace ringside {
 
-/// Tells a loop that cannot keep up from one that has had a burst, or was frozen once.
+/// Detects a loop that cannot keep up. One burst or one freeze does not count.
 class OverloadMeter {
 public:
     /// For each turn, which took `elapsed` and began `late` after its deadline.

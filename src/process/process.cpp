@@ -15,9 +15,9 @@ namespace {
 
 constexpr Duration longest_sleep = 500ms;
 constexpr Duration restart_time = 2s;
-// A flush sends to only so many sockets, and a full gate needs this many to say its last words.
+// One flush serves a limited number of sockets. A full gate needs this many to send its final frames.
 constexpr unsigned last_flushes = 128;
-// No wake-up says that a full ring has space again.
+// Nothing wakes a process when a full ring has space again, so it polls.
 constexpr Duration backlog_retry = 1ms;
 // Waking costs more than handling a packet, so above this rate the loop takes packets in batches.
 constexpr Rate affordable_wake_ups{1000, 64ms};
@@ -103,10 +103,12 @@ void Process::show_life(const Service& service) {
 }
 
 void Process::wait(TimePoint deadline, Duration max_delay) {
-    if (config_.processes.busy_poll) {
+    // No player waits for the admin process, so it must not take a core.
+    if (config_.processes.busy_poll && self_.role != Role::admin) {
         loop_.turn({});
     } else if (max_delay > 0s && (napping_ || !wake_ups_.take(affordable_wake_ups, now()))) {
-        // Asleep outside io_uring, so no packet wakes it; to peers it is awake, so they do not try.
+        // This sleep is outside io_uring, so no packet ends it. Peers see the process as awake, and do not
+        // wake it.
         const TimePoint end = std::min(deadline, now() + max_delay);
         loop_.submit();
         std::this_thread::sleep_until(end);
@@ -149,7 +151,7 @@ bool Process::is_gone(Address peer) const {
         vacant_since = {};
         return false;
     }
-    // One that the watchdog has just killed has been silent as long, and its successor is on the way.
+    // A process that the watchdog has just killed has been silent this long too, but it will be restarted.
     if (vacant_since < last_sign) vacant_since = now();
     return now() - vacant_since > restart_time;
 }

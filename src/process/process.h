@@ -10,7 +10,7 @@
 
 namespace ringside {
 
-/// The shell around one service: its rings, its io_uring loop, the clocks and the signals.
+/// Runs one service in a real process, with its rings, its io_uring loop, the clocks and the signals.
 class Process final : public Runtime {
 public:
     struct Hooks {

@@ -22,12 +22,12 @@ enum class Gauge : std::uint8_t {
     tickets,
     /// Logic: escrows that it has yet to end.
     open_escrows,
-    /// Room: those still playing.
+    /// Room: matches that are being played.
     rooms,
     /// Room: results that logic has yet to confirm.
     unconfirmed_results,
 
-    // These only rise.
+    // The gauges from here on are counters, which only rise.
     /// Gate: logins and resumes.
     logins,
     inputs,
@@ -36,7 +36,7 @@ enum class Gauge : std::uint8_t {
     /// Logic.
     settled,
     refunded,
-    /// Room: those whose game failed.
+    /// Room: rooms whose game failed.
     rooms_failed,
     /// Room: players whose messages were dropped.
     gaps,
@@ -75,7 +75,7 @@ struct TimeHistogram {
     Meter total_ns;
 };
 
-/// What one process shows of itself.
+/// The metrics of one process.
 class Gauges {
 public:
     void set(Gauge gauge, std::size_t value) { values_[static_cast<std::size_t>(gauge)].set(value); }
@@ -87,7 +87,7 @@ public:
     /// Frames and connections that were refused or dropped, by wire::ErrorCode.
     /// It grows in steps of 64, so that a new code seldom changes the layout of shared memory.
     std::array<Meter, (static_cast<std::size_t>(wire::ErrorCode::MAX) / 64 + 1) * 64> refusals;
-    /// Of one room's tick.
+    /// The time that one tick of one room takes.
     TimeHistogram tick_time;
     TimeHistogram redis_time;
     /// What the process's own connection sees.
@@ -99,16 +99,16 @@ private:
     std::array<Meter, (gauge_count / 32 + 1) * 32> values_;
 };
 
-/// What match shows of one mode.
+/// The metrics of one mode, which the match process writes.
 struct ModeGauges {
-    /// Empty when it is unused.
+    /// Empty for an unused entry.
     std::array<char, 72> name{};
     Meter waiting;
     /// From queueing to a seat.
     TimeHistogram wait_time;
 };
 
-/// For the first modes in the order of their names.
+/// Has the first 64 modes, in the order of their names.
 using ModeGaugeTable = std::array<ModeGauges, 64>;
 
 }  // namespace ringside

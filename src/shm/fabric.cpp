@@ -46,6 +46,7 @@ std::size_t ring_capacity(Role from, Role to) {
         return (from == one && to == other) || (from == other && to == one);
     };
     if (from == to || from == Role::redis || to == Role::redis || between(Role::gate, Role::match)) return 0;
+    if ((from == Role::admin || to == Role::admin) && !between(Role::admin, Role::match)) return 0;
     if (from == Role::room && to == Role::gate) return 1024 * kib;
     return between(Role::gate, Role::room) ? 512 * kib : 256 * kib;
 }
@@ -149,8 +150,8 @@ std::size_t Fabric::backlog(Address to) const {
 std::size_t Fabric::receive(Service& service) {
     if (host_status_.starts() != starts_seen_) attach_started_peers();
 
-    // Rooms are looked at last and read first. So a gate that sees logic's "settled" has already
-    // delivered what the room sent before the result.
+    // The rooms' rings are refreshed last and read first. So when a gate reads logic's "settled", it has
+    // already delivered what the room sent before the result.
     readable_.clear();
     for (const auto& link : links_) {
         if (link->inbox.refresh()) readable_.push_back(link.get());

@@ -13,7 +13,7 @@ namespace ringside {
 /// The capacity of the ring from one role to another, or 0 where they do not talk.
 std::size_t ring_capacity(Role from, Role to);
 
-/// How much of that ring is unread, from 0 to 1. For watchers.
+/// How much of a ring is unread, from 0 to 1.
 double ring_fill(const RunDirectory& run, Address from, Address to);
 
 /// The shared memory that `process` must still allocate for its rings before it can start.
@@ -29,15 +29,15 @@ void retire_gate(const RunDirectory& run, const HostStatus& host_status, Address
 /// One process's rings to all its peers, and the rules for sleeping and waking.
 ///
 /// A turn of the owner's loop is: `receive`, send through `outbox`, `publish`, and then, if
-/// `prepare_to_sleep` agrees, wait for `bell` or the deadline and call `note_awake`.
+/// `prepare_to_sleep` agrees, wait for `waker` or the deadline and call `note_awake`.
 class Fabric {
 public:
     /// Takes the process's lock and its next epoch. If its rings do not fit in shared memory, it throws a
     /// Failure before any peer has heard of the process.
     Fabric(RunDirectory run, unsigned logics, Address self);
 
-    /// Hands over all that peers have published. A record is released once `service` has returned from it.
-    /// Returns how many there were.
+    /// Gives `service` every record that peers have published, and returns their number. A record is released
+    /// only after `service` has returned from it.
     std::size_t receive(Service& service);
 
     Outbox& outbox(Address to) {
@@ -50,7 +50,7 @@ public:
     /// remains.
     bool publish();
 
-    /// False when something has arrived meanwhile.
+    /// False if a record has arrived meanwhile, so that the process must not sleep.
     bool prepare_to_sleep(TimePoint until);
     void note_awake() { entry().sleeps_until.store(TimePoint{}, std::memory_order_relaxed); }
 

@@ -54,10 +54,11 @@ public:
         gates_.set(gate_of(recipient));
     }
 
-    /// To all who were added since the last call. Returns the gates for which it was dropped.
+    /// Sends to the recipients that were added since the last call. Returns the gates that were too far
+    /// behind.
     GateSet deliver(Bytes frames, RoomId room = RoomId::none);
 
-    /// False when it was dropped.
+    /// False if the gate was too far behind, so that the frames were dropped.
     bool deliver_to(ConnectionId recipient, Bytes frames) {
         add(recipient);
         return deliver(frames).none();

@@ -12,7 +12,7 @@ HostStatus HostStatus::open_or_create(const RunDirectory& run, unsigned logics) 
     HostStatus host_status{
         Segment::open_or_create(path_in(run), sizeof(Layout), [&](std::span<std::uint8_t> memory) {
             auto& layout = *new (memory.data()) Layout{};
-            randombytes_buf(&layout.boot, sizeof layout.boot);
+            randombytes_buf(&layout.host_id, sizeof layout.host_id);
             layout.logics = logics;
             layout.drain_deadline = never;
         })};

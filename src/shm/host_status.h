@@ -10,17 +10,17 @@
 
 namespace ringside {
 
-/// One process's place on the board.
+/// What the other processes and the tools can see of one process.
 struct alignas(128) ProcessEntry {
     /// Rises at every start. Zero: it has never run.
     std::atomic<std::uint32_t> epoch;
     std::atomic<std::int32_t> pid;
     /// The epoch in which it last became able to serve players.
     std::atomic<std::uint32_t> ready_epoch;
-    /// Stamped by its loop, at least twice a second.
+    /// The process's loop sets this at least twice a second.
     std::atomic<TimePoint> alive_at;
-    /// Set by the operator for a room process: it takes no players, and refunds what is left by then. Zero:
-    /// no.
+    /// The operator sets this to drain a room process: it takes no players, and refunds the matches that
+    /// still run at this time. Zero: it is not draining.
     std::atomic<TimePoint> drain_deadline;
     /// While an upgrade drains the process, this keeps the operator's `drain_deadline`.
     std::atomic<TimePoint> deadline_before_upgrade;
@@ -31,10 +31,11 @@ struct alignas(128) ProcessEntry {
     /// Its loop has been running late for a while.
     std::atomic<bool> is_overloaded;
     Gauges gauges;
-    /// When it will next look at its rings unasked. Zero while it is awake.
+    /// When the process will next read its rings if nobody wakes it. Zero while it is awake.
     alignas(128) std::atomic<TimePoint> sleeps_until;
 
     [[nodiscard]] bool is_ready() const { return epoch != 0 && ready_epoch == epoch; }
+    [[nodiscard]] bool shows_life(TimePoint now) const { return now - alive_at.load() < 2s; }
 
     void begin_upgrade_drain(TimePoint deadline) {
         end_upgrade_drain();
@@ -62,7 +63,7 @@ public:
     [[nodiscard]] ProcessEntry& entry(Address process) const { return layout().entries.at(process.slot()); }
 
     /// Random, and new whenever the host's shared memory is.
-    [[nodiscard]] std::uint64_t host_id() const { return layout().boot; }
+    [[nodiscard]] HostId host_id() const { return layout().host_id; }
     [[nodiscard]] unsigned logics() const { return layout().logics; }
     /// No process may be running. See `reshard`.
     void set_logics(unsigned logics) const { layout().logics = logics; }
@@ -76,7 +77,7 @@ public:
     /// Processes notice a change within half a second, or at once after `wake_all`.
     [[nodiscard]] std::atomic<TimePoint>& drain_deadline() const { return layout().drain_deadline; }
 
-    /// What this machine's clock lacks to agree with the world's.
+    /// What to add to this machine's clock to get the cluster's time.
     [[nodiscard]] std::atomic<Millis>& clock_offset() const { return layout().clock_offset; }
     [[nodiscard]] WallTime wall_time() const {
         return wall_now() + clock_offset().load(std::memory_order_relaxed);
@@ -86,7 +87,7 @@ public:
 
 private:
     struct Layout {
-        std::uint64_t boot;
+        HostId host_id;
         std::uint32_t logics;
         std::atomic<std::uint32_t> starts;
         std::atomic<TimePoint> drain_deadline;

@@ -31,7 +31,7 @@ TimePoint Outbox::publish() {
         needed_by_ = at_once;
     }
     if (!ring_.publish()) return never;
-    // A patient record must not sit until the ring overflows.
+    // Even a record that may be delayed must be read before the ring overflows.
     if (ring_.is_half_full()) needed_by_ = at_once;
     return std::exchange(needed_by_, never);
 }

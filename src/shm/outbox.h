@@ -10,7 +10,8 @@ namespace ringside {
 /// The sending end of a ring, with the backlog for when it is full. Records keep their order.
 class Outbox {
 public:
-    /// Senders stop adding at a few MiB. Past this, records are dropped and left to retries.
+    /// Senders stop by themselves at a few MiB. Past this limit records are dropped, and retries make up for
+    /// it.
     static constexpr std::size_t max_backlog_bytes = std::size_t{64} << 20;
 
     /// Writes the `started` record.

@@ -21,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // A killed process lets go of its lock a moment after the signal, and `is_locked` holds it for an instant.
-constexpr Duration lock_patience = 1s;
+constexpr Duration lock_timeout = 1s;
 
 fs::path default_location(const fs::path& data) {
     const std::string name = fs::canonical(data).string();
@@ -85,18 +85,14 @@ RunDirectory RunDirectory::find(const fs::path& data) {
         throw Failure{
             fmt::format("cannot open {}: permission denied. Run this as the host's user.", link.string())};
     }
-    if (error) {
-        throw Failure{
-            fmt::format("no host is running in {0}. Start ringside.target, or run: ringside up --dir {0}",
-                        data.string())};
-    }
+    if (error) fail_without_host(data);
     return {link, path};
 }
 
 Descriptor RunDirectory::lock(Address process) const {
     Descriptor file = open_lock(path_, process, O_RDWR | O_CREAT);
     if (!file) fail_with_errno("cannot open the lock of " + process.name());
-    const TimePoint deadline = Clock::now() + lock_patience;
+    const TimePoint deadline = Clock::now() + lock_timeout;
     while (::flock(file.get(), LOCK_EX | LOCK_NB) != 0) {
         if (Clock::now() > deadline) {
             throw Failure{process.name() +
@@ -140,6 +136,11 @@ void RunDirectory::remove() const {
     std::error_code kept;
     fs::remove(path_, kept);
     fs::remove(link_);
+}
+
+void fail_without_host(const fs::path& data) {
+    throw Failure{fmt::format(
+        "no host is running in {0}. Start ringside.target, or run: ringside up --dir {0}", data.string())};
 }
 
 Descriptor lock_path(const fs::path& path) {

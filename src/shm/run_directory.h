@@ -13,8 +13,8 @@ namespace ringside {
 /// The data directory points to it by the link `run`, which is how tools find a running host.
 class RunDirectory {
 public:
-    /// For the processes of a host. Creates it at `location`, or else at a place in /dev/shm that follows
-    /// from `data`. What it holds is discarded if `data` does not point to it, since it was another host's.
+    /// For the processes of a host. Creates the folder at `location`, or else in /dev/shm under a name made
+    /// from `data`. If `data` does not link to the folder, its files were another host's, and are discarded.
     static RunDirectory prepare(const std::filesystem::path& data,
                                 const std::filesystem::path& location = {});
 
@@ -38,9 +38,9 @@ public:
     /// Makes the data directory's link again, if it has been deleted.
     void restore_link() const;
 
-    /// Empties it. No process may be attached.
+    /// No process may be using the folder.
     void clear() const;
-    /// Removes it and the link, after a clean stop.
+    /// Removes the folder and the link, after a clean stop.
     void remove() const;
 
 private:
@@ -50,6 +50,9 @@ private:
     std::filesystem::path link_;
     std::filesystem::path path_;
 };
+
+/// Throws the Failure that says that no host is running in `data`.
+[[noreturn]] void fail_without_host(const std::filesystem::path& data);
 
 /// Waits for the exclusive `flock` of a file or folder that exists, and holds it until the result is closed.
 [[nodiscard]] Descriptor lock_path(const std::filesystem::path& path);

@@ -65,7 +65,7 @@ Segment Segment::open(const std::filesystem::path& path, Access access) {
 Segment Segment::open_or_create(const std::filesystem::path& path, std::size_t size,
                                 const Initialise& initialise) {
     if (!std::filesystem::exists(path)) {
-        // Nameless until it is whole, so a crash here leaves nothing behind.
+        // The file has no name until it is complete, so a crash here leaves nothing behind.
         const Descriptor file{::open(path.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)};
         if (!file) fail_with_errno("cannot create " + path.string());
         // Without this, a full tmpfs would be a SIGBUS at some later write.

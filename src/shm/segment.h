@@ -28,7 +28,7 @@ public:
 
     enum class Access { read_write, read_only };
 
-    /// Whoever comes first allocates it in full and initialises it before it gets its name.
+    /// The first caller allocates and initialises the whole segment before its file gets a name.
     static Segment open_or_create(const std::filesystem::path& path, std::size_t size,
                                   const Initialise& initialise = {});
 

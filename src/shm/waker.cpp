@@ -15,7 +15,7 @@ Waker::Waker(const RunDirectory& run, Address owner) {
     const std::filesystem::path path = run.path() / (owner.name() + ".bell");
     if (::mkfifo(path.c_str(), 0600) != 0 && errno != EEXIST)
         fail_with_errno("cannot create " + path.string());
-    // Opened both ways, it neither blocks nor reports a hang-up while the other side is away.
+    // A FIFO that is open both ways neither blocks nor reports a hang-up while the other process is down.
     fifo_ = Descriptor{::open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)};
     if (!fifo_) fail_with_errno("cannot open " + path.string());
 }

@@ -46,7 +46,7 @@ bool Child::start(TimePoint now) {
         return false;
     }
     pid_ = pid;
-    // Both sides do this, so that the group exists whichever runs first.
+    // Parent and child both do this, so that the group exists whichever runs first.
     ::setpgid(pid, pid);
     return true;
 }
@@ -90,9 +90,10 @@ std::optional<std::string> Child::reap(TimePoint now) {
     if (pid_ == 0 || ::waitid(P_PID, pid_, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid == 0) {
         return std::nullopt;
     }
-    // Redis forks to rewrite its log. Until the wait below, no other group can take this number.
+    // This ends the children too, such as Redis's fork. Until waitpid, no other group can get this id.
     ::kill(-pid_, SIGKILL);
-    ::waitpid(std::exchange(pid_, 0), nullptr, 0);
+    ::waitpid(pid_, nullptr, 0);
+    pid_ = 0;
 
     const bool exited = end.si_code == CLD_EXITED;
     const bool ended_from_outside = end.si_status == (exited ? 0 : SIGKILL);

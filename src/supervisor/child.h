@@ -16,7 +16,7 @@ struct Command {
     std::vector<std::string> arguments;
     /// Listening sockets to hand down, which the caller keeps open.
     std::vector<int> listeners;
-    /// Where its output is appended. Empty: it shares ours.
+    /// The file that its output is appended to. Empty: it writes to the standard error of `up`.
     std::string log_file;
     /// Runs in the new process, before each start of the program. If it throws, that start fails.
     std::function<void()> prepare;
@@ -36,7 +36,7 @@ public:
     /// Zero while it is down.
     [[nodiscard]] int pid() const { return pid_; }
     [[nodiscard]] TimePoint started_at() const { return started_at_; }
-    /// When to start it: `never` while it runs, and later than now only in a crash loop.
+    /// When to start the process: `never` while it runs, and later than now only in a crash loop.
     [[nodiscard]] TimePoint due_at() const { return pid_ == 0 ? due_at_ : never; }
 
     /// False if the kernel has no room for another process now.

@@ -5,13 +5,13 @@
 #include <optional>
 #include <string>
 
-#include "base/address.h"
+#include "admin/admin_client.h"
 #include "config/config.h"
 
-/// The commands that run and inspect a host. Each returns the exit status, or throws a Failure.
+/// The commands that run a host. Each `run_` function returns the exit status, or throws a Failure.
 namespace ringside {
 
-/// The flags of `up` and of the four roles.
+/// The flags of `up` and of each role.
 struct HostFlags {
     std::string directory;
     std::string run_directory;
@@ -29,11 +29,7 @@ int run_up(const HostFlags& flags, const Catalog& catalog);
 /// What `up` does before it starts any process, for a host that systemd runs.
 int run_prepare(const HostFlags& flags, const Catalog& catalog);
 int run_role(Address process, const HostFlags& flags, const Catalog& catalog);
-int run_doctor(HostFlags flags, bool json, const Catalog& catalog);
-int run_status(const std::string& directory, bool json);
-int run_cluster_status(const std::string& directory, bool json, const Catalog& catalog);
-int run_replay_command(const std::string& file, bool check, bool shows_state, bool json,
-                       const Catalog& catalog);
-int run_audit(const std::string& directory, bool json, const Catalog& catalog);
+/// The checks of `doctor`, as `ok` and `checks`.
+admin::Json examine_machine(HostFlags flags, const Catalog& catalog);
 
 }  // namespace ringside

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "persist/redis/blocking.h"
-#include "persist/stores/layout.h"
+#include "persist/stores/operator_store.h"
 #include "shape/value.h"
 
 namespace ringside {
@@ -33,15 +32,14 @@ std::string fix_for(const shape::Difference& difference, std::string_view otherw
 
 Compatibility::Store Compatibility::read_store(const RedisEndpoint& redis, const Build& next) {
     BlockingRedis link{redis, RedisAccess::read_only};
-    const auto as_text = [](const redisReply& reply) { return std::string{text_of(reply)}; };
-    Store store{link.ask({"HGETALL", layout::shapes_key}, RegisteredShapes::read)};
-    if (link.ask({"GET", layout::format_1::last_player_key}, as_text).empty()) return store;
+    OperatorStore players{link};
+    Store store{RegisteredShapes::from_fields(players.shape_fields())};
+    if (players.format_1_counter().empty()) return store;
     for (const auto& [name, game] : next.games) {
         if (game.saved_shape.empty() || store.shapes.first.contains({name, game.saved_version})) continue;
         for (std::uint64_t id = 1; id <= sampled_players; ++id) {
             try {
-                const std::string stored =
-                    link.ask({"HGET", layout::record_key(PlayerId{id}), "data:" + name}, as_text);
+                const std::string stored = players.saved_data(PlayerId{id}, name);
                 shape::SavedData data = shape::decode_saved(bytes_of(stored));
                 if (data.version == game.saved_version) store.samples.emplace(name, std::move(data));
             } catch (const std::runtime_error&) {
@@ -94,8 +92,8 @@ void Compatibility::check_saved_data() {
         if (stored.version == SavedShape::of_state || game == next_.games.end() ||
             game->second.saved_version == 0)
             continue;
-        // The last host ran like this, perhaps after going back by itself, and must always be able to start
-        // again.
+        // Skip the check if the last logic process had this same shape. An upgrade may have gone back to it,
+        // and that binary must always be able to start again.
         const auto latest = stored_.latest.find(stored.game);
         const std::pair own{game->second.saved_version, shape::hash_of(game->second.saved_shape)};
         if (latest == stored_.latest.end() || latest->second != own) check_saved_shape(stored, game->second);

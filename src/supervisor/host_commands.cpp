@@ -11,16 +11,17 @@
 namespace ringside::admin {
 namespace {
 
-/// For the refunds that are made at a deadline.
+/// The time allowed for storing the refunds that are made at a drain's deadline.
 constexpr Duration settling_time = 10s;
-constexpr Duration glance = 20ms;
+constexpr Duration poll_interval = 20ms;
 /// A new room process must leave this much shared memory free, so that running matches can still be saved.
 constexpr std::size_t space_for_matches = std::size_t{4} << 20;
 
-/// Work moves between processes while their gauges are read, so it must hold for longer than their longest
-/// sleep.
+/// Work moves between processes while their gauges are read. So the condition counts only once it has held
+/// for longer than any process sleeps.
 bool holds_steadily(const std::function<bool()>& condition, TimePoint deadline) {
-    for (TimePoint since = Clock::now(); Clock::now() < deadline; std::this_thread::sleep_for(glance)) {
+    for (TimePoint since = Clock::now(); Clock::now() < deadline;
+         std::this_thread::sleep_for(poll_interval)) {
         if (!condition()) since = Clock::now();
         if (Clock::now() - since > 600ms) return true;
     }
@@ -41,7 +42,7 @@ std::optional<std::string> await_stored(const RunningHost& host, const ProcessLi
     const auto left = [&] { return unfinished_work(processes(), host.host_status); };
     // A restarting process hides its matches for a moment, so they may show again after the first wait.
     do {
-        while (is_playing()) std::this_thread::sleep_for(glance);
+        while (is_playing()) std::this_thread::sleep_for(poll_interval);
         if (holds_steadily([&] { return !left(); }, Clock::now() + settling_time)) return std::nullopt;
     } while (is_playing());
     return left().value_or("work");

@@ -3,8 +3,8 @@
 #include "admin/admin_client.h"
 #include "process/host_state.h"
 
-/// Commands on a host's processes. They work through its run directory, since the process that serves the
-/// socket is among those that they restart. Each returns what to print, or throws a Failure.
+/// Commands on a host's processes. They work through its run directory, since the admin process
+/// is among those that they restart. Each returns what to print, or throws a Failure.
 namespace ringside::admin {
 
 /// Here and below, `grace` is how long matches may go on before they are refunded. It may be `no_time_limit`.
@@ -13,12 +13,12 @@ Json drain_host(const std::string& directory, Millis grace, bool waits);
 Json drain_host_for_stop(const std::string& directory, bool waits, const Catalog& catalog);
 Json reopen_host(const std::string& directory);
 
-/// With no index, the lowest that is free. It also ends the drain of one that runs.
+/// With no index, it takes the lowest free one. For a process that runs, it ends the drain.
 Json add_room_process(const std::string& directory, std::optional<unsigned> index);
 Json drain_room_process(const std::string& directory, unsigned index, Millis grace);
 Json remove_room_process(const std::string& directory, unsigned index, Millis grace);
 
-/// With no file, the one that the host was started with. Returns a `reload_report`.
+/// With no file, the one that the host was started with. Returns what has changed.
 Json reload_modes(const std::string& directory, const std::string& file, const Catalog& catalog);
 
 inline constexpr std::string_view own_binary = "/proc/self/exe";
@@ -31,13 +31,6 @@ struct UpgradeOptions {
 };
 
 Json upgrade_host(const std::string& directory, const UpgradeOptions& options);
-std::string upgrade_report_as_text(const Json& report);
-
-/// With `rounds` of 0, until it is interrupted.
-void run_top(const std::string& directory, Millis interval, unsigned rounds, bool json,
-             const Catalog& catalog);
-void run_cluster_top(const std::string& directory, Millis interval, unsigned rounds, bool json,
-                     const Catalog& catalog);
 
 /// Such as "for up to 30 s".
 std::string describe_grace(Millis grace);

@@ -27,6 +27,15 @@ std::optional<HostStatus> surviving_host_status(const RunDirectory& run) try {
 
 }  // namespace
 
+Config HostFlags::configuration(const Catalog& catalog) const {
+    Config config = read_config(config_file, catalog);
+    config.listen.port = port.value_or(config.listen.port);
+    config.processes.gates = gates.value_or(config.processes.gates);
+    config.processes.logics = logics.value_or(config.processes.logics);
+    config.processes.rooms = rooms.value_or(config.processes.rooms);
+    return config;
+}
+
 Settings settings_of(const Config& config, const HostFlags& flags) {
     Settings settings{.config = config_as_toml(config, Secrets::shown)};
     if (!flags.config_file.empty()) settings.source = std::filesystem::absolute(flags.config_file);
@@ -40,8 +49,7 @@ Settings settings_of(const Config& config, const HostFlags& flags) {
 std::vector<Address> processes_of(const Config::Processes& counts) {
     std::vector<Address> processes;
     for (const Address process : all_addresses) {
-        const std::array wanted{counts.gates, counts.logics, 1U, counts.rooms, 0U};
-        if (process.index < wanted.at(static_cast<std::size_t>(process.role))) processes.push_back(process);
+        if (counts.includes(process)) processes.push_back(process);
     }
     return processes;
 }

@@ -24,7 +24,7 @@ bool resume_or_clear(const RunDirectory& run, const Config::Processes& counts);
 void check_stored_data(const Catalog& catalog, Compatibility::Store store, const std::filesystem::path& data,
                        const RunDirectory& run);
 
-/// Ends any drain, and forgets what the board says of the processes that are not running.
+/// Ends any drain, and clears the entries of the processes that are not running.
 void reset_entries(const RunDirectory& run, const HostStatus& host_status);
 
 /// A start writes a few small files. A running host holds back space for them, so that it can start again

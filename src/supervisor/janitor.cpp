@@ -40,7 +40,8 @@ private:
             starts += entry.epoch;
             if (!entry.is_ready() || now - entry.alive_at.load() > sweep_interval) logic_steady_since_ = now;
         }
-        if (std::exchange(logic_starts_, starts) != starts) logic_steady_since_ = now;
+        if (logic_starts_ != starts) logic_steady_since_ = now;
+        logic_starts_ = starts;
     }
 
     [[nodiscard]] bool is_lost(Address process, TimePoint now) const {
@@ -50,7 +51,7 @@ private:
     }
 
     void remove_rooms_of(Address process) const {
-        // With its lock, no successor can start on half of the files.
+        // Holding the process's lock keeps a successor from starting while half of the files are gone.
         const Descriptor lock = run_.lock(process);
         leave_settings(run_, process);
         const std::uintmax_t rooms = fs::remove_all(run_.journals(process)) - 1;

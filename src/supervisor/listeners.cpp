@@ -10,7 +10,9 @@
 
 #include "base/error.h"
 #include "base/retry.h"
-#include "base/text.h"
+#include "net/http/web_files.h"
+#include "net/origin.h"
+#include "net/tls/tls_identity.h"
 
 namespace ringside {
 namespace {
@@ -77,24 +79,79 @@ Descriptor try_listen(const Endpoint& endpoint, bool shared) {
 
 Descriptor open_listener(const Endpoint& endpoint, bool shared) {
     Descriptor socket;
-    const auto attempt = [&] { return static_cast<bool>(socket = try_listen(endpoint, shared)); };
+    const auto attempt = [&] {
+        socket = try_listen(endpoint, shared);
+        return static_cast<bool>(socket);
+    };
     if (!outlast_the_dying(attempt)) refuse(endpoint, EADDRINUSE);
     // With SO_REUSEPORT from the start, the first socket would silently join another host's.
     enable(socket, SOL_SOCKET, SO_REUSEPORT);
     return socket;
 }
 
-std::uint16_t port_of(const Descriptor& socket) {
-    // The port has the same place in an IPv4 address.
-    sockaddr_in6 address{};
+sockaddr_storage address_of(int socket) {
+    sockaddr_storage address{};
     socklen_t size = sizeof address;
-    if (::getsockname(socket.get(), reinterpret_cast<sockaddr*>(&address), &size) != 0) {
+    if (::getsockname(socket, reinterpret_cast<sockaddr*>(&address), &size) != 0)
         fail_with_errno("getsockname");
+    return address;
+}
+
+std::uint16_t port_of(const Descriptor& socket) {
+    const sockaddr_storage address = address_of(socket.get());
+    // The port has the same place in an IPv6 address.
+    return ntohs(reinterpret_cast<const sockaddr_in&>(address).sin_port);
+}
+
+[[noreturn]] void refuse_key(const Config::Listen& listen, const std::string& key, const std::string& fault) {
+    const auto place = listen.places.find(key);
+    throw Failure{(place != listen.places.end() ? place->second : "listen." + key) + ": " + fault};
+}
+
+void blame_key(const Config::Listen& listen, const std::string& key, const std::function<void()>& check) {
+    try {
+        check();
+    } catch (const Failure& failure) {
+        refuse_key(listen, key, failure.what());
     }
-    return ntohs(address.sin6_port);
+}
+
+void check_certificate(const Config::Listen& listen) {
+    if (listen.tls_certificate.empty()) refuse_key(listen, "tls_key", "needs the key \"tls_certificate\"");
+    if (listen.tls_key.empty()) refuse_key(listen, "tls_certificate", "needs the key \"tls_key\"");
+    TlsContext context;
+    blame_key(listen, "tls_certificate", [&] {
+        context = context_with_chain(read_pem(listen.tls_certificate));
+        check_dates(*context);
+    });
+    blame_key(listen, "tls_key", [&] { use_key(*context, read_pem(listen.tls_key)); });
 }
 
 }  // namespace
+
+void check_inherited(int socket, const Config::Listen& listen) {
+    if (!listen.tls_certificate.empty() || listen.behind_proxy) return;
+    if (origin_of(address_of(socket)) != Origin::loopback) {
+        throw Failure{
+            "the socket unit listens beyond loopback, where logins would travel in the clear. Set "
+            "listen.tls_certificate and tls_key, or listen.behind_proxy"};
+    }
+}
+
+void check_listen(const Config::Listen& listen) {
+    if (!listen.tls_certificate.empty() || !listen.tls_key.empty()) {
+        check_certificate(listen);
+    } else if (!listen.behind_proxy && !is_loopback(listen.address)) {
+        refuse_key(listen, "address",
+                   "is beyond loopback, where logins would travel in the clear. Set tls_certificate and "
+                   "tls_key, or set behind_proxy = true if a proxy ends TLS");
+    }
+    if (listen.port != 0 && listen.websocket_port == listen.port)
+        refuse_key(listen, "websocket_port", "is also the TCP port. Choose another");
+    if (listen.web_root.empty()) return;
+    if (!listen.websocket_port) refuse_key(listen, "web_root", "needs the key \"websocket_port\"");
+    blame_key(listen, "web_root", [&] { const WebFiles files{listen.web_root}; });
+}
 
 std::vector<GateListeners> claim_ports(Config::Listen& listen, unsigned count) {
     std::vector<GateListeners> gates(count);
@@ -128,7 +185,7 @@ GateListeners inherited_listeners() {
 
 void hand_down_listeners(std::vector<int> listeners) {
     const int count = static_cast<int>(listeners.size());
-    // One of them may be where another has to go.
+    // A listener may have the number that another one needs, so first move them all out of the way.
     for (int& listener : listeners)
         listener = ::fcntl(listener, F_DUPFD_CLOEXEC, SD_LISTEN_FDS_START + count);
     for (int index = 0; index < count; ++index) ::dup2(listeners[index], SD_LISTEN_FDS_START + index);

@@ -16,7 +16,7 @@ namespace {
 constexpr rlim_t fewest_descriptors = 1024;
 /// What a gate needs for its rings, Redis link and listener.
 constexpr rlim_t own_descriptors = 256;
-constexpr Duration redis_patience = 3s;
+constexpr Duration redis_timeout = 3s;
 
 void check_redis_files(const Config& config) {
     if (!config.redis && !(config.redis_password_file.empty() && config.redis_ca_file.empty()))
@@ -56,14 +56,14 @@ void check_io_uring() { const EventLoop loop; }
 
 void check_redis(const RedisEndpoint& endpoint) {
     EventLoop loop;
-    RedisClient{loop, endpoint, RedisAccess::durable_write}.wait_until_ready(redis_patience);
+    RedisClient{loop, endpoint, RedisAccess::durable_write}.wait_until_ready(redis_timeout);
 }
 
 void check_redis_takes_writes(const RedisEndpoint& endpoint) {
     EventLoop loop;
     RedisClient client{loop, endpoint, RedisAccess::durable_write};
-    client.wait_until_ready(redis_patience);
-    const RedisState state = client.await_state(redis_patience);
+    client.wait_until_ready(redis_timeout);
+    const RedisState state = client.await_state(redis_timeout);
     if (is_fault(state)) throw Failure{std::string{describe(state)}};
 }
 

@@ -13,13 +13,13 @@ void raise_descriptor_limit(const Config& config);
 
 void check_io_uring();
 
-/// That the keys for JWTs and for the API, and the files for Redis, can be read and used.
+/// Checks that the keys for JWTs and for the API, and the files for Redis, can be read and used.
 void check_files(const Config& config);
 
-/// That it answers, accepts our credentials, is durable, and holds no data of a newer format.
+/// Checks that Redis answers, accepts the credentials, is durable, and holds no data of a newer format.
 void check_redis(const RedisEndpoint& endpoint);
 
-/// As `check_redis`, and that it takes and confirms writes now. A host can start without that.
+/// As `check_redis`, and also that Redis takes and confirms writes now. A host can start without that.
 void check_redis_takes_writes(const RedisEndpoint& endpoint);
 
 /// As `check_redis`, for a process that is started alone, which must also start while Redis is away.

@@ -30,7 +30,7 @@ Command private_redis_command(const std::filesystem::path& program, const std::f
                               const RunDirectory& run) {
     const std::filesystem::path folder = redis_folder(data);
     create_data_directory(folder);
-    // Redis's own log is on that disk, so Redis cannot tell.
+    // Redis cannot report a full disk, because its own log is on that disk.
     if (const auto full = full_disk(folder)) log::error("{}", *full);
     repair_append_only_file(folder);
     check_socket_path(run.redis_socket());

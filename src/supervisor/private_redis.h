@@ -15,7 +15,7 @@ std::filesystem::path find_redis_server();
 Command private_redis_command(const std::filesystem::path& program, const std::filesystem::path& data,
                               const RunDirectory& run);
 
-/// Keeps the private Redis's entry on the board, as the other processes keep their own.
+/// Keeps the private Redis's entry in HostStatus up to date, since Redis cannot do that itself.
 class RedisPulse {
 public:
     static constexpr Address address = Address::of(Role::redis, 0);

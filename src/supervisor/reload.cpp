@@ -1,20 +1,93 @@
+#include <fmt/core.h>
+
 #include "base/error.h"
 #include "config/config_file.h"
 #include "supervisor/host_commands.h"
-#include "supervisor/reload_report.h"
 #include "supervisor/restarts.h"
 #include "supervisor/settings.h"
 
 namespace ringside::admin {
 namespace {
 
-/// Restarts each process that uses the modes, and commits the draft if all of them come up healthy.
+struct ConfigAndMaps {
+    const Config& config;
+    const MapCache& maps;
+};
+
+/// A secret that differs counts as a change, though neither of its values is shown.
+Json changed_keys(const Config& old, const Config& next) {
+    ValuesByKey before = values_by_key(old, Secrets::shown);
+    ValuesByKey after = values_by_key(next, Secrets::shown);
+    std::set<std::string> keys;
+    for (const ValuesByKey* values : {&before, &after}) {
+        for (const auto& [key, value] : *values) keys.insert(key);
+    }
+    const auto shown = [](const ValuesByKey& values, const std::string& key) {
+        return values.contains(key) ? Json::parse(values.at(key)) : Json{};
+    };
+    const ValuesByKey shown_before = values_by_key(old, Secrets::hidden);
+    const ValuesByKey shown_after = values_by_key(next, Secrets::hidden);
+    Json changes = Json::array();
+    for (const std::string& key : keys) {
+        if (before[key] == after[key]) continue;
+        changes.push_back(
+            {{"key", key}, {"old", shown(shown_before, key)}, {"new", shown(shown_after, key)}});
+    }
+    return changes;
+}
+
+/// The hash that `map-info` prints. Null for a mode with no map.
+Json hash_of_map(const MapCache& maps, const std::string& mode) {
+    const std::optional<Map> map = maps.find(maps.of_mode(mode));
+    return map ? Json(fmt::format("{:016x}", map->hash())) : Json{};
+}
+
+/// What a reload from `running` to `wanted` changes, and what must wait for the next start. It holds no
+/// secret. `flagged_keys` are left out, since the file does not decide their values.
+Json reload_report(ConfigAndMaps running, ConfigAndMaps wanted, const std::set<std::string>& flagged_keys) {
+    Json report;
+    for (const char* list : {"modes", "added", "removed", "changed", "maps", "next_start"})
+        report[list] = Json::array();
+
+    Config old = running.config;
+    Config next = wanted.config;
+    for (const auto& [name, mode] : running.config.modes) {
+        if (next.modes.contains(name)) continue;
+        report["removed"].push_back(name);
+        old.modes.erase(name);
+    }
+    for (const auto& [name, mode] : wanted.config.modes) {
+        report["modes"].push_back(name);
+        if (!old.modes.contains(name)) {
+            report["added"].push_back(name);
+            next.modes.erase(name);
+        } else if (running.maps.of_mode(name) != wanted.maps.of_mode(name)) {
+            report["maps"].push_back({{"mode", name},
+                                      {"old", hash_of_map(running.maps, name)},
+                                      {"new", hash_of_map(wanted.maps, name)}});
+        }
+    }
+
+    // A port of 0 stands for whichever port the host has picked.
+    if (next.listen.port == 0) next.listen.port = old.listen.port;
+    if (next.listen.websocket_port == 0 && old.listen.websocket_port)
+        next.listen.websocket_port = old.listen.websocket_port;
+    for (const Json& change : changed_keys(old, next)) {
+        const std::string key = change["key"];
+        if (flagged_keys.contains(key)) continue;
+        report[key.starts_with("modes.") ? "changed" : "next_start"].push_back(change);
+    }
+    return report;
+}
+
+/// Restarts each process but the gates, and commits the draft if all of them come up healthy.
 void try_settings(const RunningHost& host, std::unique_ptr<SettingsDraft> draft) {
     draft->begin_trial();
     std::map<Address, std::uint32_t> epochs;
     const auto next_process = [&]() -> std::optional<Address> {
-        // It looks again each time, since a process that was starting may have read the old settings.
-        for (const Address process : restart_order(host, {Role::room, Role::match, Role::logic})) {
+        // The list is read again each time, since a process that was starting may have read the old settings.
+        for (const Address process :
+             restart_order(host, {Role::room, Role::match, Role::logic, Role::admin})) {
             if (!epochs.contains(process)) return process;
         }
         return std::nullopt;
@@ -23,7 +96,7 @@ void try_settings(const RunningHost& host, std::unique_ptr<SettingsDraft> draft)
         const bool is_healthy = restart(host, *process, probation);
         epochs[*process] = host.host_status.entry(*process).epoch;
         if (is_healthy) continue;
-        // Those that have taken the draft now restart by themselves, just as if this command had been killed.
+        // The processes that use the draft now restart by themselves, as if this command had been killed.
         draft.reset();
         bool is_back = true;
         for (const auto& [tried, epoch] : epochs)

@@ -12,7 +12,7 @@
 namespace ringside::admin {
 namespace {
 
-constexpr Duration start_patience = 6s;
+constexpr Duration start_timeout = 6s;
 
 }  // namespace
 
@@ -34,7 +34,7 @@ std::vector<Address> restart_order(const RunningHost& host, std::initializer_lis
 
 bool await_successor(const RunningHost& host, Address process, std::uint32_t epoch, Duration trial) {
     const ProcessEntry& entry = host.host_status.entry(process);
-    for (const TimePoint deadline = Clock::now() + start_patience; entry.epoch == epoch || !entry.is_ready();
+    for (const TimePoint deadline = Clock::now() + start_timeout; entry.epoch == epoch || !entry.is_ready();
          std::this_thread::sleep_for(5ms)) {
         if (Clock::now() > deadline) return false;
     }

@@ -8,7 +8,7 @@ namespace ringside::admin {
 /// How long a process that has become ready must stay so.
 inline constexpr Duration probation = 100ms;
 
-/// Throws a Failure while another reload or upgrade holds it.
+/// Throws a Failure while another reload or upgrade is running.
 Descriptor lock_restarts(const RunDirectory& run);
 
 /// The processes of these roles that run now, in that order.

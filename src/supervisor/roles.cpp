@@ -4,7 +4,6 @@
 #include <cerrno>
 #include <csignal>
 
-#include "admin/admin_server.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "config/config_file.h"
@@ -78,7 +77,7 @@ GateListeners listeners_for_gate(const Place& place, bool supervised) {
 }  // namespace
 
 int run_role(Address process, const HostFlags& flags, const Catalog& catalog) {
-    // Started through a link, it would be listed as "binary".
+    // The process is started through the link `binary`, so `ps` would otherwise show that name.
     ::prctl(PR_SET_NAME, program_invocation_short_name == std::string_view{"binary"}
                              ? "ringside"
                              : program_invocation_short_name);
@@ -111,10 +110,11 @@ int run_role(Address process, const HostFlags& flags, const Catalog& catalog) {
         case Role::logic: run_logic(launch); break;
         case Role::match: {
             const std::jthread janitor = start_janitor(place.run, place.config.timeouts);
-            run_match(launch, [&](AdminCommands& desk) { return start_admin_servers(launch, desk); });
+            run_match(launch);
             break;
         }
         case Role::room: run_room(launch); break;
+        case Role::admin: run_admin(launch); break;
         case Role::redis: ensure(false);
     }
     return 0;

@@ -181,7 +181,7 @@ void remove_unused_settings(const RunDirectory& run) {
     const fs::path current = version_behind(run, "current");
     for (const fs::path& version : versions) {
         if (version == current || is_draft(version)) continue;
-        // Its rooms need only its maps.
+        // Rooms that were opened with this version need only its maps.
         for (const char* name : {config_name, flags_name, source_name}) fs::remove(version / name);
         if (!linked.contains(version)) fs::remove_all(version);
     }

@@ -45,7 +45,7 @@ public:
     /// Reads the maps of `config` from their files. Otherwise the first room process to start does so.
     [[nodiscard]] MapCache prepare_maps(Config config, const Catalog& catalog) const;
 
-    /// Logic, match and room processes that start from now on use this version. If it is never committed,
+    /// All processes but gates that start from now on use this version. If it is never committed,
     /// each of them restarts by itself, onto the current version.
     void begin_trial() const;
     void commit() const;

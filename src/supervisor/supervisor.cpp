@@ -15,12 +15,12 @@
 namespace ringside {
 namespace {
 
-/// The turn's length while the host starts or stops.
-constexpr Duration brisk = 10ms;
+/// The length of a turn while the host starts or stops.
+constexpr Duration short_turn = 10ms;
 constexpr Duration start_deadline = 60s;
-/// For the refunds that are made at the drain's deadline.
+/// The time allowed for storing the refunds that are made at the drain's deadline.
 constexpr Duration refund_margin = 10s;
-/// For gates to send the last settlements on to their clients.
+/// The time allowed for gates to send the last settlements to their clients.
 constexpr Duration last_frames = 100ms;
 constexpr Duration exit_deadline = 10s;
 
@@ -39,7 +39,7 @@ Descriptor catch_signals() {
     return signals;
 }
 
-std::string final_frame(const Command& command) {
+std::string last_log_lines(const Command& command) {
     if (command.log_file.empty()) return "Its own message, if it left one, is above";
     std::ifstream file{command.log_file};
     std::list<std::string> lines;
@@ -71,7 +71,7 @@ bool Supervisor::start() {
         if (waited_for->role != Role::redis && now_ - began > start_deadline) {
             throw Failure{waited_for->name() + " did not become ready in a minute. Its log is above"};
         }
-        turn(brisk);
+        turn(short_turn);
     }
     return true;
 }
@@ -98,12 +98,12 @@ std::optional<std::string> Supervisor::drain(Duration grace) {
             return unfinished_work(running(), host_status_).value_or("a process that does not report");
         }
         wake_all(run_, host_status_);
-        turn(brisk);
+        turn(short_turn);
         if (!all_reported_since(asked_at)) continue;
         quiet_rounds = unfinished_work(running(), host_status_) ? 0 : quiet_rounds + 1;
         asked_at = Clock::now();
     }
-    for (const TimePoint end = now_ + last_frames; now_ < end;) turn(brisk);
+    for (const TimePoint end = now_ + last_frames; now_ < end;) turn(short_turn);
     return std::nullopt;
 }
 
@@ -115,7 +115,7 @@ void Supervisor::stop() {
 
 void Supervisor::end_all(bool (*chosen)(Address)) {
     const auto pids = [&] {
-        // Those started by hand go too, since the shared memory that they use is about to.
+        // Processes that were started by hand end too, since their shared memory is about to be removed.
         std::set<int> running;
         for (const Address process : live_processes(run_, host_status_)) {
             if (chosen(process)) running.insert(host_status_.entry(process).pid);
@@ -131,7 +131,8 @@ void Supervisor::end_all(bool (*chosen)(Address)) {
             if (number == SIGKILL) log::warning("pid {} did not stop when asked; killing it", pid);
             ::kill(pid, number);
         }
-        for (const TimePoint end = Clock::now() + exit_deadline; !pids().empty() && now_ < end;) turn(brisk);
+        for (const TimePoint end = Clock::now() + exit_deadline; !pids().empty() && now_ < end;)
+            turn(short_turn);
     }
 }
 
@@ -177,7 +178,7 @@ void Supervisor::notice_death(Child& child) {
 
     const std::string name = child.address().name();
     if (phase_ == Phase::starting) {
-        throw Failure{fmt::format("{} {} during start-up. {}", name, *how, final_frame(child.command()))};
+        throw Failure{fmt::format("{} {} during start-up. {}", name, *how, last_log_lines(child.command()))};
     }
     if (phase_ == Phase::stopping) return;
     const auto delay = (child.due_at() - now_) / 1ms;
@@ -202,8 +203,10 @@ std::optional<Address> Supervisor::first_unready() const {
 }
 
 bool Supervisor::all_reported_since(TimePoint since) const {
-    return !first_unready() && std::ranges::all_of(children_, [&](const Child& child) {
-        return host_status_.entry(child.address()).alive_at.load() > since;
+    return std::ranges::all_of(children_, [&](const Child& child) {
+        const ProcessEntry& entry = host_status_.entry(child.address());
+        // The admin process holds no work, so a drain does not wait for it.
+        return child.address() == Address::admin() || (entry.is_ready() && entry.alive_at.load() > since);
     });
 }
 

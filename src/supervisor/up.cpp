@@ -67,7 +67,7 @@ private:
         require_gone(processes_of(config_.processes), run);
         const bool resumed = resume_or_clear(run, config_.processes);
         if (resumed) log::info("the last run did not stop cleanly; carrying on with its shared memory");
-        // What a failed start has made is of no use, but an earlier run's results may still be.
+        // If this start fails, new shared memory is useless. That of an earlier run may still hold results.
         keep_shared_memory_ = resumed;
         try {
             const Ending ending = supervise(run);
@@ -190,7 +190,8 @@ private:
     }
 
     void announce_ready() {
-        if (std::exchange(has_served_, true)) return log::info("the host is serving again");
+        if (has_served_) return log::info("the host is serving again");
+        has_served_ = true;
         const std::optional<std::uint16_t> websocket = config_.listen.websocket_port;
         fmt::print("ready {} gates={} logics={} rooms={}{}\n",
                    host_and_port(config_.listen.address, config_.listen.port), config_.processes.gates,

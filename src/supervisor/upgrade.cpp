@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// For the first process that runs each part of a game, and for the whole host at the end.
+/// How long to watch the first room process, the first logic shard and the last process for failures.
 constexpr Duration long_probation = 1s;
 
 /// The program's JSON, or null.
@@ -40,9 +40,9 @@ std::optional<Build> describe_program(const fs::path& program) {
 
 /// Drains a room process until it is destroyed, or this command is interrupted. If the command is killed, the
 /// janitor ends the drain.
-class PassingDrain {
+class UpgradeDrain {
 public:
-    PassingDrain(ProcessEntry& entry, TimePoint until) {
+    UpgradeDrain(ProcessEntry& entry, TimePoint until) {
         drained = &entry;
         on_interruption([](int number) {
             drained->end_upgrade_drain();
@@ -50,8 +50,8 @@ public:
         });
         entry.begin_upgrade_drain(until);
     }
-    PassingDrain(const PassingDrain&) = delete;
-    ~PassingDrain() {
+    UpgradeDrain(const UpgradeDrain&) = delete;
+    ~UpgradeDrain() {
         drained->end_upgrade_drain();
         on_interruption(SIG_DFL);
     }
@@ -64,7 +64,7 @@ private:
     static inline ProcessEntry* drained = nullptr;
 };
 
-/// Constructing it makes every check, and changes nothing.
+/// The constructor makes every check, and changes nothing.
 class Upgrade {
 public:
     Upgrade(std::string directory, UpgradeOptions options)
@@ -82,8 +82,9 @@ public:
     }
 
     Json run() {
-        // Rooms go first, since a new room can read what old logic sends it. Gates have clients to resume.
-        processes_ = restart_order(host_, {Role::room, Role::match, Role::logic, Role::gate});
+        // Rooms go first, since a new room can read what old logic sends it. Gates go last, since their
+        // clients must resume.
+        processes_ = restart_order(host_, {Role::room, Role::match, Role::logic, Role::admin, Role::gate});
         std::vector<Address> order = processes_;
         // Such a room process ends with its matches, so it never needs the new binary.
         std::erase_if(order, [&](Address process) {
@@ -142,7 +143,7 @@ private:
     void check_data() {
         Compatibility compatibility = compatibility_of(next_);
         compatibility.check_saved_data();
-        // Each is asked, since an interrupted upgrade leaves them on different binaries.
+        // Every room process is checked, since an interrupted upgrade leaves them on different binaries.
         for (const Address process : restart_order(host_, {Role::room})) {
             if (const std::optional<Build> running = build_of(process);
                 running && !compatibility.check_matches(*running))
@@ -189,7 +190,7 @@ private:
     }
 
     /// What has gone wrong in the processes that have the new binary, or nothing.
-    [[nodiscard]] std::string harm_done() const {
+    [[nodiscard]] std::string new_failure() const {
         for (const auto& [process, before] : upgraded_) {
             const Failures now = options_.ignores_failures ? before : failures_of(process);
             if (now.rooms > before.rooms) return "the new binary aborted a match in " + process.name();
@@ -198,9 +199,11 @@ private:
         return {};
     }
 
-    /// First lets its matches end, if the next binary cannot carry them on. It stops waiting if `gives_up`.
+    /// Restarts a process on `target`, and returns whether it is healthy. If `target` cannot carry its
+    /// matches on, it first waits for them to end. If `gives_up` ends that wait, it returns true without a
+    /// restart.
     bool move(Address process, const Build& target, Duration trial, const std::function<bool()>& gives_up) {
-        std::optional<PassingDrain> drain;
+        std::optional<UpgradeDrain> drain;
         if (must_drain(process, target)) {
             drain.emplace(host_.host_status.entry(process), Clock::now() + options_.grace);
             fmt::print(stderr, "A game has changed, so {} first plays out its matches, {}.\n", process.name(),
@@ -230,8 +233,8 @@ private:
             const bool is_long =
                 process == order.begin() || *process == Address::logic(0) || *process == order.back();
             const bool is_healthy = move(*process, next_, is_long ? long_probation : probation,
-                                         [this] { return !harm_done().empty(); });
-            cause = harm_done();
+                                         [this] { return !new_failure().empty(); });
+            cause = new_failure();
             // A process that a game has brought down counts the failure only once it is back.
             if (!is_healthy && cause.empty() && !(options_.ignores_failures && is_back_up(*process))) {
                 cause = unhealthy(*process);
@@ -245,7 +248,7 @@ private:
         bool is_back = true;
         for (std::size_t index = 0; index < order.size(); ++index) {
             const Address process = order[index];
-            // One that has crashed meanwhile may have the new binary too.
+            // A process that has crashed meanwhile may have the new binary too.
             if (upgraded_.contains(process) || host_.host_status.entry(process).epoch != epochs[index]) {
                 is_back = move(process, old_, probation, [] { return false; }) && is_back;
             } else {
@@ -293,15 +296,6 @@ private:
 
 Json upgrade_host(const std::string& directory, const UpgradeOptions& options) {
     return Upgrade{directory, options}.run();
-}
-
-std::string upgrade_report_as_text(const Json& report) {
-    std::string text;
-    for (const Json& change : report["changes"]) text += change.get<std::string>() + '\n';
-    return text + fmt::format("{} {} processes.\n",
-                              report["dry_run"] == true ? "Nothing was changed. The upgrade would restart"
-                                                        : "Restarted",
-                              report["restarted"].dump());
 }
 
 }  // namespace ringside::admin

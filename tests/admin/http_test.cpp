@@ -27,7 +27,7 @@ struct Http : testing::Test {
         "127.77." + std::to_string(::getpid() / 250 % 250) + '.' + std::to_string(1 + ::getpid() % 250);
     std::string key = std::string(40, 'k');
     TempDirectory folder;
-    TestHost host{scoring_host("metrics = {port = 9464, address = '" + address +
+    TestHost host{scoring_host("timeouts.watchdog_s = 600\nmetrics = {port = 9464, address = '" + address +
                                "'}\napi = {port = 7102, address = '" + address + "', key_file = '" +
                                folder.write("key", key + "\r\n").string() + "'}")};
 };
@@ -49,6 +49,21 @@ TEST_F(Http, MetricsHealthAndReadinessFollowTheHost) {
     EXPECT_TRUE(eventually(
         [&] { return request(9464, "/health").second.find("room-0 is not serving") != std::string::npos; }));
     host.thaw(Address::room(0));
+}
+
+TEST_F(Http, MetricsAndGrantsWorkWhileMatchIsDown) {
+    TestPlayer ann{host, "ann"};
+    host.freeze(Address::match());
+    EXPECT_TRUE(eventually([&] {
+        return request(9464, "/metrics").second.find("ringside_process_up{process=\"match-0\"} 0\n") !=
+               std::string::npos;
+    }));
+    const std::string gift = R"({"amount": 5, "reason": "a gift", "key": "gift-1"})";
+    EXPECT_EQ(Json::parse(api("/players/" + ann.id.dump() + "/grants", gift).second)["coins"], 1005);
+
+    // The news of the grant has waited in the ring for the next match process.
+    host.kill(Address::match());
+    ann.expect("profile", {{"coins", 1005}});
 }
 
 TEST_F(Http, APurchaseBecomesCoinsOnceAndOnlyWithTheKey) {

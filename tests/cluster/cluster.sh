@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2034,SC2154 # world.sh has the variables.
+# shellcheck shell=bash disable=SC2034,SC2154 # hosts.sh has the variables.
 # A Cluster of three shards with a replica each, for scripts/test-world.
 
 cluster_ports=(7001 7002 7003 7004 7005 7006)

@@ -12,8 +12,8 @@ bot_pids=()
 
 rm -rf "$folder"
 mkdir -p "$folder"
-mount -t tmpfs world /run
-mount -t tmpfs world /dev/shm
+mount -t tmpfs hosts /run
+mount -t tmpfs hosts /dev/shm
 ip link set lo up
 ip link add bridge type bridge
 ip address add 10.77.0.100/24 dev bridge
@@ -97,7 +97,7 @@ kill_host() {
     rm -rf "$memory"
 }
 
-world() {
+cluster_status() {
     local name
     for name in a b c; do
         "$ringside" status --world --json --dir "$folder/$name" 2>/dev/null && return
@@ -105,11 +105,11 @@ world() {
     return 1
 }
 
-world_is() { world | jq -e "$1"; }
+cluster_is() { cluster_status | jq -e "$1"; }
 
 matcher() {
-    await "a matcher" world_is 'any(.hosts[]; .matcher)'
-    world | jq -r '.hosts[] | select(.matcher).host'
+    await "a matcher" cluster_is 'any(.hosts[]; .matcher)'
+    cluster_status | jq -r '.hosts[] | select(.matcher).host'
 }
 
 # A new player logs in at that host and queues. Prints what it hears, up to its seat.

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2034,SC2154 # world.sh has the variables.
+# shellcheck shell=bash disable=SC2034,SC2154 # hosts.sh has the variables.
 # A primary, two replicas and three Sentinels, for scripts/test-world.
 
 start_store() {

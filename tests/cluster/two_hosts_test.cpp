@@ -1,5 +1,5 @@
-// A world of two hosts on loopback. The first to start, `a`, has the matcher. The clients of `b` hear of `a`
-// from the start.
+// A cluster of two hosts on loopback. The first to start, `a`, has the matcher. The clients of `b` hear of
+// `a` from the start.
 #include <fmt/core.h>
 
 #include "support/steer.h"
@@ -27,7 +27,7 @@ protected:
         return host_with_mode("kind = 'team', room_size = 2", config_of(name));
     }
 
-    static Json world(const TestHost& host) { return steer(host, {"status", "--world"}); }
+    static Json cluster(const TestHost& host) { return steer(host, {"status", "--world"}); }
 
     /// What an `up` that must refuse to start says.
     [[nodiscard]] std::string refusal_of(const std::string& name, const std::string& more = {}) const {
@@ -50,7 +50,7 @@ protected:
 
     void depose_a() {
         a.freeze(Address::match());
-        EXPECT_TRUE(eventually([&] { return world(b)["hosts"].back()["matcher"] == true; }));
+        EXPECT_TRUE(eventually([&] { return cluster(b)["hosts"].back()["matcher"] == true; }));
         a.thaw(Address::match());
     }
 
@@ -93,7 +93,7 @@ TEST_F(TwoHosts, TheNewestLoginWinsAcrossHosts) {
     TestPlayer second{b, "ann"};
     first.expect("kicked");
     EXPECT_EQ(profile(second)["coins"], 1000);
-    EXPECT_TRUE(eventually([&] { return world(a)["players_online"] == 1; }));
+    EXPECT_TRUE(eventually([&] { return cluster(a)["players_online"] == 1; }));
 }
 
 TEST_F(TwoHosts, ALoginThroughAnyHostLeadsBackToTheSeat) {
@@ -193,12 +193,12 @@ TEST_F(TwoHosts, DrainingMovesIdlePlayersAndTicketsAndLetsMatchesEnd) {
     EXPECT_TRUE(eventually([&] { return a.status()["players_online"] == 0; }));
 
     EXPECT_EQ(a.stop().status, 0);
-    EXPECT_EQ(world(b)["hosts"].size(), 1);
+    EXPECT_EQ(cluster(b)["hosts"].size(), 1);
     for (TestPlayer* player : {&idle, &waiting, &playing})
         EXPECT_TRUE(player->take("disconnected").is_null());
 }
 
-TEST_F(TwoHosts, TheOperatorReachesTheWholeWorldFromOneHost) {
+TEST_F(TwoHosts, TheOperatorReachesTheWholeClusterFromOneHost) {
     TestPlayer bob{b, "bob"};
     bob.play("paid");
     steer(a, {"announce", "hello"});
@@ -221,11 +221,11 @@ TEST_F(TwoHosts, ATakenNameOrAddressAndAHostWithNoNameAreRefused) {
     EXPECT_THAT(refusal_of(""), HasSubstr("set host.name"));
     EXPECT_THAT(refusal_of("c", fmt::format("host.port = {}", b.port())),
                 HasSubstr("b already has the address"));
-    EXPECT_EQ(world(a)["hosts"].size(), 2);
+    EXPECT_EQ(cluster(a)["hosts"].size(), 2);
     TestPlayer{a, "ann"}.play("paid");
 }
 
-TEST_F(TwoHosts, ALogicProcessWithNoHostNameLeavesTheWorldsMatchesAlone) {
+TEST_F(TwoHosts, ALogicProcessWithNoHostNameLeavesTheClustersMatchesAlone) {
     TestPlayer ann{a, "ann"};
     ann.play("paid");
     TempDirectory folder;
@@ -241,7 +241,7 @@ TEST_F(TwoHosts, ALogicProcessWithNoHostNameLeavesTheWorldsMatchesAlone) {
 TEST_F(TwoHosts, AHostWithOtherModesIsPointedOut) {
     const TestHost odd{host_with_mode("kind = 'team', room_size = 4", config_of("c"))};
     EXPECT_TRUE(eventually([&] { return a.log().find("the host c differs") != std::string::npos; }));
-    const Json hosts = world(a)["hosts"];
+    const Json hosts = cluster(a)["hosts"];
     EXPECT_EQ(hosts[0]["settings"], hosts[1]["settings"]);
     EXPECT_NE(hosts[0]["settings"], hosts[2]["settings"]);
 }

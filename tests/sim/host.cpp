@@ -3,6 +3,7 @@
 #include "gate/gate.h"
 #include "logic/logic.h"
 #include "match/host_router.h"
+#include "match/match.h"
 #include "room/room_server.h"
 #include "shm/fabric.h"
 #include "sim/checks.h"
@@ -15,21 +16,20 @@ Host::Host(Setting& setting, unsigned number)
       scenario_(setting.scenario),
       database_(setting.database),
       config_(std::make_shared<Config>(scenario_.config)),
-      board_{.boot = StatusOfAHost::first_boot(number)} {
+      status_{.id = StatusOfAHost::first_id(number)} {
     if (scenario_.hosts > 1) {
         config_->host = {
             .name = fmt::format("host-{}", number), .address = std::to_string(number), .port = 1};
-        board_.skew = world_.dice().between(0ms, 20min) - 10min;
+        status_.skew = world_.dice().between(0ms, 20min) - 10min;
     }
     GameType& game = catalog_.games[game_name];
     game.create = [&referee = setting.referee] { return std::make_unique<SimGame>(referee); };
     game.with_lobby<SimLobby>();
-    const Config::Processes& counts = scenario_.config.processes;
     for (const Address address : all_addresses) {
-        const std::array wanted{counts.gates, counts.logics, 1U, counts.rooms, 0U};
-        if (address.index >= wanted.at(raw(address.role))) continue;
+        // The admin process takes no part in play.
+        if (!scenario_.config.processes.includes(address) || address.role == Role::admin) continue;
         Process& process = processes_[address];
-        process.node = std::make_unique<Node>(world_, scenario_, board_, address);
+        process.node = std::make_unique<Node>(world_, scenario_, status_, address);
         if (address.role == Role::gate)
             process.network = std::make_unique<GateNetwork>(world_, scenario_.network, *process.node);
     }
@@ -52,8 +52,8 @@ void Host::start(Address address, Process& process) {
     const Config& config = *process.config;
     if (address.role != Role::gate) process.life = &setting_.tickets.on_process_started(config_);
     const auto link = [&] { return std::make_unique<DelayedRedis>(setting_, partition_, node); };
-    const bool is_envoy = address.role == Role::match && config.is_in_cluster();
-    if (address.role == Role::gate || address.role == Role::logic || is_envoy) process.redis = link();
+    const bool is_router = address.role == Role::match && config.is_in_cluster();
+    if (address.role == Role::gate || address.role == Role::logic || is_router) process.redis = link();
     if (address.role == Role::gate) {
         auto gate =
             std::make_unique<Gate>(node, config, *process.redis, *process.network, counters_[address]);
@@ -61,7 +61,7 @@ void Host::start(Address address, Process& process) {
         process.service = std::move(gate);
     } else if (address.role == Role::logic) {
         process.service = std::make_unique<Logic>(node, config, catalog_, *process.redis, lobby_blame_);
-    } else if (is_envoy) {
+    } else if (is_router) {
         process.inbox = link();
         for (auto& [key, inbox] : database_.inboxes) inbox.may_have_letters = true;
         process.service = std::make_unique<HostRouter>(
@@ -100,8 +100,8 @@ void Host::on_crash(Address address, Process& process) {
 
 void Host::die() {
     world_.note(Fault::host_death, config_->host.name, place());
-    database_.renewals.erase(board_.boot);
-    board_ = {.boot = board_.boot + 1, .skew = board_.skew};
+    database_.renewals.erase(status_.id);
+    status_ = {.id = status_.id + 1, .skew = status_.skew};
     for (auto& [address, process] : processes_) {
         process.node->lose_host();
         start_after(world_.dice().between(1ms, 3s), address, process);
@@ -118,8 +118,8 @@ void Host::cut_off(Duration length) {
 
 void Host::drain(Duration length) {
     world_.note(Fault::drain, config_->host.name, place(), length);
-    board_.drain_deadline = world_.now() + 1h;
-    world_.after(length, [this] { board_.drain_deadline = never; });
+    status_.drain_deadline = world_.now() + 1h;
+    world_.after(length, [this] { status_.drain_deadline = never; });
 }
 
 void Host::reload(const Config& next) {

@@ -34,7 +34,7 @@ public:
     [[nodiscard]] const std::map<Address, Process>& processes() const { return processes_; }
     GateNetwork& any_gate();
     void for_each_room(const std::function<void(const RoomState&)>& visit) const;
-    /// Every process dies with the shared memory, and the host boots again.
+    /// Every process dies with the shared memory, and the host starts again.
     void die();
     /// Its players still reach it, but it does not reach Redis.
     void cut_off(Duration length);
@@ -43,7 +43,7 @@ public:
     void reload(const Config& next);
     [[nodiscard]] bool is_troubled() const {
         return partition_.until > world_.now() || reloaded_at_ > world_.now() ||
-               board_.drain_deadline != never;
+               status_.drain_deadline != never;
     }
 
 private:
@@ -52,7 +52,7 @@ private:
     void start_after(Duration delay, Address address, Process& process);
     void on_crash(Address address, Process& process);
 
-    [[nodiscard]] Place place() const { return Place::of(StatusOfAHost::number_of(board_.boot)); }
+    [[nodiscard]] Place place() const { return Place::of(StatusOfAHost::number_of(status_.id)); }
 
     Setting& setting_;
     World& world_;
@@ -61,7 +61,7 @@ private:
     /// For the processes that start from now on.
     std::shared_ptr<Config> config_;
     TimePoint reloaded_at_;
-    StatusOfAHost board_;
+    StatusOfAHost status_;
     Database::Outage partition_;
     Catalog catalog_;
     MapCache maps_;

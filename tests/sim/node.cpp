@@ -149,7 +149,7 @@ bool Node::publish(Link& link) {
     if (needed_by == never) return false;
     TimePoint& readable_at = link.outgoing.readable_at;
     if (readable_at == never) readable_at = now() + world_.draw(scenario_.rings);
-    // A patient record waits for a peer that will wake in time anyway.
+    // A record that may be delayed does not wake a peer that will wake in time anyway.
     if (link.peer.wake_at_ > needed_by) link.peer.wake_by(readable_at);
     return true;
 }
@@ -183,7 +183,9 @@ void Node::restart() {
 
 void Node::end_process() {
     ++generation_;
-    if (std::exchange(service_, nullptr) != nullptr) hooks_.on_crash();
+    const bool was_running = service_ != nullptr;
+    service_ = nullptr;
+    if (was_running) hooks_.on_crash();
     links_.clear();
     doom_.reset();
     is_restarting_ = false;

@@ -43,11 +43,11 @@ inline constexpr unsigned crash_points = raw(CrashPoint::after_publishing) + 1;
 
 /// What the processes of a host share besides rings.
 struct StatusOfAHost {
-    static HostId first_boot(unsigned number) { return 1 + (HostId{100} * number); }
-    static unsigned number_of(HostId boot) { return static_cast<unsigned>(boot / 100); }
+    static HostId first_id(unsigned number) { return 1 + (HostId{100} * number); }
+    static unsigned number_of(HostId id) { return static_cast<unsigned>(id / 100); }
 
     /// Rises by one each time that the host starts.
-    HostId boot = 0;
+    HostId id = 0;
     /// How far the machine's clock is wrong, and what its processes add to that.
     Millis skew{};
     Millis clock_offset{};
@@ -67,8 +67,8 @@ public:
         World::Step on_crash;
     };
 
-    Node(World& world, const Scenario& scenario, StatusOfAHost& board, Address self)
-        : world_(world), scenario_(scenario), board_(board), self_(self) {}
+    Node(World& world, const Scenario& scenario, StatusOfAHost& status, Address self)
+        : world_(world), scenario_(scenario), status_(status), self_(self) {}
     Node(const Node&) = delete;
     Node& operator=(const Node&) = delete;
     ~Node() = default;
@@ -94,9 +94,9 @@ public:
     [[nodiscard]] Address self() const override { return self_; }
     [[nodiscard]] TimePoint now() const override { return world_.now(); }
     [[nodiscard]] WallTime wall_time() const override {
-        return world_.wall_time() + board_.skew + board_.clock_offset;
+        return world_.wall_time() + status_.skew + status_.clock_offset;
     }
-    void correct_wall_time(WallTime time) override { board_.clock_offset += time - wall_time(); }
+    void correct_wall_time(WallTime time) override { status_.clock_offset += time - wall_time(); }
     std::uint64_t random() override { return world_.dice().bits(); }
 
     bool try_send(Address to, RecordKind kind, RecordParts parts, Duration max_delay) override;
@@ -109,14 +109,14 @@ public:
     /// Every process is started again within `watchdog_s`.
     [[nodiscard]] bool is_gone(Address /*peer*/) const override { return false; }
 
-    [[nodiscard]] std::uint64_t host_id() const override { return board_.boot; }
+    [[nodiscard]] std::uint64_t host_id() const override { return status_.id; }
     [[nodiscard]] unsigned logics() const override { return scenario_.config.processes.logics; }
-    [[nodiscard]] TimePoint drain_deadline() const override { return board_.drain_deadline; }
+    [[nodiscard]] TimePoint drain_deadline() const override { return status_.drain_deadline; }
     Gauges& gauges() override { return gauges_; }
 
     [[nodiscard]] unsigned host() const { return StatusOfAHost::number_of(host_id()); }
     [[nodiscard]] Place place() const { return Place::of(host(), self_); }
-    /// For traces. In a world, the boot id follows.
+    /// For traces. In a world, the id id follows.
     [[nodiscard]] std::string name() const {
         return scenario_.hosts > 1 ? fmt::format("{}@{}", self_.name(), host_id()) : self_.name();
     }
@@ -149,7 +149,7 @@ private:
 
     World& world_;
     const Scenario& scenario_;
-    StatusOfAHost& board_;
+    StatusOfAHost& status_;
     Address self_;
     /// Null between processes.
     Service* service_ = nullptr;

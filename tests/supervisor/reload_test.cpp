@@ -110,7 +110,7 @@ class MapReload : public testing::Test {
 protected:
     static constexpr int first_side = 64;
     static constexpr std::array restart_order{Address::room(0), Address::room(1), Address::match(),
-                                              Address::logic(0)};
+                                              Address::logic(0), Address::admin()};
 
     /// The fee is the side of the map.
     std::string files_with_side(int side, const std::string& more = {}) {

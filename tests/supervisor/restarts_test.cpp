@@ -131,8 +131,9 @@ TEST(Upgrade, MovesEveryProcessAndEndsNoMatch) {
     score(ann, 2, 2);
     EXPECT_EQ(
         steer(host, {"upgrade"}),
-        (Json{{"dry_run", false}, {"restarted", 4}, {"drained_rooms", false}, {"changes", Json::array()}}));
-    for (const Address process : {Address::gate(0), Address::logic(0), Address::match(), Address::room(0)}) {
+        (Json{{"dry_run", false}, {"restarted", 5}, {"drained_rooms", false}, {"changes", Json::array()}}));
+    for (const Address process :
+         {Address::gate(0), Address::logic(0), Address::match(), Address::room(0), Address::admin()}) {
         EXPECT_EQ(program_of(host, process).parent_path(), host.directory() / "bin");
     }
     score(ann, 3, 5);

@@ -12,8 +12,8 @@ namespace fs = std::filesystem;
 using testing::HasSubstr;
 
 constexpr Address private_redis = Address::of(Role::redis, 0);
-constexpr std::array one_of_each{Address::gate(0), Address::logic(0), Address::match(), Address::room(0),
-                                 private_redis};
+constexpr std::array one_of_each{Address::gate(0), Address::logic(0), Address::match(),
+                                 Address::room(0), Address::admin(),  private_redis};
 
 std::vector<std::string> names_in(const Json& status) {
     std::vector<std::string> names;
@@ -25,8 +25,8 @@ std::vector<std::string> names_in(const Json& status) {
 
 TEST(Supervisor, StatusListsEveryProcessAndCountsPlayers) {
     const TestHost host{{.flags = {"--gates", "2", "--rooms", "2"}}};
-    EXPECT_THAT(names_in(host.status()),
-                testing::ElementsAre("gate0", "gate1", "logic0", "match0", "room0", "room1", "redis0"));
+    EXPECT_THAT(names_in(host.status()), testing::ElementsAre("gate0", "gate1", "logic0", "match0", "room0",
+                                                              "room1", "admin0", "redis0"));
     TestClient ann{host};
     ann.login("ann");
     ann.play("relay");
@@ -183,7 +183,7 @@ TEST(Supervisor, AKilledUpLeavesNoChildAndTheNextStartsCleanly) {
     host.start();
     EXPECT_THAT(host.log(), HasSubstr("carrying on with its shared memory"));
     EXPECT_THAT(names_in(host.status()),
-                testing::ElementsAre("gate0", "logic0", "match0", "room0", "redis0"));
+                testing::ElementsAre("gate0", "logic0", "match0", "room0", "admin0", "redis0"));
     for (const Address process : one_of_each) EXPECT_EQ(host.process(process)["restarts"], 0);
     EXPECT_EQ(TestClient{host}.login("ann")["player"], player);
 }

@@ -34,7 +34,7 @@ private:
         IndexLinks links;
         MatchTime opened_at{};
         std::int32_t band = 0;
-        /// 0: it is on no shelf.
+        /// 0: the room is on no shelf.
         std::uint16_t free_seats = 0;
     };
 

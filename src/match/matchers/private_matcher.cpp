@@ -40,7 +40,8 @@ void PrivateMatcher::clear() {
 
 void PrivateMatcher::on_vacancy(const Vacancy& vacancy, MatchTime now) {
     vacancy_ = vacancy;
-    for (const Ticket& ticket : std::exchange(waiting_, {})) join_or_refuse(ticket, now);
+    const std::vector<Ticket> waiting = std::exchange(waiting_, {});
+    for (const Ticket& ticket : waiting) join_or_refuse(ticket, now);
 }
 
 void PrivateMatcher::join_or_refuse(const Ticket& ticket, MatchTime now) {

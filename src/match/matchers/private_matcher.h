@@ -29,7 +29,7 @@ private:
     const Mode& mode_;
     MatchResults& results_;
     Vacancy vacancy_;
-    /// They always fit in the teams together.
+    /// These tickets always fit in the teams together.
     std::vector<Ticket> waiting_;
 };
 

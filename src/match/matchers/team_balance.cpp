@@ -34,7 +34,7 @@ bool TeamBalancer::swap_if_closer(Placement& one, Placement& other) {
     if (one.team == other.team || one.ticket.size != other.ticket.size) return false;
     Team& ours = teams_[one.team];
     Team& theirs = teams_[other.team];
-    // The difference of the means times both head counts, which keeps it whole.
+    // The difference of the mean ratings, multiplied by both team sizes so that it is a whole number.
     const std::int64_t gap = ours.total_rating * theirs.players - theirs.total_rating * ours.players;
     const std::int64_t gain = (std::int64_t{other.ticket.rating} - one.ticket.rating) * one.ticket.size;
     if (std::abs(gap + gain * (ours.players + theirs.players)) >= std::abs(gap)) return false;

@@ -6,7 +6,8 @@
 namespace ringside {
 namespace {
 
-/// An old ticket that comes back walks this far up its lane; beyond that the next tick sorts the lane.
+/// A ticket that returns to a lane is moved forward by at most this many places. If that is not enough, the
+/// next tick sorts the lane.
 constexpr int max_overtaken = 32;
 
 /// A ticket looks at no more occupied bands on either side than the room has seats, plus this many.
@@ -35,7 +36,8 @@ void TeamMatcher::match(const Ticket& ticket, MatchTime /*now*/) {
 
     const Band& band = bands_[own.band];
     if (band.players < mode_.room_size) return;
-    // Any match that this ticket makes possible holds one of its size, and the oldest of those goes first.
+    // Any match that this ticket makes possible has a ticket of its size, so start from the oldest of that
+    // size.
     try_to_open(band.lanes[ticket.size - 1].first, {&own, 1}, false);
 }
 
@@ -70,7 +72,7 @@ void TeamMatcher::on_tick(MatchTime now) {
         const auto [since, rank, lane] = anchors_.back();
         anchors_.pop_back();
         const std::uint32_t front = bands_[ranked_[rank].band].lanes[lane].first;
-        // An older ticket's match may have taken the one that was offered.
+        // An older ticket's match may have taken the ticket that was offered.
         if (front != no_index && tickets_[front].since == since) {
             const Outcome outcome =
                 try_to_open(front, within_reach(rank, now - since), is_due_bots(now - since));

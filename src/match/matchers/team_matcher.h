@@ -36,7 +36,7 @@ private:
         std::uint32_t players = 0;
         /// Bit `size - 1` is set for each lane that has tickets.
         std::uint16_t occupied = 0;
-        /// Likewise for the lanes that the next tick must sort.
+        /// Bit `size - 1` is set for each lane that the next tick must sort.
         std::uint16_t unsorted = 0;
         std::array<IndexList, max_party_size> lanes;
     };
@@ -47,7 +47,7 @@ private:
         auto operator<=>(const RankedBand&) const = default;
     };
 
-    /// The front of a lane, which may make a match with its reach. If it cannot, nor can those behind it.
+    /// The oldest ticket of a lane. It searches the most bands, so if it finds no match, the others cannot.
     struct Anchor {
         MatchTime since{};
         std::uint32_t rank = 0;
@@ -74,7 +74,7 @@ private:
     std::vector<Band> bands_;
     std::vector<std::uint32_t> unused_bands_;
     tsl::robin_map<BandNumber, std::uint32_t, MixingHash> band_by_number_;
-    /// In order up to `ranked_count_`. The rest are new since the last tick.
+    /// Sorted up to `ranked_count_`. The rest are new since the last tick.
     std::vector<RankedBand> ranked_;
     std::size_t ranked_count_ = 0;
 

@@ -23,9 +23,9 @@ using Command = std::vector<std::string>;
 constexpr const char* players_per_page = "256";
 constexpr std::size_t entries_per_page = 128;
 
-constexpr Duration migration_patience = 5s;
+constexpr Duration migration_timeout = 5s;
 
-// A transaction cannot follow a Cluster's redirections, and this is 60% slower.
+// For a Redis Cluster only, where a transaction cannot follow redirections. The script is 60% slower.
 constexpr const char* snapshot_script =
     "return {redis.pcall('HGETALL',KEYS[1]),redis.pcall('LLEN',KEYS[2]),"
     "redis.pcall('LRANGE',KEYS[2],0,ARGV[1]),redis.pcall('SCARD',KEYS[3])}";
@@ -46,8 +46,8 @@ public:
         await_migration();
         ask({"HLEN", layout::kept_changes_key},
             [&](const redisReply& count) { report_.kept_changes = count.integer; });
-        // A wallet is marked only after it is made, so each snapshot is newer than the mark that it is held
-        // to.
+        // A player is marked `has_wallet` only after the wallet is made, so a snapshot that is taken after
+        // the mark was read must find the wallet.
         std::string cursor = "0";
         do {
             ask({"HSCAN", layout::players_key, cursor, "COUNT", players_per_page},
@@ -105,18 +105,18 @@ private:
                 progress = std::move(latest);
                 moved_at = Clock::now();
             }
-            if (Clock::now() - moved_at > migration_patience)
+            if (Clock::now() - moved_at > migration_timeout)
                 throw Failure{
                     "Redis still has format 1. A running host migrates it within a minute; try again then."};
         }
     }
 
     void take_snapshots(const redisReply& page) {
-        for (auto rest = elements_of(page); rest.size() >= 2; rest = rest.subspan(2)) {
-            const PlayerId player{parse_number<std::uint64_t>(text_of(*rest[0])).value_or(0)};
+        for_each_field(page, [this](std::string_view id, std::string_view mark) {
+            const PlayerId player{parse_number<std::uint64_t>(id).value_or(0)};
             // A scan may give the same player twice.
-            if (seen_.insert(player).second) take_snapshot(player, text_of(*rest[1]) == layout::has_wallet);
-        }
+            if (seen_.insert(player).second) take_snapshot(player, mark == layout::has_wallet);
+        });
     }
 
     void mismatch(PlayerId player, std::string_view finding) {
@@ -152,8 +152,7 @@ private:
             return mismatch(player, "a key has the wrong type");
         }
         RecordFields fields;
-        for (auto rest = elements_of(*parts[0]); rest.size() >= 2; rest = rest.subspan(2))
-            fields.emplace_back(text_of(*rest[0]), text_of(*rest[1]));
+        for_each_field(*parts[0], [&](auto name, auto value) { fields.emplace_back(name, value); });
         const auto length = static_cast<std::size_t>(parts[1]->integer);
         if (fields.empty()) {
             if (length > 0) return mismatch(player, "the wallet has vanished");

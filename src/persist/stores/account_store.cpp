@@ -124,7 +124,8 @@ void AccountStore::note_wallet(PlayerId player) {
 
 void AccountStore::log_in_or_sign_up(const Credential& credential, LoginSeed seed, Done<Identity> done) {
     auto proceed = [this, credential, seed, done = std::move(done)](const Result<Owner>& owner) {
-        owner ? log_in(owner->player, credential, seed, done) : done(tl::unexpected{owner.error()});
+        if (!owner) return done(tl::unexpected{owner.error()});
+        log_in(owner->player, credential, seed, done);
     };
     find(credential, [this, credential, seed, proceed = std::move(proceed)](const Result<Owner>& owner) {
         owner && owner->player == PlayerId::none ? sign_up(credential, {}, seed, proceed) : proceed(owner);
@@ -133,7 +134,7 @@ void AccountStore::log_in_or_sign_up(const Credential& credential, LoginSeed see
 
 void AccountStore::link(PlayerId player, const Credential& credential, const std::string& password_hash,
                         Done<void> done) {
-    // The record is noted first, so that every credential of a player can be found from it.
+    // The record is written first, so that it leads to every credential of the player.
     const auto step = [=](const char* name) {
         return layout::call(name, player, credential.kind, credential.hash);
     };

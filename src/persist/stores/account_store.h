@@ -39,9 +39,9 @@ public:
     template <class Value>
     using Done = std::function<void(Result<Value>)>;
 
-    /// Whose a credential is.
+    /// The player whom a credential belongs to.
     struct Owner {
-        /// `none` when it is nobody's.
+        /// `none` if the credential is not in use.
         PlayerId player = PlayerId::none;
         std::string password_hash;
     };
@@ -51,25 +51,25 @@ public:
     [[nodiscard]] bool available() const { return link_.available(); }
 
     void find(const layout::Credential& credential, Done<Owner> done);
-    /// Gives the credential a new player id. If another sign-up came first, the result is that one's.
+    /// Gives the credential a new player id. If another sign-up came first, returns that sign-up's player.
     void sign_up(const layout::Credential& credential, const std::string& password_hash, LoginSeed seed,
                  Done<Owner> done);
     /// Takes the next session number, and makes the wallet if there is none.
     void log_in(PlayerId player, const layout::Credential& credential, LoginSeed seed, Done<Identity> done);
-    /// The three above, for a credential that needs no password.
+    /// Finds or creates the player and logs in, for a credential that needs no password.
     void log_in_or_sign_up(const layout::Credential& credential, LoginSeed seed, Done<Identity> done);
     /// Takes the next session number, unless the session has been revoked.
     void renew(Identity earlier, WallTime at, Done<Identity> done);
 
-    /// `credential_taken` if it is another player's, or this one has another of its kind. Linking a name
-    /// again changes its password.
+    /// Gives `credential_taken` if the credential is another player's, or if this player already has another
+    /// of its kind. Linking a name again changes its password.
     void link(PlayerId player, const layout::Credential& credential, const std::string& password_hash,
               Done<void> done);
 
     /// Counts a try at a name's password, whether or not the name exists. Gives the count within `window`.
     void count_try(const layout::Credential& name, Millis window, Done<long long> done);
 
-    /// The world's key for resume tokens. The first `candidate` ever offered becomes the key.
+    /// The key for resume tokens, which all hosts share. The first `candidate` ever offered becomes the key.
     void signing_key(const SigningKey& candidate, std::function<void(std::optional<SigningKey>)> done);
 
 private:

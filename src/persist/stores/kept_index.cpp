@@ -23,15 +23,14 @@ void KeptIndex::find_untried(Found found, std::function<void(bool)> done, const 
     link_.send({"HSCAN", layout::kept_changes_key, cursor, "COUNT", "256"},
                [this, found = std::move(found), done = std::move(done)](const redisReply* reply) {
                    if (!succeeded(reply, "to list the kept changes")) return done(false);
-                   for (auto rest = elements_of(*elements_of(*reply)[1]); rest.size() >= 2;
-                        rest = rest.subspan(2)) {
-                       FieldReader member{text_of(*rest[0])};
+                   for_each_field(*elements_of(*reply)[1], [&](std::string_view name, std::string_view mark) {
+                       FieldReader member{name};
                        const PlayerId player{member.number<std::uint64_t>()};
-                       if (member.intact() && text_of(*rest[1]) != mark_)
-                           found(player, std::string{member.rest()});
-                   }
+                       if (member.intact() && mark != mark_) found(player, std::string{member.rest()});
+                   });
                    const std::string next{text_of(*elements_of(*reply)[0])};
-                   next == "0" ? done(true) : find_untried(found, done, next);
+                   if (next == "0") return done(true);
+                   find_untried(found, done, next);
                });
 }
 

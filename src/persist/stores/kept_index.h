@@ -15,7 +15,7 @@ public:
 
     KeptIndex(RedisLink& link, std::uint64_t build) : link_(link), mark_(std::to_string(build)) {}
 
-    /// Notes that this build has tried them.
+    /// Notes that this build has tried to apply the player's changes.
     void add(PlayerId player, const std::string& game);
     void remove(PlayerId player, const std::string& game);
     /// Reports each entry that another build has left, and then calls `done` with whether it got to the end.

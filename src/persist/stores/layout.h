@@ -58,7 +58,7 @@ struct Credential {
 };
 
 Credential device_credential(std::string_view device);
-/// HostBatch case does not matter in ASCII.
+/// ASCII letter case does not matter.
 Credential name_credential(std::string name);
 Credential jwt_credential(std::string_view issuer, std::string_view subject);
 
@@ -76,7 +76,6 @@ inline std::string pulse_key(HostId host, unsigned shard) {
 inline std::string kept_member(PlayerId player, const std::string& game) {
     return std::to_string(raw(player)) + ' ' + game;
 }
-inline std::string room_list_key(std::uint64_t list) { return "rs:rooms:" + std::to_string(list); }
 
 std::string spell(EscrowId escrow);
 inline std::string spell(WallTime time) { return std::to_string(time.time_since_epoch().count()); }
@@ -88,7 +87,7 @@ std::optional<EscrowId> parse_escrow(std::string_view text);
 /// again cannot help.
 bool is_damage(std::string_view error);
 
-/// A member of the index of open escrows. Those that one host of a world has charged start alike.
+/// A member of the index of open escrows. In a cluster, its prefix names the host that charged the fee.
 std::string index_member(PlayerId player, EscrowId escrow, HostId home = 0);
 std::string index_prefix(HostId home);
 

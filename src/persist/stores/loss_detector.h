@@ -9,8 +9,8 @@
 
 namespace ringside {
 
-/// Notices that Redis has gone back in time, as when a backup is restored under a running host. It raises a
-/// counter of this process's own once a second, and a counter that has not risen is the sign.
+/// Notices that Redis has lost writes, as when a backup is restored under a running host. It raises this
+/// process's own counter in Redis once a second, and checks that the counter has risen.
 class LossDetector {
 public:
     LossDetector(const Runtime& runtime, RedisLink& link, std::function<void()> on_loss)
@@ -18,7 +18,7 @@ public:
           key_(layout::pulse_key(runtime.host_id(), runtime.self().index)),
           on_loss_(std::move(on_loss)) {}
 
-    /// Call it only while there are copies that could go stale, so that an idle host writes nothing.
+    /// Call this only while players are in memory, so that an idle host writes nothing.
     void advance(TimePoint now) {
         if (!link_.available() || !pulse_.is_due(now)) return;
         link_.send({"FCALL", library::function("pulse"), "1", key_, key_life_ms},
@@ -30,7 +30,7 @@ public:
                    });
     }
 
-    /// There are no copies, and the key may lapse before there are again.
+    /// For when no player is in memory. The counter may expire before the next check.
     void rest() { count_ = 0; }
 
 private:

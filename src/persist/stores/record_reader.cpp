@@ -25,30 +25,30 @@ class RecordReader {
 public:
     explicit RecordReader(const RecordFields& fields) : fields_(fields) {}
 
-    tl::expected<PlayerRecord, std::string> read() {
-        PlayerRecord record{
-            .coins = required<Coins>("coins", 0, max_coins),
-            .rating = required<std::int32_t>("rating"),
-            .nonce = or_zero<std::uint32_t>("nonce"),
-            .revision = or_zero<std::uint64_t>("revision"),
-            .session = required<std::uint32_t>("session"),
-            .ticket = required<std::uint32_t>("ticket"),
-            .last_request = {required<std::uint32_t>("request_session"),
-                             required<std::uint32_t>("request_id")},
-            .queued_by = {or_zero<std::uint32_t>("queue_session"), or_zero<std::uint32_t>("queue_id")},
-            .edits = or_zero<std::uint32_t>("edits"),
-            .failed_ticket = or_zero<std::uint32_t>("failed_ticket"),
-            .matches = required<std::uint32_t>("matches"),
-            .party = std::string{text("party")},
-            .name = name(),
-            .refused = refused(),
-            .owner = owner(),
-            .escrow = escrow(),
-            .outcome = outcome(),
-            .outcome_seen = !text("seen").empty(),
-            .unseen = unseen()};
-        if (!damaged_.empty()) return tl::unexpected{std::string{damaged_}};
-        return record;
+    /// The first field that `read` found damaged, or empty.
+    [[nodiscard]] std::string_view damaged_field() const { return damaged_; }
+
+    PlayerRecord read() {
+        return {.coins = required<Coins>("coins", 0, max_coins),
+                .rating = required<std::int32_t>("rating"),
+                .nonce = or_zero<std::uint32_t>("nonce"),
+                .revision = or_zero<std::uint64_t>("revision"),
+                .session = required<std::uint32_t>("session"),
+                .ticket = required<std::uint32_t>("ticket"),
+                .last_request = {required<std::uint32_t>("request_session"),
+                                 required<std::uint32_t>("request_id")},
+                .queued_by = {or_zero<std::uint32_t>("queue_session"), or_zero<std::uint32_t>("queue_id")},
+                .edits = or_zero<std::uint32_t>("edits"),
+                .failed_ticket = or_zero<std::uint32_t>("failed_ticket"),
+                .matches = required<std::uint32_t>("matches"),
+                .party = std::string{text("party")},
+                .name = name(),
+                .refused = refused(),
+                .owner = owner(),
+                .escrow = escrow(),
+                .outcome = outcome(),
+                .outcome_seen = !text("seen").empty(),
+                .unseen = unseen()};
     }
 
 private:
@@ -156,7 +156,22 @@ private:
 }  // namespace
 
 tl::expected<PlayerRecord, std::string> read_record(const RecordFields& fields) {
-    return RecordReader{fields}.read();
+    RecordReader reader{fields};
+    PlayerRecord record = reader.read();
+    if (!reader.damaged_field().empty()) return tl::unexpected{std::string{reader.damaged_field()}};
+    return record;
+}
+
+StoredPlayer read_stored_player(const RecordFields& fields) {
+    StoredPlayer player{.record = RecordReader{fields}.read()};
+    for (const auto& [name, value] : fields) {
+        const std::string_view after_prefix = name.substr(name.find(':') + 1);
+        if (name == "banned") player.ban = value;
+        if (name.starts_with("login:")) player.logins.emplace(after_prefix, value);
+        if (name.starts_with("data:")) player.saved_data.emplace(after_prefix, value);
+        if (name.starts_with("kept:")) player.kept_changes.emplace(after_prefix, value);
+    }
+    return player;
 }
 
 std::string spell_ending(std::optional<wire::RefundReason> refund) {

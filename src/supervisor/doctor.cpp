@@ -3,7 +3,6 @@
 #include <sys/utsname.h>
 
 #include <fstream>
-#include <nlohmann/json.hpp>
 
 #include "admin/host_readings.h"
 #include "base/error.h"
@@ -108,77 +107,53 @@ Diagnosis examine_certificates(const Config& config) {
                                                   : "valid now, and the key matches"};
 }
 
-class Examination {
-public:
-    void add(const std::string& name, const std::function<Diagnosis()>& check) {
-        try {
-            const Diagnosis found = check();
-            note(name, found.is_warning ? "warning" : "ok", found.detail);
-        } catch (const std::runtime_error& failure) {
-            note(name, "failure", failure.what());
-            has_failed_ = true;
-        }
-    }
-
-    [[nodiscard]] int report(bool json) const {
-        if (json) {
-            const nlohmann::ordered_json all{{"ok", !has_failed_}, {"checks", checks_}};
-            fmt::print("{}\n", all.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
-        } else {
-            fmt::print("{}", text_);
-        }
-        return has_failed_ ? 1 : 0;
-    }
-
-private:
-    void note(const std::string& name, const std::string& status, const std::string& detail) {
-        checks_.push_back({{"name", name}, {"status", status}, {"detail", detail}});
-        text_ += fmt::format("{:<9}{:<30}{}\n", status, name, detail);
-    }
-
-    nlohmann::ordered_json checks_;
-    std::string text_;
-    bool has_failed_ = false;
-};
-
 }  // namespace
 
-int run_doctor(HostFlags flags, bool json, const Catalog& catalog) {
-    Examination examination;
+admin::Json examine_machine(HostFlags flags, const Catalog& catalog) {
+    admin::Json report{{"ok", true}};
+    const auto examine = [&](const std::string& name, const std::function<Diagnosis()>& check) {
+        try {
+            const Diagnosis found = check();
+            report["checks"].push_back(
+                {{"name", name}, {"status", found.is_warning ? "warning" : "ok"}, {"detail", found.detail}});
+        } catch (const std::runtime_error& failure) {
+            report["checks"].push_back({{"name", name}, {"status", "failure"}, {"detail", failure.what()}});
+            report["ok"] = false;
+        }
+    };
     std::filesystem::path run_link;
     std::optional<Config> config;
-    examination.add("configuration", [&] {
+    examine("configuration", [&] {
         if (!flags.directory.empty()) run_link = std::filesystem::path{flags.directory} / "run";
         if (std::filesystem::exists(run_link) && flags.config_file.empty())
             flags.config_file = published_config(RunDirectory::find(flags.directory));
         config = flags.configuration(catalog);
         return Diagnosis{flags.config_file.empty() ? "the defaults" : flags.config_file};
     });
-    examination.add("kernel", examine_kernel);
-    examination.add("io_uring", [] {
+    examine("kernel", examine_kernel);
+    examine("io_uring", [] {
         check_io_uring();
         return Diagnosis{"available"};
     });
-    examination.add("open files", [&] { return examine_open_files(config.value_or(Config{})); });
-    examination.add("shared memory", [&] { return examine_shared_memory(run_link); });
+    examine("open files", [&] { return examine_open_files(config.value_or(Config{})); });
+    examine("shared memory", [&] { return examine_shared_memory(run_link); });
     if (std::filesystem::exists(flags.directory))
-        examination.add("disk", [&] { return examine_disk(flags.directory); });
+        examine("disk", [&] { return examine_disk(flags.directory); });
     // As in packaging/60-ringside.conf.
     const auto add_sysctl = [&](const std::string& name, long wanted, bool is_minimum = true) {
-        examination.add(name, [&] { return examine_sysctl(name, wanted, is_minimum); });
+        examine(name, [&] { return examine_sysctl(name, wanted, is_minimum); });
     };
     add_sysctl("net.core.somaxconn", 65535);
     add_sysctl("net.ipv4.tcp_max_syn_backlog", 65535);
     add_sysctl("net.core.netdev_max_backlog", 16384);
     add_sysctl("vm.overcommit_memory", 1, false);
     if (config) {
-        examination.add("redis", [&] { return examine_redis(*config); });
+        examine("redis", [&] { return examine_redis(*config); });
         if (has_host_status(flags.directory))
-            examination.add("redis, as the host sees it",
-                            [&] { return examine_services(flags.directory, *config); });
-        examination.add("certificates", [&] { return examine_certificates(*config); });
+            examine("redis, as the host sees it", [&] { return examine_services(flags.directory, *config); });
+        examine("certificates", [&] { return examine_certificates(*config); });
     }
-    return examination.report(json);
+    return report;
 }
 
 }  // namespace ringside

@@ -4,17 +4,19 @@
 #include <string>
 #include <vector>
 
-#include "base/address.h"
+#include "base/bytes.h"
 #include "config/config.h"
 #include "persist/redis/link.h"
 
-/// The hosts of a world, as Redis has them. docs/scaling.md tells how leases work.
+/// The commands and replies that keep a cluster's hosts in Redis. docs/scaling.md tells how leases work.
 namespace ringside {
+
+using RedisCommand = std::vector<std::string>;
 
 struct ClusterHost {
     std::string name;
     HostId id = 0;
-    /// On the world's clock.
+    /// When its lease ends, on the cluster's clock.
     std::uint64_t expires = 0;
     /// Changes when its lease has lapsed, and it has joined again.
     std::uint64_t joined = 0;
@@ -26,7 +28,8 @@ struct ClusterHost {
     std::string websocket_address;
 };
 
-/// Reads the reply to HGETALL of `layout::hosts_key`, in the order of names.
+RedisCommand hosts_command();
+/// Reads the reply to `hosts_command`, in the order of names.
 std::vector<ClusterHost> read_hosts(const redisReply& entries);
 
 /// What a host says each time that it renews its lease.
@@ -35,14 +38,14 @@ struct LeaseRequest {
     bool is_draining = false;
     std::uint64_t known_version = 0;
     std::uint64_t known_term = 0;
-    /// Its gauges. A process that gives them also stands for matcher.
-    std::string figures;
+    /// The host's gauges. A process that gives them is also a candidate for the matcher's lease.
+    std::string metrics;
 };
 
 struct LeaseReply {
     HostId name_holder = 0;
     WallTime now;
-    /// Of `hosts`, which is empty if the request knew it.
+    /// The version of the list of hosts. `hosts` is empty if the request already knew this version.
     std::uint64_t version = 0;
     /// The matcher's fencing token, which rises with each new one.
     std::uint64_t term = 0;
@@ -50,11 +53,23 @@ struct LeaseReply {
     std::vector<ClusterHost> hosts;
 };
 
-std::vector<std::string> renew_command(const Config& config, const LeaseRequest& request);
+RedisCommand renew_command(const Config& config, const LeaseRequest& request);
 LeaseReply read_lease(const redisReply& reply);
-std::vector<std::string> leave_command(const Config& config, HostId host);
+RedisCommand leave_command(const Config& config, HostId host);
 
-/// How often each process renews.
+// Each of these asks for one value.
+RedisCommand matcher_command();
+RedisCommand last_renewal_command();
+RedisCommand lone_host_command();
+RedisCommand metrics_command(const std::string& host_name);
+RedisCommand owner_command(PlayerId player);
+
+RedisCommand post_batch_command(HostId to, const std::string& batch);
+RedisCommand read_inbox_command(HostId host);
+/// Calls `take` with each batch of a reply that has any, and returns the command that deletes them.
+RedisCommand take_batches(HostId host, const redisReply& inbox, const std::function<void(Bytes)>& take);
+
+/// How often each process renews the lease.
 inline Duration renewal_interval(const Config& config) { return config.timeouts.lease / 6; }
 
 }  // namespace ringside

@@ -1,4 +1,4 @@
-#include "cluster/roster.h"
+#include "persist/stores/cluster_store.h"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@
 namespace ringside {
 namespace {
 
-std::vector<std::string> cluster_call(const char* function, const Config& config, HostId host) {
+RedisCommand cluster_call(const char* function, const Config& config, HostId host) {
     return {"FCALL",
             library::function(function),
             "3",
@@ -33,7 +33,7 @@ std::string settings_of(const Config& config) {
 }
 
 std::string description_of(const Config& config, bool is_draining) {
-    const std::string& address = config.host.address.empty() ? config.listen.address : config.host.address;
+    const std::string& address = config.public_address();
     const auto websocket =
         config.host.websocket_port ? config.host.websocket_port : config.listen.websocket_port;
     return fmt::format("{:d} {} {} {}", is_draining, settings_of(config),
@@ -45,26 +45,25 @@ std::string description_of(const Config& config, bool is_draining) {
 
 std::vector<ClusterHost> read_hosts(const redisReply& entries) {
     std::vector<ClusterHost> hosts;
-    for (auto rest = elements_of(entries); rest.size() >= 2; rest = rest.subspan(2)) {
-        FieldReader fields{text_of(*rest[1])};
-        ClusterHost& host =
-            hosts.emplace_back(ClusterHost{std::string{text_of(*rest[0])}, fields.number<HostId>()});
+    for_each_field(entries, [&](std::string_view name, std::string_view entry) {
+        FieldReader fields{entry};
+        ClusterHost& host = hosts.emplace_back(ClusterHost{std::string{name}, fields.number<HostId>()});
         host.expires = fields.number<std::uint64_t>();
         host.joined = fields.number<std::uint64_t>();
         host.is_draining = fields.text() == "1";
         host.settings = fields.text();
         host.address = fields.text();
         host.websocket_address = fields.text();
-    }
+    });
     std::ranges::sort(hosts, {}, &ClusterHost::name);
     return hosts;
 }
 
-std::vector<std::string> renew_command(const Config& config, const LeaseRequest& request) {
-    std::vector<std::string> command = cluster_call("renew_lease", config, request.host);
+RedisCommand renew_command(const Config& config, const LeaseRequest& request) {
+    RedisCommand command = cluster_call("renew_lease", config, request.host);
     command.insert(command.end(), {std::to_string(config.timeouts.lease.count()),
                                    std::to_string(request.known_version), std::to_string(request.known_term),
-                                   description_of(config, request.is_draining), request.figures});
+                                   description_of(config, request.is_draining), request.metrics});
     return command;
 }
 
@@ -79,8 +78,39 @@ LeaseReply read_lease(const redisReply& reply) {
             .hosts = read_hosts(*parts[1])};
 }
 
-std::vector<std::string> leave_command(const Config& config, HostId host) {
+RedisCommand leave_command(const Config& config, HostId host) {
+    if (!config.is_in_cluster()) return {"DEL", layout::lone_host_key};
     return cluster_call("leave_world", config, host);
+}
+
+RedisCommand hosts_command() { return {"HGETALL", layout::hosts_key}; }
+RedisCommand matcher_command() { return {"HGET", layout::cluster_key, "matcher"}; }
+RedisCommand last_renewal_command() { return {"HGET", layout::cluster_key, "seen_at"}; }
+RedisCommand lone_host_command() { return {"GET", layout::lone_host_key}; }
+RedisCommand metrics_command(const std::string& host_name) {
+    return {"HGET", layout::metrics_key, host_name};
+}
+RedisCommand owner_command(PlayerId player) { return {"HGET", layout::record_key(player), "host"}; }
+
+RedisCommand post_batch_command(HostId to, const std::string& batch) {
+    constexpr const char* most_batches = "1024";
+    constexpr const char* inbox_life_ms = "60000";
+    return {"FCALL",      library::function("post"), "1", layout::inbox_key(to), batch, most_batches,
+            inbox_life_ms};
+}
+
+RedisCommand read_inbox_command(HostId host) {
+    // It blocks for less than the link's own deadline.
+    return {"XREAD", "COUNT", "64", "BLOCK", "1000", "STREAMS", layout::inbox_key(host), "0"};
+}
+
+RedisCommand take_batches(HostId host, const redisReply& inbox, const std::function<void(Bytes)>& take) {
+    RedisCommand deletion{"XDEL", layout::inbox_key(host)};
+    for (const redisReply* entry : elements_of(*elements_of(*inbox.element[0]).back())) {
+        deletion.emplace_back(text_of(*entry->element[0]));
+        take(bytes_of(text_of(*elements_of(*entry->element[1]).back())));
+    }
+    return deletion;
 }
 
 }  // namespace ringside
