@@ -7,7 +7,7 @@
 namespace ringside {
 namespace {
 
-constexpr Duration retry_delay = 100ms;
+constexpr Duration mailbox_retry = 100ms;
 constexpr std::size_t full_batch_bytes = std::size_t{128} * 1024;
 constexpr std::size_t max_waiting_bytes = std::size_t{32} << 20;
 
@@ -72,7 +72,7 @@ void HostMailbox::send_batch(HostId to, Channel& channel) {
                     if (found == channels_.end() || found->second.last != sent) return;
                     const bool is_stored = succeeded(reply, "to send a batch to another host");
                     if (is_stored) found->second.batch.clear();
-                    found->second.send_at = runtime_.now() + (is_stored ? Duration{} : retry_delay);
+                    found->second.send_at = runtime_.now() + (is_stored ? Duration{} : mailbox_retry);
                 });
 }
 
@@ -81,7 +81,7 @@ void HostMailbox::read_inbox() {
     read_at_ = never;
     const auto read_again = [this](const redisReply* reply) {
         read_at_ =
-            runtime_.now() + (succeeded(reply, "to read this host's batches") ? Duration{} : retry_delay);
+            runtime_.now() + (succeeded(reply, "to read this host's batches") ? Duration{} : mailbox_retry);
     };
     inbox_.send(read_inbox_command(runtime_.host_id()), [this, read_again](const redisReply* reply) {
         if (reply == nullptr || reply->elements == 0) return read_again(reply);
