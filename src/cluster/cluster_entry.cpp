@@ -38,11 +38,8 @@ void refuse_sharing_without_a_name(const Config& config, HostId host) {
             "a host with no name runs on this Redis. To run several, set host.name on each, and restart that "
             "one first"};
     if (config.is_in_cluster()) return;
-    const std::vector<ClusterHost> hosts = redis.ask(hosts_command(), read_hosts);
-    const auto last_renewal = [&] { return redis.ask(last_renewal_command(), whole_text); };
-    if (!hosts.empty() && keeps_changing(last_renewal, config.timeouts.lease))
-        throw Clash{fmt::format("the host {} runs a cluster on this Redis. To join it, set host.name",
-                                hosts.front().name)};
+    if (keeps_changing([&] { return redis.ask(hosts_command(), read_heartbeat); }, config.timeouts.lease))
+        throw Clash{"other hosts run a cluster on this Redis. To join it, set host.name"};
 }
 
 /// Another host that has this host's name, or else its address.

@@ -74,10 +74,20 @@ TEST(Relay, SteadyPlayAllocatesNothingPerMessage) {
         return std::stol(host.log().substr(host.log().rfind(": ") + 2));
     };
     for (const Address process : {Address::gate(0), Address::room(0)}) {
-        const long warm = allocations_after(100, process);
-        EXPECT_GT(warm, 0);
-        // Once-a-minute checks between the processes may fall in the window.
-        EXPECT_LT(allocations_after(3000, process) - warm, 10) << process.name();
+        long before = allocations_after(100, process);
+        EXPECT_GT(before, 0);
+        // Work that runs by the clock, such as reading the signing key, allocates in some rounds. Work for
+        // each message would do so in every round.
+        const auto is_round_free = [&] {
+            const long earlier = before;
+            before = allocations_after(300, process);
+            std::cerr << before - earlier
+                      << "
+                         ";
+                    return before ==
+                earlier;
+        };
+        EXPECT_TRUE(eventually(is_round_free)) << process.name();
     }
 }
 

@@ -55,12 +55,12 @@ void Host::start(Address address, Process& process) {
     const bool is_router = address.role == Role::match && config.is_in_cluster();
     if (address.role == Role::gate || address.role == Role::logic || is_router) process.redis = link();
     if (address.role == Role::gate) {
-        auto gate =
-            std::make_unique<Gate>(node, config, *process.redis, *process.network, counters_[address]);
+        auto gate = std::make_unique<Gate>(node, config, *process.redis, counters_[address]);
         process.network->start(*gate);
         process.service = std::move(gate);
     } else if (address.role == Role::logic) {
-        process.service = std::make_unique<Logic>(node, config, catalog_, *process.redis, lobby_blame_);
+        process.service =
+            std::make_unique<logic::Logic>(node, config, catalog_, *process.redis, lobby_blame_);
     } else if (is_router) {
         process.inbox = link();
         for (auto& [key, inbox] : database_.inboxes) inbox.may_have_letters = true;

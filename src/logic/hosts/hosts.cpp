@@ -2,8 +2,8 @@
 
 #include "base/log.h"
 #include "base/timer_queue.h"
-#include "cluster/heartbeat.h"
 #include "logic/hosts/cluster_ownership.h"
+#include "persist/redis/reply.h"
 
 namespace ringside::logic {
 namespace {
@@ -19,7 +19,7 @@ public:
         if (config_.redis && runtime_.self().index == 0 && redis_.available() &&
             presence_.is_due(runtime_.now())) {
             const std::string presence = fmt::format("{} {}", runtime_.host_id(), runtime_.random());
-            redis_.send({"SET", layout::lone_host_key, presence, "PX", "3000"}, [](const redisReply*) {});
+            redis_.send(show_lone_host_command(presence), [](const redisReply*) {});
         }
         return Change::none;
     }
@@ -27,7 +27,7 @@ public:
     /// A host checks for a cluster when it starts, but Redis may have been away then.
     void allow_sweep(std::function<void(Duration)> done) override {
         if (!config_.redis) return done({});
-        redis_.send(heartbeat_command(), [this, done](const redisReply* reply) {
+        redis_.send(hosts_command(), [this, done](const redisReply* reply) {
             if (!succeeded(reply, "to look for other hosts")) return done(100ms);
             const std::string before = std::exchange(heartbeat_, read_heartbeat(*reply));
             if (heartbeat_.empty() || heartbeat_ == before) return done({});

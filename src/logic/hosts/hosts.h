@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "cluster/roster.h"
+#include "persist/stores/cluster_store.h"
 #include "persist/stores/player_store.h"
 #include "service/service.h"
 

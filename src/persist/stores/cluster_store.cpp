@@ -85,7 +85,15 @@ RedisCommand leave_command(const Config& config, HostId host) {
 
 RedisCommand hosts_command() { return {"HGETALL", layout::hosts_key}; }
 RedisCommand matcher_command() { return {"HGET", layout::cluster_key, "matcher"}; }
-RedisCommand last_renewal_command() { return {"HGET", layout::cluster_key, "seen_at"}; }
+RedisCommand show_lone_host_command(const std::string& presence) {
+    return {"SET", layout::lone_host_key, presence, "PX", "3000"};
+}
+
+std::string read_heartbeat(const redisReply& entries) {
+    std::string heartbeat;
+    for (const redisReply* entry : elements_of(entries)) heartbeat += text_of(*entry);
+    return heartbeat;
+}
 RedisCommand lone_host_command() { return {"GET", layout::lone_host_key}; }
 RedisCommand metrics_command(const std::string& host_name) {
     return {"HGET", layout::metrics_key, host_name};

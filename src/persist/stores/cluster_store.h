@@ -32,6 +32,10 @@ RedisCommand hosts_command();
 /// Reads the reply to `hosts_command`, in the order of names.
 std::vector<ClusterHost> read_hosts(const redisReply& entries);
 
+/// Reads the same reply as a heartbeat, for a host outside the cluster. It changes within a lease while any
+/// host of the cluster runs, and is empty if there is no cluster.
+std::string read_heartbeat(const redisReply& entries);
+
 /// What a host says each time that it renews its lease.
 struct LeaseRequest {
     HostId host = 0;
@@ -59,10 +63,12 @@ RedisCommand leave_command(const Config& config, HostId host);
 
 // Each of these asks for one value.
 RedisCommand matcher_command();
-RedisCommand last_renewal_command();
 RedisCommand lone_host_command();
 RedisCommand metrics_command(const std::string& host_name);
 RedisCommand owner_command(PlayerId player);
+
+/// Shows for 3 s that a host with no name runs. `presence` must differ each time.
+RedisCommand show_lone_host_command(const std::string& presence);
 
 RedisCommand post_batch_command(HostId to, const std::string& batch);
 RedisCommand read_inbox_command(HostId host);

@@ -68,6 +68,8 @@ std::string ended_key(PlayerId player);
 std::string grants_key(PlayerId player);
 
 inline std::string party_key(const std::string& code) { return "rs:party:" + code; }
+/// The braces put it in the same slot of a Redis Cluster as the party.
+inline std::string party_epochs_key(const std::string& code) { return "rs:{" + party_key(code) + "}:epochs"; }
 inline std::string code_key(const std::string& code) { return "rs:code:" + code; }
 inline std::string inbox_key(HostId host) { return "rs:inbox:" + std::to_string(host); }
 inline std::string pulse_key(HostId host, unsigned shard) {

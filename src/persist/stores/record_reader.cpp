@@ -37,6 +37,7 @@ public:
                 .ticket = required<std::uint32_t>("ticket"),
                 .last_request = {required<std::uint32_t>("request_session"),
                                  required<std::uint32_t>("request_id")},
+                .last_call = {or_zero<std::uint32_t>("call_session"), or_zero<std::uint32_t>("call_id")},
                 .queued_by = {or_zero<std::uint32_t>("queue_session"), or_zero<std::uint32_t>("queue_id")},
                 .edits = or_zero<std::uint32_t>("edits"),
                 .failed_ticket = or_zero<std::uint32_t>("failed_ticket"),

@@ -1,4 +1,4 @@
--- luacheck: std lua51, read_globals redis register register_step register_held_step update digits RECORD
+-- luacheck: std lua51, read_globals redis register register_step register_owner_step update digits RECORD
 -- Games' saved data, apart from the steps that also move coins. This follows functions.lua in one library.
 
 -- The arguments after the first two are a game, its version, a shape's hash and the shape, for each game. The
@@ -20,7 +20,7 @@ register('register_shapes', register_shapes, { 'allow-oom' })
 
 -- Stores the result of trying a match's kept changes again. Any write since the caller's copy is a conflict, so
 -- that a late copy of this step cannot undo what has followed it.
-register_held_step('store_data', function(keys, player, edits, game, data, kept)
+register_owner_step('store_data', function(keys, player, edits, game, data, kept)
     if not player.is_as_known or edits ~= player.edits then
         return 'conflict'
     end
