@@ -81,11 +81,7 @@ TEST(Relay, SteadyPlayAllocatesNothingPerMessage) {
         const auto is_round_free = [&] {
             const long earlier = before;
             before = allocations_after(300, process);
-            std::cerr << before - earlier
-                      << "
-                         ";
-                    return before ==
-                earlier;
+            return before == earlier;
         };
         EXPECT_TRUE(eventually(is_round_free)) << process.name();
     }

@@ -62,8 +62,7 @@ private:
         ask_about_service("CKQUORUM",
                           [this](const redisReply& reply) { has_quorum_ = reply.type != REDIS_REPLY_ERROR; });
         ask_about_service("MASTER", [this](const redisReply& primary) {
-            is_in_doubt_ =
-                !has_quorum_ || has_flag(primary, "s_down") || has_flag(primary, "failover_in_progress");
+            is_in_doubt_ = has_flag(primary, "s_down") || has_flag(primary, "failover_in_progress");
             replica_count_ = parse_number<std::size_t>(field_of(primary, "num-slaves")).value_or(0);
         });
         ask_about_service("REPLICAS", [this](const redisReply& replicas) { count(replicas); });

@@ -114,7 +114,7 @@ TEST(RedisLostReply, EachStepSentAgainAppliesOnce) {
     ending.claim = second;
     lose_reply_then_repeat("ringside_charge", &PlayerStore::charge, player, RequestKey{session, 1}, escrow);
     lose_reply_then_repeat("ringside_unbind", &PlayerStore::unbind, Claim{player, escrow.id, 0});
-    lose_reply_then_repeat("ringside_bind", &PlayerStore::bind, second, seat);
+    lose_reply_then_repeat("ringside_bind", &PlayerStore::bind, second, seat, HostId{0});
     lose_reply_then_repeat("ringside_end", &PlayerStore::end, ending);
 
     EXPECT_EQ(proxy.cuts(), 7);
