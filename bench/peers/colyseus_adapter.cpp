@@ -123,8 +123,7 @@ public:
 
 private:
     [[nodiscard]] ColyseusSeat reserve_seat() const {
-        const auto answer =
-            matchmaker_->Post("/matchmake/joinOrCreate/relay", "{}", "application/json");
+        const auto answer = matchmaker_->Post("/matchmake/joinOrCreate/relay", "{}", "application/json");
         if (!answer) throw Failure{"Colyseus's matchmaker did not answer"};
         const auto seat = nlohmann::json::parse(answer->body, nullptr, false);
         if (!seat.contains("sessionId")) throw Failure{"Colyseus refused a seat: " + answer->body};

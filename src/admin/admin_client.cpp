@@ -22,7 +22,7 @@ Json ask_host(const RunDirectory& run, const std::string& method, const std::str
 
     httplib::Response response;
     // The admin process may be restarting.
-    std::ignore = outlast_the_dying([&] {
+    std::ignore = retry_briefly([&] {
         response = {};
         httplib::Error error{};
         if (!client.send(request, response, error)) return error != httplib::Error::Connection;
@@ -31,9 +31,10 @@ Json ask_host(const RunDirectory& run, const std::string& method, const std::str
     const Json answer = Json::parse(response.body, nullptr, false);
     if (response.status == 200 && answer.is_object()) return answer;
     if (answer.contains("error")) throw Failure{answer["error"].get<std::string>()};
-    throw Failure{response.status < 0
-                      ? "the host's admin process does not answer. See `ringside status`"
-                      : fmt::format("the host answered with HTTP status {}", response.status)};
+    throw Failure{
+        response.status < 0
+            ? "the host's admin process does not answer. If you start the roles by hand, run `ringside admin`"
+            : fmt::format("the host answered with HTTP status {}", response.status)};
 }
 
 void note_change(const RunDirectory& run, const std::string& text) {

@@ -83,19 +83,34 @@ public:
     }
     Listener(const Listener&) = delete;
     Listener& operator=(const Listener&) = delete;
-    ~Listener() { server.stop(); }
+    ~Listener() {
+        thread_.request_stop();
+        // A server that has not begun to run would miss the stop.
+        while (thread_.joinable() && !has_ended_ && !server.is_running()) std::this_thread::yield();
+        server.stop();
+    }
 
-    /// A failure is only logged, so that the other listeners still serve.
-    void start(const std::string& address, int port) {
-        if (!server.bind_to_port(address, port))
-            return log::error("cannot listen on {} port {}", address, port);
-        thread_ = std::jthread{[this] { server.listen_after_bind(); }};
-        while (!server.is_running()) std::this_thread::yield();
+    /// Returns false if the port is taken. It then keeps trying in the background.
+    bool start(const std::string& address, int port) {
+        const bool is_bound_at_once = server.bind_to_port(address, port);
+        if (!is_bound_at_once)
+            log::error("cannot listen on {} port {}. Free that port, or choose another", address, port);
+        thread_ = std::jthread{[this, address, port, is_bound_at_once](const std::stop_token& stop) {
+            bool is_bound = is_bound_at_once;
+            while (!is_bound && !stop.stop_requested()) {
+                std::this_thread::sleep_for(100ms);
+                is_bound = server.bind_to_port(address, port);
+            }
+            if (is_bound) server.listen_after_bind();
+            has_ended_ = true;
+        }};
+        return is_bound_at_once;
     }
 
     httplib::Server server;
 
 private:
+    std::atomic<bool> has_ended_ = false;
     std::jthread thread_;
 };
 
@@ -317,7 +332,7 @@ namespace ringside {
 void run_admin(const Launch& launch) {
     Process process{launch, Role::admin};
     RedisClient redis{process.loop(), launch.redis};
-    admin::HostLink host{process, redis};
+    admin::HostLink host{process, redis, launch.run};
     admin::Servers servers{launch, host};
     process.run(host, {.flush = [&] { return redis.poll(process.now()); }});
 }
@@ -345,8 +360,7 @@ void check_http_ports(const Config& config) {
          {std::pair{"metrics", config.metrics}, {"api", Config::Http{config.api}}}) {
         if (http.port == 0) continue;
         admin::Listener probe;
-        probe.start(http.address, http.port);
-        if (!probe.server.is_running())
+        if (!probe.start(http.address, http.port))
             throw Failure{
                 fmt::format("{}.port: {} is in use, or the address is not this machine's. Choose another",
                             name, http.port)};

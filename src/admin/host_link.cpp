@@ -3,14 +3,15 @@
 #include "admin/admin_client.h"
 #include "base/retry.h"
 #include "persist/stores/operator_store.h"
+#include "process/host_state.h"
 
 namespace ringside::admin {
 
 constexpr Duration listing_timeout = 3s;
-/// A new match process knows no rooms until their processes have announced them.
-constexpr Duration announcement_time = 200ms;
+constexpr Duration listing_retry = 20ms;
 
-HostLink::HostLink(Process& process, RedisClient& redis) : process_(process), redis_(redis) {
+HostLink::HostLink(Process& process, RedisClient& redis, const RunDirectory& run)
+    : run_(run), process_(process), redis_(redis) {
     process.watch(waker_.get(), [this] {
         eventfd_t ignored = 0;
         ::eventfd_read(waker_.get(), &ignored);
@@ -50,7 +51,7 @@ std::vector<std::string> HostLink::ask_redis(const std::vector<std::string>& com
         });
     };
     // Redis or this process may have just restarted.
-    const bool is_sent = outlast_the_dying([&] {
+    const bool is_sent = retry_briefly([&] {
         outage.clear();
         run_on_loop(send_if_connected);
         return outage.empty();
@@ -63,8 +64,9 @@ std::vector<RoomSummary> HostLink::list_rooms(const std::set<std::string>& hosts
     const TimePoint deadline = Clock::now() + listing_timeout;
     Listing listing;
     do {
-        if (listing.has_match_restarted) std::this_thread::sleep_for(announcement_time);
-        listing = {hosts.empty() ? std::set<std::string>{""} : hosts, deadline};
+        if (listing.unheard) std::this_thread::sleep_for(listing_retry);
+        // Each try has the whole time, so that the last one can still name what is missing.
+        listing = {hosts.empty() ? std::set<std::string>{""} : hosts, Clock::now() + listing_timeout};
         run_on_loop([&](Call& call) {
             const control::ListRoomsT request{
                 .list = process_.random(), .reply_to = process_.host_id(), .of_all_hosts = !hosts.empty()};
@@ -72,7 +74,8 @@ std::vector<RoomSummary> HostLink::list_rooms(const std::set<std::string>& hosts
             listings_[request.list] = &listing;
             control_.send(Address::match(), request);
         });
-    } while (listing.has_match_restarted && Clock::now() < deadline);
+    } while ((listing.has_match_restarted || listing.unheard) && Clock::now() < deadline);
+    if (listing.unheard) throw Failure{listing.unheard->name() + " has not reported its rooms; try again"};
     if (listing.awaited_hosts.empty()) return std::move(listing.rooms);
     if (hosts.empty()) throw Failure{"the host's match process does not answer. See `ringside status`"};
     throw Failure{"the host " + *listing.awaited_hosts.begin() + " does not answer; try again"};
@@ -98,6 +101,11 @@ void HostLink::on_record(Address /*from*/, Record record) {
         // Messages between hosts can be lost, and a partial list must not pass for a whole one.
         if (std::cmp_equal(std::ranges::count(listing.rooms, end.host, &RoomSummary::host), end.count))
             listing.awaited_hosts.erase(end.host);
+        if (!end.host.empty()) return;
+        for (const Address live : live_processes(run_, process_.host_status())) {
+            if (live.role == Role::room && !RoomProcessSet{end.known_processes}[live.index])
+                listing.unheard = live;
+        }
     });
 }
 

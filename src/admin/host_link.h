@@ -17,7 +17,7 @@ using RoomSummary = control::RoomSummaryT;
 /// The HTTP threads use both through the first three methods, which block and may throw a Failure.
 class HostLink final : public Service {
 public:
-    HostLink(Process& process, RedisClient& redis);
+    HostLink(Process& process, RedisClient& redis, const RunDirectory& run);
 
     /// Returns `texts_of` the reply.
     std::vector<std::string> ask_redis(const std::vector<std::string>& command);
@@ -54,9 +54,13 @@ private:
         std::vector<RoomSummary> rooms;
         Call* call = nullptr;
         bool has_match_restarted = false;
+        /// A running room process of this host whose rooms the list lacks.
+        std::optional<Address> unheard;
     };
 
     void run_on_loop(std::function<void(Call&)> start);
+
+    const RunDirectory& run_;
 
     // Only the loop uses these.
     Process& process_;

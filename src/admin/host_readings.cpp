@@ -77,7 +77,7 @@ std::span<const NamedGauge> named_gauges() {
                    "Rooms aborted because their game failed."},
         NamedGauge{"gaps", Role::room, Gauge::gaps, "Snapshots sent in place of dropped messages."},
         NamedGauge{"damaged_records", Role::logic, Gauge::damaged_records,
-                   "Times that a player was set aside because the stored record is damaged."},
+                   "Times that a player was refused because the stored record is damaged."},
         NamedGauge{"hooks_failed", Role::logic, Gauge::hooks_failed,
                    "Requests, results and migrations that a game's lobby failed on."},
         NamedGauge{"migrations_failed", Role::room, Gauge::hooks_failed,

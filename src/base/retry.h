@@ -9,7 +9,7 @@ namespace ringside {
 /// Processes that were just killed hold their locks and ports for a moment longer. This tries `attempt`
 /// until it returns true or that moment has surely passed.
 template <class Attempt>
-[[nodiscard]] bool outlast_the_dying(Attempt attempt) {
+[[nodiscard]] bool retry_briefly(Attempt attempt) {
     const TimePoint deadline = Clock::now() + 2s;
     while (!attempt()) {
         if (Clock::now() > deadline) return false;

@@ -81,7 +81,8 @@ public:
         add_room_processes(*app.add_subcommand("room-process", "Add, drain or remove a room process")
                                 ->require_subcommand(1));
         add_host(app);
-        app.add_subcommand("describe", "Print the versions and shapes that an upgrade compares")
+        app.add_subcommand("describe",
+                           "Print the versions, and the fields of saved structs, that an upgrade compares")
             ->callback([this] {
                 chosen_ = [this] {
                     fmt::print("{}\n", Build::of(catalog_).to_json().dump());
@@ -205,7 +206,7 @@ private:
     }
 
     void add_host(CLI::App& app) {
-        CLI::App& drain = add(app, "drain", "Take no more tickets, and let the matches end", [this] {
+        CLI::App& drain = add(app, "drain", "Start no new matches, and let the matches end", [this] {
             if (cancels_) return reopen_host(directory_);
             if (stopping_) return drain_host_for_stop(directory_, waits_, catalog_);
             return drain_host(directory_, grace(), waits_);

@@ -155,6 +155,10 @@ private:
                                       "to change that mode, or choose another name",
                                       lower));
         }
+        // The answer to a client's request for the modes must fit into one record of a ring.
+        constexpr std::size_t max_modes = 256;
+        if (config_.modes.size() == max_modes)
+            refuse(table, fmt::format("a host has {} modes at most", max_modes));
         Mode& mode = config_.modes[table.name];
         if (built_in_.contains(table.name)) mode = built_in_.at(table.name);
         mode.name = table.name;

@@ -46,7 +46,7 @@ struct Connection {
         logged_in,
         /// Logged in, and a room is asked to accept the entry token.
         entering,
-        /// Logged in, and its next frame waits for a full ring or a paused room.
+        /// Logged in, and its next frame waits for space in a ring, or for a paused room.
         blocked,
         /// Its final frame is being sent.
         closing,

@@ -38,7 +38,7 @@ public:
 
     /// Empty if it cannot be brought to this lobby's version and shape.
     std::optional<shape::SavedData> read(PlayerId player, const shape::SavedData& stored);
-    /// These two take what `read` gave, and return the changed data.
+    /// `handle` and `apply` take what `read` gave, and return the changed data.
     tl::expected<shape::SavedData, Refusal> handle(Account& account, RequestKey key, Message request,
                                                    const shape::SavedData& data);
     std::optional<shape::SavedData> apply(PlayerId player, const MatchChanges& changes,

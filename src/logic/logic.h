@@ -34,7 +34,7 @@ private:
     enum class Absent : std::uint8_t { skip, add };
 
     void advance(PlayerId id) override;
-    /// These two advance a player after the visit.
+    /// `visit` and `visit_all` advance each player afterwards.
     template <class Visit>
     void visit(PlayerId id, Absent absent, Visit visitor);
     template <class Visit>
@@ -64,7 +64,8 @@ private:
     Player::Tally totals_;
     FrameVerifier verifier_;
     EscrowSweep sweep_{*this, [this](const IndexedEscrow& entry) { on_swept(entry); }};
-    /// These two are not part of `next_deadline`, so they may run up to 500 ms late.
+    /// The loss detector and the migration are not part of `next_deadline`, so they may run up to 500 ms
+    /// late.
     LossDetector loss_detector_{runtime, redis, [this] { on_data_lost(); }};
     Migration migration_{redis};
     Every host_check_{500ms};

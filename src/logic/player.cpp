@@ -74,7 +74,8 @@ void Player::post(News news) {
 
 void Player::reload(std::optional<wire::KickReason> reason) {
     must_reload_ = true;
-    if (reason) kick_reason_ = reason;
+    // An operator's reason counts for more than the player's own log-out.
+    if (reason && (!kick_reason_ || reason != wire::KickReason::logged_out)) kick_reason_ = reason;
 }
 
 // The order of steps.
@@ -165,9 +166,7 @@ void Player::load() {
             std::erase_if(news_,
                           [](const News& news) { return !std::holds_alternative<ListedInParty>(news); });
     };
-    write({.send = [this](PlayerStore::Done done) { store().load(id(), std::move(done)); },
-           .give_up = give_up,
-           .give_up_at = now() + load_timeout});
+    write({.send = step(&PlayerStore::load, id()), .give_up = give_up, .give_up_at = now() + load_timeout});
 }
 
 void Player::load_again() {
@@ -178,7 +177,7 @@ void Player::load_again() {
         if (record_.coins != coins && record_.owner.epoch == epoch) session_.tell(profile_of(*this));
         if (!must_reload_) kick_reason_.reset();
     };
-    write({.send = [this](PlayerStore::Done done) { store().load(id(), std::move(done)); }, .then = then});
+    write({.send = step(&PlayerStore::load, id()), .then = then});
 }
 
 void Player::handle(const News& news) {
@@ -190,7 +189,12 @@ void Player::handle(const News& news) {
                               [this](const KeptChanges& listed) {
                                   if (!ownership_->is_remote()) features_.get<SavedGames>().on(listed);
                               },
-                              [this](const ListedInParty& listed) { features_.get<Party>().on(listed); },
+                              [this](const ListedInParty& listed) {
+                                  // Only the owner may step on a party. A player who is not in the store has
+                                  // no owner.
+                                  if (!ownership_->is_remote() || record_.owner.host == 0)
+                                      features_.get<Party>().on(listed);
+                              },
                               [this](const auto& message) { ticket_.on(message); }};
     std::visit(handlers, news);
 }
@@ -315,6 +319,7 @@ void Player::set_aside(std::string_view damage) {
     drop_copies({});
     news_.clear();
     must_reload_ = false;
+    kick_reason_.reset();
     ownership_->cancel_reminder();
 }
 

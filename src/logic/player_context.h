@@ -80,11 +80,17 @@ public:
     /// Its writes take effect only if Redis has lost nothing of the record, and this host is still the owner.
     [[nodiscard]] virtual PlayerStore store() const = 0;
 
+    /// Makes the `send` of a write, from a method of the store and its arguments.
+    template <class Method, class... Arguments>
+    auto step(Method method, Arguments... arguments) {
+        return [=, this](PlayerStore::Done done) { (store().*method)(arguments..., std::move(done)); };
+    }
+
     /// A call is in flight, and no other may start.
     [[nodiscard]] virtual bool is_busy() const = 0;
     virtual void start(Call call) = 0;
     virtual void write(Write write) = 0;
-    /// These two are for a request, which is told to try again if Redis does not answer in time.
+    /// A `write` or `call` that takes a request tells it to try again if Redis does not answer in time.
     void write(Request request, std::function<void(PlayerStore::Done)> send,
                std::function<void(Verdict)> then) {
         write({std::move(send), std::move(then), refusal_of(request), request.deadline});

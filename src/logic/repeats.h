@@ -16,22 +16,21 @@ public:
     enum class Series : std::uint8_t {
         /// Queue and Cancel. The player's record has the latest.
         ticket,
-        /// Requests to a game's lobby. The record has the latest of these too.
+        /// Requests to a game's lobby. The latest is read together with the game's data.
         call,
-        /// Requests that do no harm if a later process carries them out again.
-        unstored,
+        /// Requests about the party. Only this process knows the latest, and a successor may repeat it.
+        party,
     };
 
     /// `less` for a request that a later one has overtaken, `equal` for a repeat, `greater` for a new one.
     [[nodiscard]] std::strong_ordering compare(RequestKey key, Series series,
                                                const PlayerRecord& record) const {
-        return key <=> std::array{record.last_request, record.last_call, last_unstored_}.at(raw(series));
+        return key <=> (series == Series::ticket ? record.last_request : latest_.at(raw(series)));
     }
 
     /// A write for the request has been sent. Redis may run it even if no reply comes.
     void note_sent(RequestKey key) { last_sent_ = key; }
-    /// A request of the series `unstored` has been carried out.
-    void note_done(RequestKey key) { last_unstored_ = std::max(last_unstored_, key); }
+    void set_latest(Series series, RequestKey key) { latest_.at(raw(series)) = key; }
 
     [[nodiscard]] bool may_have_effect(RequestKey key, const PlayerRecord& record) const {
         return key <= std::max({record.last_request, record.last_call, last_sent_});
@@ -74,7 +73,7 @@ private:
     std::vector<Copies> copies_;
     RefusedRequest inherited_;
     RequestKey last_sent_;
-    RequestKey last_unstored_;
+    std::array<RequestKey, 3> latest_;
 };
 
 }  // namespace ringside::logic

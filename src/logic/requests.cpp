@@ -92,10 +92,7 @@ void Requests::refuse_durably(Request request, ErrorCode code, std::string_view 
     if (!player_.session().has_sent(request.key) || !player_.shard().redis.available())
         return refuse(request, ErrorCode::try_again);
     player_.write(
-        request,
-        [this, refused = RefusedRequest{request.key, code}](PlayerStore::Done done) {
-            player_.store().note_refusal(player_.id(), refused, std::move(done));
-        },
+        request, player_.step(&PlayerStore::note_refusal, player_.id(), RefusedRequest{request.key, code}),
         [this, request, code, text = std::string{detail}](Verdict) { refuse(request, code, text); });
 }
 

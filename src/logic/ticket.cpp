@@ -25,6 +25,11 @@ Id random_id(Runtime& runtime) {
     return std::bit_cast<Id>(std::array{runtime.random(), runtime.random()});
 }
 
+/// 0 if the room is on this host.
+HostId other_host_of(const control::AssignedT& assigned, const Runtime& runtime) {
+    return assigned.host != runtime.host_id() ? assigned.host : 0;
+}
+
 }  // namespace
 
 // Opening, and the client's other requests.
@@ -51,10 +56,7 @@ void Ticket::open(Request request, const Mode& mode, const std::string& code) {
 void Ticket::charge(Request request, const Escrow& opening) {
     life_.on(Event::charge);
     player_.requests().repeats().note_sent(request.key);
-    player_.write({.send =
-                       [this, request, opening](PlayerStore::Done done) {
-                           player_.store().charge(player_.id(), request.key, opening, std::move(done));
-                       },
+    player_.write({.send = player_.step(&PlayerStore::charge, player_.id(), request.key, opening),
                    .then = [this, request](Verdict verdict) { on_charged(request, verdict); },
                    .give_up =
                        [this, request, entry = IndexedEscrow{player_.id(), opening.id, opening.home}] {
@@ -105,7 +107,7 @@ void Ticket::follow(const Escrow* old, Verdict verdict) {
     if (verdict == Verdict::received) life_.note_reserved_seat();
     if (!is_new_attempt) return;
 
-    if (attempt_.offered_for_party) {
+    if (attempt_.offer) {
         ensure(old != nullptr);
         shard().control.send(Address::match(),
                              control::TicketClosedT{.claim = {player_.id(), old->id, old->attempt}});
@@ -144,7 +146,7 @@ void Ticket::advance() {
                                  : state() == TicketState::bound || state() == TicketState::seated));
     ensure(binding() != nullptr || !has_confirmed_seat());
     if (escrow()->host != shard().runtime.host_id()) return refund(RefundReason::host_restarted);
-    if (!has_saved_data()) return;
+    if (!prepare_saved_data()) return;
     if (binding() != nullptr) {
         ask_room();
     } else {
@@ -153,8 +155,8 @@ void Ticket::advance() {
     if (!player_.is_busy()) renew_lease();
 }
 
-/// If it returns false, a read or a refund has begun.
-bool Ticket::has_saved_data() {
+/// Returns false if it has started a read, or a refund.
+bool Ticket::prepare_saved_data() {
     if (has_confirmed_seat() || mode() == nullptr) return true;
     if (games_.start_loading(mode()->game)) return false;
     // A player whose match may have begun keeps the seat.
@@ -168,11 +170,7 @@ void Ticket::renew_lease() {
     const WallTime now = shard().runtime.wall_time();
     if (escrow()->due - now > escrow_lease / 2 || !player_.has_come(attempt_.renew_at)) return;
     // It is tried only once, so that a player's return to a match does not wait for it.
-    player_.write({.send =
-                       [this, now](PlayerStore::Done done) {
-                           player_.store().renew(player_.id(), escrow()->id, now + escrow_lease,
-                                                 std::move(done));
-                       },
+    player_.write({.send = player_.step(&PlayerStore::renew, player_.id(), escrow()->id, now + escrow_lease),
                    .give_up = [this] { attempt_.renew_at = player_.now() + seat_check; },
                    .give_up_at = player_.now()});
 }
@@ -206,7 +204,7 @@ void Ticket::find_match() {
         return;
     }
     if (party_.roster().members.size() > wanted->team_size(0)) return refund(RefundReason::party_too_large);
-    const bool has_party_changed = attempt_.offered_for_party.value_or(party_.changes()) != party_.changes();
+    const bool has_party_changed = attempt_.offer && attempt_.offer->party_changes != party_.changes();
     if (party_.size() && (has_party_changed || player_.has_come(attempt_.ask_at))) offer_to_matcher();
 }
 
@@ -222,14 +220,14 @@ void Ticket::offer_to_matcher() {
         .party_size = static_cast<std::uint16_t>(party_.size().value_or(1)),
         .fee = escrow()->fee};
     const bool is_sent = shard().control.try_send(Address::match(), ticket);
-    if (is_sent) attempt_.offered_for_party = party_.changes();
+    if (is_sent) attempt_.offer = Offer{party_.changes()};
     attempt_.ask_at = player_.now() + (is_sent ? ticket_reminder : congestion_retry);
     player_.wake_by(attempt_.ask_at);
 }
 
 void Ticket::withdraw_from_matcher() {
-    if (!attempt_.offered_for_party) return;
-    attempt_.offered_for_party.reset();
+    if (!attempt_.offer) return;
+    attempt_.offer.reset();
     attempt_.ask_at = {};
     shard().control.send(Address::match(), control::TicketClosedT{.claim = claim()}, tick_length);
 }
@@ -243,18 +241,14 @@ void Ticket::on(const control::TicketRefusedT& refused) {
 }
 
 void Ticket::on(const control::AssignedT& assigned) {
-    const bool is_wanted = state() == TicketState::waiting && claim() == assigned.claim &&
-                           attempt_.offered_for_party &&
+    const bool is_wanted = state() == TicketState::waiting && claim() == assigned.claim && attempt_.offer &&
                            player_.requests().next_type() != wire::ClientMessage::Cancel;
     if (!is_wanted) return reject(assigned);
     life_.on(Event::bind);
-    const HostId other_host = assigned.host != shard().runtime.host_id() ? assigned.host : 0;
+    const HostId other_host = other_host_of(assigned, shard().runtime);
     if (other_host != 0) ownership_.remind_owner();
-    player_.write({.send =
-                       [this, assigned, other_host](PlayerStore::Done done) {
-                           player_.store().bind(assigned.claim, {assigned.room, assigned.server}, other_host,
-                                                std::move(done));
-                       },
+    player_.write({.send = player_.step(&PlayerStore::bind, assigned.claim,
+                                        Binding{assigned.room, assigned.server}, other_host),
                    .then =
                        [this](Verdict verdict) {
                            withdraw_from_matcher();
@@ -269,7 +263,7 @@ void Ticket::reject(const control::AssignedT& assigned) {
     if (stored && stored->binding && stored->binding->room == assigned.room &&
         Claim{player_.id(), stored->id, stored->attempt} == assigned.claim)
         return;
-    const bool is_remote = assigned.host != 0 && assigned.host != shard().runtime.host_id();
+    const bool is_remote = other_host_of(assigned, shard().runtime) != 0;
     shard().control.send(is_remote ? Address::match() : Address::room(assigned.server),
                          control::SeatRevokeT{.claim = assigned.claim, .room = assigned.room});
     if (claim() == assigned.claim) withdraw_from_matcher();
@@ -390,12 +384,10 @@ void Ticket::call_match_off() {
 }
 
 void Ticket::unbind(std::function<void()> then) {
-    player_.write({.send = [this, old = claim()](
-                               PlayerStore::Done done) { player_.store().unbind(old, std::move(done)); },
-                   .then =
-                       [then = std::move(then)](Verdict verdict) {
-                           if (then && verdict == Verdict::applied) then();
-                       }});
+    player_.write({.send = player_.step(&PlayerStore::unbind, claim()),
+                   .then = [then = std::move(then)](Verdict verdict) {
+                       if (then && verdict == Verdict::applied) then();
+                   }});
 }
 
 // Ending.
@@ -423,16 +415,15 @@ void Ticket::end(const Outcome& outcome, RequestKey request, std::function<void(
                                      .have_changes_failed = change.has_failed,
                                      .home = escrow()->home};
     player_.write(
-        {.send = [this, ending](PlayerStore::Done done) { player_.store().end(ending, std::move(done)); },
-         .then =
-             [this, request, copy = std::move(change.copy), then = std::move(then)](Verdict verdict) {
-                 if (verdict != Verdict::applied) return;
-                 const std::optional<Outcome>& stored = player_.record().outcome;
-                 shard().runtime.gauges().add(stored && stored->refund ? Gauge::refunded : Gauge::settled);
-                 games_.on_stored(copy);
-                 outcomes_.tell_latest(player_.session().has_sent(request) ? request.id : 0);
-                 if (then) then();
-             }});
+        {.send = player_.step(&PlayerStore::end, ending),
+         .then = [this, request, copy = std::move(change.copy), then = std::move(then)](Verdict verdict) {
+             if (verdict != Verdict::applied) return;
+             const std::optional<Outcome>& stored = player_.record().outcome;
+             shard().runtime.gauges().add(stored && stored->refund ? Gauge::refunded : Gauge::settled);
+             games_.on_stored(copy);
+             outcomes_.tell_latest(player_.session().has_sent(request) ? request.id : 0);
+             if (then) then();
+         }});
 }
 
 void Ticket::void_escrow(const IndexedEscrow& entry) {
@@ -441,8 +432,7 @@ void Ticket::void_escrow(const IndexedEscrow& entry) {
                                      .at = shard().runtime.wall_time(),
                                      .unannounced = true,
                                      .home = entry.home};
-    player_.write(
-        {.send = [this, ending](PlayerStore::Done done) { player_.store().end(ending, std::move(done)); }});
+    player_.write({.send = player_.step(&PlayerStore::end, ending)});
 }
 
 }  // namespace ringside::logic

@@ -37,7 +37,7 @@ public:
 
     /// A step has replaced the record. `old` is what `escrow` gave before that.
     void follow(const Escrow* old, Verdict verdict);
-    /// These two are called while the old record is still in place.
+    /// `on_data_lost` and `revoke_seat` are called while the old record is still in place.
     void on_data_lost(const PlayerRecord& restored);
     void revoke_seat();
     /// A new connection needs a new entry token.
@@ -60,6 +60,11 @@ public:
     Outcomes& outcomes() { return outcomes_; }
 
 private:
+    struct Offer {
+        /// The party's count of changes when the ticket was sent to the matcher.
+        std::uint32_t party_changes = 0;
+    };
+
     /// What is known of one attempt at getting a seat, beyond the record. All of it can be learnt again.
     struct Attempt {
         /// When to ask the matcher or the room again.
@@ -67,8 +72,8 @@ private:
         TimePoint renew_at;
         /// Requests wait until then for the outcome of a Leave.
         TimePoint outcome_due;
-        /// Set while the matcher has the ticket, to the party's count of changes when it was sent.
-        std::optional<std::uint32_t> offered_for_party;
+        /// Set while the matcher has the ticket.
+        std::optional<Offer> offer;
         wire::RefundReason reason_for_timeout = wire::RefundReason::waited_too_long;
         /// The connection that is in the room.
         ConnectionId entered = ConnectionId::none;
@@ -77,7 +82,7 @@ private:
 
     void charge(Request request, const Escrow& opening);
     void on_charged(Request request, Verdict verdict);
-    bool has_saved_data();
+    bool prepare_saved_data();
     void find_match();
     void offer_to_matcher();
     void withdraw_from_matcher();

@@ -6,6 +6,7 @@ namespace ringside {
 
 bool Messenger::route(Address from, const control::Envelope& message, Bytes bytes) {
     if (const auto* status = message.message_as_RoomStatus()) note_room(from, *status);
+    if (message.message_as_ServerReady() != nullptr) known_processes_.set(from.index);
     if (!cluster_) return deliver(message, bytes);
 
     const auto* changed = message.message_as_PlayerChanged();
@@ -99,6 +100,7 @@ void Messenger::note_room(Address server, const control::RoomStatus& status) {
 
 void Messenger::forget_rooms_of(const RoomProcessSet& processes) {
     if (processes.none()) return;
+    known_processes_ &= ~processes;
     std::erase_if(rooms_, [&](const auto& entry) { return processes[entry.second.server.index]; });
 }
 
@@ -130,7 +132,10 @@ void Messenger::on(const control::ListRoomsT& request) {
             .list = request.list};
         send_to_host(request.reply_to, encoder.encode(summary));
     }
-    const control::RoomsListedT end{.list = request.list, .host = host, .count = rooms_.size()};
+    const control::RoomsListedT end{.list = request.list,
+                                    .host = host,
+                                    .count = rooms_.size(),
+                                    .known_processes = known_processes_.to_ullong()};
     send_to_host(request.reply_to, encoder.encode(end));
 }
 

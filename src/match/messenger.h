@@ -57,6 +57,7 @@ private:
     /// The rooms of this host, for the operator. The Directory cannot serve for that: it lacks the rooms of
     /// removed modes, and only one host of a cluster has it.
     std::map<RoomId, Room> rooms_;
+    RoomProcessSet known_processes_;
 };
 
 }  // namespace ringside

@@ -58,7 +58,7 @@ RunDirectory prepare_run_directory(const std::filesystem::path& data, const std:
 Descriptor lock_data_directory(const std::filesystem::path& data) {
     Descriptor file{::open(lock_file(data).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)};
     if (!file) fail_with_errno("the data directory " + data.string() + " must be writable by this user");
-    if (outlast_the_dying([&] { return ::fcntl(file.get(), F_SETLK, &whole_file) == 0; })) return file;
+    if (retry_briefly([&] { return ::fcntl(file.get(), F_SETLK, &whole_file) == 0; })) return file;
 
     const std::optional<int> holder = lock_holder(file);
     if (!holder) fail_with_errno("cannot lock " + lock_file(data).string());

@@ -83,7 +83,7 @@ void RoomScheduler::take_input(Record record) {
     Hosted* hosted = rooms_.find(Handle{header.handle()});
     // Inputs that waited through a restart carry the handles of the previous process.
     if (hosted == nullptr || hosted->state().key.id() != header.room()) hosted = find(header.room());
-    if (hosted == nullptr) return context_.close_route(header.connection(), header.room());
+    if (hosted == nullptr) return context_.repeat_route_closed(header.connection(), header.room());
     take_in_order(*hosted, record);
 }
 
@@ -105,7 +105,7 @@ void RoomScheduler::run_record(Hosted& hosted, Record record) {
     const RoomState& state = hosted.state();
     if (!state.connected.contains(header.seat()) ||
         state.seats[header.seat()].connection != header.connection())
-        return context_.close_route(header.connection(), header.room());
+        return context_.repeat_route_closed(header.connection(), header.room());
     run(hosted, EventKind::input, object_bytes(InputStub{header.number(), header.seat(), header.type()}),
         record.bytes.subspan(sizeof header));
 }

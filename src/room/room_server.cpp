@@ -106,7 +106,7 @@ void RoomServer::on_record(Address from, Record record) {
         // LeaveRoom and Dropped must not overtake the player's last inputs.
         [&](const LeaveRoomT& leaving) {
             if (Hosted* hosted = rooms_.find(leaving.room)) return rooms_.take_in_order(*hosted, record);
-            context_.close_route(leaving.connection, leaving.room);
+            context_.repeat_route_closed(leaving.connection, leaving.room);
         },
         [&](const DroppedT& dropped) {
             if (Hosted* hosted = rooms_.find(dropped.room)) rooms_.take_in_order(*hosted, record);

@@ -95,8 +95,8 @@ Descriptor RunDirectory::lock(Address process) const {
     const TimePoint deadline = Clock::now() + lock_timeout;
     while (::flock(file.get(), LOCK_EX | LOCK_NB) != 0) {
         if (Clock::now() > deadline) {
-            throw Failure{process.name() +
-                          " is already running on this host. Stop it, or choose another --index."};
+            throw Failure{process.name() + " is already running on this host. Stop it" +
+                          (max_processes(process.role) > 1 ? ", or choose another --index." : ".")};
         }
         std::this_thread::sleep_for(1ms);
     }

@@ -56,7 +56,7 @@ std::vector<Address> processes_of(const Config::Processes& counts) {
 
 void require_gone(std::span<const Address> processes, const RunDirectory& run) {
     for (const Address process : processes) {
-        if (outlast_the_dying([&] { return !run.is_locked(process); })) continue;
+        if (retry_briefly([&] { return !run.is_locked(process); })) continue;
         throw Failure{
             fmt::format("{} is already running in this directory, started by hand or by systemd. "
                         "Stop it first; `ringside status` shows its pid",
@@ -78,7 +78,7 @@ bool resume_or_clear(const RunDirectory& run, const Config::Processes& counts) {
     for (unsigned index = counts.gates; index < max_gates; ++index) {
         const Address gate = Address::gate(index);
         const auto is_gone = [&] { return !run.is_locked(gate); };
-        if (host_status->entry(gate).epoch != 0 && outlast_the_dying(is_gone))
+        if (host_status->entry(gate).epoch != 0 && retry_briefly(is_gone))
             retire_gate(run, *host_status, gate);
     }
     return true;

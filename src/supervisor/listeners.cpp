@@ -83,7 +83,7 @@ Descriptor open_listener(const Endpoint& endpoint, bool shared) {
         socket = try_listen(endpoint, shared);
         return static_cast<bool>(socket);
     };
-    if (!outlast_the_dying(attempt)) refuse(endpoint, EADDRINUSE);
+    if (!retry_briefly(attempt)) refuse(endpoint, EADDRINUSE);
     // With SO_REUSEPORT from the start, the first socket would silently join another host's.
     enable(socket, SOL_SOCKET, SO_REUSEPORT);
     return socket;

@@ -1,4 +1,5 @@
 // The metrics and the backend's API, through curl.
+#include <arpa/inet.h>
 #include <unistd.h>
 
 #include "support/steer.h"
@@ -82,6 +83,27 @@ TEST_F(Http, APurchaseBecomesCoinsOnceAndOnlyWithTheKey) {
     EXPECT_EQ(api(player + "/export").first, 404);
     expect_books(host, 1500);
     EXPECT_THAT(host.log(), testing::Not(HasSubstr(key)));
+}
+
+TEST_F(Http, TheMetricsComeBackOnceTheirPortIsFreeAgain) {
+    // The supervisor must not start a new admin process before the port is taken.
+    const int supervisor = host.up().pid();
+    const int admin = host.pid(Address::admin());
+    host.allow_restarts(1);
+    ::kill(supervisor, SIGSTOP);
+    ::kill(admin, SIGKILL);
+    Descriptor taken{::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
+    const sockaddr_in port{AF_INET, htons(9464), {::inet_addr(address.c_str())}};
+    const int on = 1;
+    ::setsockopt(taken.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    EXPECT_TRUE(eventually(
+        [&] { return ::bind(taken.get(), reinterpret_cast<const sockaddr*>(&port), sizeof port) == 0; }));
+    ::listen(taken.get(), 1);
+    ::kill(supervisor, SIGCONT);
+    EXPECT_TRUE(logs(host, "port 9464. Free that port"));
+
+    taken = {};
+    EXPECT_TRUE(eventually([&] { return request(9464, "/metrics").first == 200; }));
 }
 
 }  // namespace

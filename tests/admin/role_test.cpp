@@ -28,6 +28,18 @@ TEST(AdminRole, AListOfRoomsNamesAFrozenMatchProcessAndIgnoresItsLateAnswer) {
     EXPECT_EQ(steer(host, {"rooms", "list"})["rooms"].size(), 1);
 }
 
+TEST(AdminRole, AListOfRoomsIsNotGivenBeforeANewMatchProcessHasHeardFromEveryRoomProcess) {
+    TestHost host{scoring_host("timeouts.watchdog_s = 600")};
+    TestPlayer ann{host, "ann"};
+    ann.play("paid");
+    host.freeze(Address::room(0));
+    host.kill(Address::match());
+    EXPECT_GT(host.pid(Address::match()), 0);
+    expect_refusal(host, {"rooms", "list"}, "room-0 has not reported its rooms");
+    host.thaw(Address::room(0));
+    EXPECT_EQ(steer(host, {"rooms", "list"})["rooms"].size(), 1);
+}
+
 TEST(AdminRole, KeepsOneConnectionToRedisAndOpensItAgainAfterARestart) {
     TestHost host;
     const TestPlayer ann{host, "ann"};

@@ -25,6 +25,22 @@ TEST(Modes, AreListedWithTheirFeesSizesAndConditions) {
     EXPECT_EQ(listed.modes[1]->name, "relay");
 }
 
+TEST(Modes, TheMostThatAHostMayHaveAreListedAndOneMoreIsRefused) {
+    std::string config;
+    for (int number = 100; number < 356; ++number)
+        config += "[modes." + std::string(61, 'm') + std::to_string(number) + "]\n";
+    const TestHost host{{.config = config}};
+    RawClient ann{host};
+    ann.log_in("ann");
+    ann.send(wire::GetModesT{}, 2);
+    EXPECT_EQ(ann.expect<wire::ModesT>().modes.size(), 256);
+
+    TempDirectory folder;
+    const Outcome checked =
+        run_program({host.binary(), "check-config", folder.write("more.toml", config + "[modes.z]")});
+    EXPECT_THAT(checked.errors, testing::HasSubstr("256 modes at most"));
+}
+
 TEST(Modes, AQueueThatStatesAnotherFeeIsRefusedAndChargesNothing) {
     const TestHost host{scoring_host()};
     RawClient ann{host};

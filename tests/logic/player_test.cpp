@@ -77,7 +77,8 @@ TEST(TicketLifeDeathTest, ATicketCannotBeChargedTwice) {
 
 TEST(Repeats, TellsNewRepeatedAndOvertakenRequestsApartInEachSeries) {
     const PlayerRecord record{.last_request = {1, 5}, .last_call = {1, 9}};
-    const Repeats repeats;
+    Repeats repeats;
+    repeats.set_latest(Repeats::Series::call, record.last_call);
     EXPECT_TRUE(std::is_lt(repeats.compare({1, 4}, Repeats::Series::ticket, record)));
     EXPECT_TRUE(std::is_eq(repeats.compare({1, 5}, Repeats::Series::ticket, record)));
     EXPECT_TRUE(std::is_gt(repeats.compare({1, 6}, Repeats::Series::ticket, record)));

@@ -18,7 +18,7 @@ bool lists(const PartyRoster& roster, PlayerId player) {
 using wire::ErrorCode;
 
 void Party::on(Request request, const wire::NewPartyT& /*asked*/) {
-    if (is_answered_at_once(request)) return;
+    if (answer_without_step(request)) return;
     if (!is_member()) return enter(request, Step::create, make_code(player_.shard().runtime.random()));
     if (roster_.members.front() == player_.id()) return tell_client(request.key.id);
     player_.refuse(request, ErrorCode::already_in_party);
@@ -27,23 +27,23 @@ void Party::on(Request request, const wire::NewPartyT& /*asked*/) {
 void Party::on(Request request, const wire::JoinPartyT& wanted) {
     const std::optional<std::string> code = read_code(wanted.code);
     if (!code) return player_.refuse(request, ErrorCode::bad_code);
-    if (is_answered_at_once(request)) return;
+    if (answer_without_step(request)) return;
     if (!is_member()) return enter(request, Step::join, *code);
     if (roster_.code == *code) return tell_client(request.key.id);
     player_.refuse(request, ErrorCode::already_in_party);
 }
 
 void Party::remove(Request request, PlayerId target) {
-    if (is_answered_at_once(request)) return;
+    if (answer_without_step(request)) return;
     if (is_member()) return take_step(request, Step::remove, target);
     if (target == player_.id()) return tell_client(request.key.id);
     player_.refuse(request, ErrorCode::not_party_leader);
 }
 
-bool Party::is_answered_at_once(Request request) {
+bool Party::answer_without_step(Request request) {
     // A late copy of a request must not undo what has happened since.
     const bool is_done =
-        request.key.id != 0 && std::is_lteq(player_.requests().compare(request, Repeats::Series::unstored));
+        request.key.id != 0 && std::is_lteq(player_.requests().compare(request, Repeats::Series::party));
     if (!size()) {
         player_.refuse(request, ErrorCode::try_again);
     } else if (is_done) {
@@ -53,12 +53,8 @@ bool Party::is_answered_at_once(Request request) {
 }
 
 void Party::enter(Request request, Step step, const std::string& code) {
-    player_.write(
-        request,
-        [this, code](PlayerStore::Done done) {
-            player_.store().point_to_party(player_.id(), code, std::move(done));
-        },
-        [this, request, step](Verdict) { take_step(request, step); });
+    player_.write(request, player_.step(&PlayerStore::point_to_party, player_.id(), code),
+                  [this, request, step](Verdict) { take_step(request, step); });
 }
 
 /// With no request behind it, the step is tried only once, so that a return to a match never waits for it.
@@ -67,8 +63,9 @@ void Party::take_step(Request request, Step step, PlayerId target) {
     const auto then = [this, request, target](LobbyStore::PartyReply reply) {
         adopt(std::move(reply.party), reply.refusal ? PlayerId::none : target);
         if (reply.refusal) return player_.refuse(request, *reply.refusal);
-        player_.requests().repeats().note_done(request.key);
-        if (request.key.id != 0 && player_.session().has_sent(request.key)) tell_client(request.key.id);
+        if (request.key.id == 0) return;
+        player_.requests().repeats().set_latest(Repeats::Series::party, request.key);
+        if (player_.session().has_sent(request.key)) tell_client(request.key.id);
     };
     const auto on_failure = [this, request] {
         player_.refuse(request, ErrorCode::try_again);
@@ -83,12 +80,12 @@ void Party::take_step(Request request, Step step, PlayerId target) {
 /// seen.
 void Party::call(const LobbyStore::PartyCall& call, std::function<void(LobbyStore::PartyReply)> then,
                  std::function<void()> on_failure, TimePoint give_up_at) {
-    const std::uint32_t epoch = std::max(player_.record().owner.epoch, refusing_epoch_);
+    const std::uint32_t epoch = std::max(player_.record().owner.epoch, min_epoch_);
     player_.call<LobbyStore::PartyReply>(
         [this, call, epoch](auto done) { player_.shard().lobby.party(call, player_.id(), epoch, done); },
         [this, then = std::move(then), on_failure](LobbyStore::PartyReply reply) {
             if (reply.newer_epoch == 0) return then(std::move(reply));
-            refusing_epoch_ = reply.newer_epoch;
+            min_epoch_ = reply.newer_epoch;
             player_.reload();
             on_failure();
         },
@@ -118,10 +115,7 @@ void Party::advance() {
     if (is_stale_) {
         take_step({}, Step::read);
     } else if (!is_member()) {
-        player_.write({.send =
-                           [this](PlayerStore::Done done) {
-                               player_.store().point_to_party(player_.id(), {}, std::move(done));
-                           },
+        player_.write({.send = player_.step(&PlayerStore::point_to_party, player_.id(), std::string{}),
                        .give_up = [this] { retry_at_ = player_.now() + party_retry; },
                        .give_up_at = player_.now()});
     } else if (!session.is_connected() &&
@@ -181,7 +175,7 @@ void Party::drop_copies() {
     must_tell_client_ = must_tell_client_ || is_member();
     roster_ = {};
     is_stale_ = true;
-    refusing_epoch_ = 0;
+    min_epoch_ = 0;
     ++changes_;
 }
 

@@ -42,7 +42,7 @@ private:
     using Step = LobbyStore::PartyStep;
 
     /// Returns true, and answers the request, if it cannot be or need not be carried out.
-    bool is_answered_at_once(Request request);
+    bool answer_without_step(Request request);
     void enter(Request request, Step step, const std::string& code);
     void remove(Request request, PlayerId target);
     void take_step(Request request, Step step, PlayerId target = PlayerId::none);
@@ -57,8 +57,8 @@ private:
     bool is_stale_ = true;
     bool must_tell_client_ = false;
     std::uint32_t changes_ = 0;
-    /// The owner epoch that last fenced off a step.
-    std::uint32_t refusing_epoch_ = 0;
+    /// After a restore, the owner epoch that a party has seen. Steps on any party carry at least this epoch.
+    std::uint32_t min_epoch_ = 0;
     TimePoint retry_at_;
 };
 

@@ -17,20 +17,14 @@ public:
 
     void on(Request request, const wire::SetNameT& wanted) {
         if (!is_display_text(wanted.name)) return player_.refuse(request, wire::ErrorCode::bad_name);
-        player_.write({.send =
-                           [this, wanted](PlayerStore::Done done) {
-                               player_.store().set_name(player_.id(), wanted.name, std::move(done));
-                           },
+        player_.write({.send = player_.step(&PlayerStore::set_name, player_.id(), wanted.name),
                        .then = [this, request](Verdict) { player_.answer(request, profile_of(player_)); },
                        .give_up = [this, request] { give_up(request, std::nullopt); },
                        .give_up_at = request.deadline});
     }
 
     void on(Request request, const wire::LogOutT& /*asked*/) {
-        player_.write({.send =
-                           [this, request](PlayerStore::Done done) {
-                               player_.store().revoke(player_.id(), request.key.session, std::move(done));
-                           },
+        player_.write({.send = player_.step(&PlayerStore::revoke, player_.id(), request.key.session),
                        .then =
                            [this, request](Verdict) {
                                Session& session = player_.session();

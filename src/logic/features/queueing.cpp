@@ -29,17 +29,17 @@ void Queueing::on(Request request, const wire::QueueT& wanted) {
     Ticket& ticket = player_.ticket();
     const Shard& shard = player_.shard();
     const std::strong_ordering order = requests.compare(request, Repeats::Series::ticket);
-    if (request.key.id == 0) return requests.refuse(request, ErrorCode::malformed_frame);
+    if (request.key.id == 0) return player_.refuse(request, ErrorCode::malformed_frame);
     if (ticket.state() != TicketState::none && std::is_neq(order))
         return requests.refuse_durably(request, ErrorCode::already_queued);
     if (std::is_lteq(order)) {
         if (request.key == player_.record().queued_by) return ticket.outcomes().tell_queued();
-        return requests.refuse(request, ErrorCode::already_queued);
+        return player_.refuse(request, ErrorCode::already_queued);
     }
     if (requests.repeat_durable_refusal(request)) return;
-    if (shard.runtime.is_draining()) return requests.refuse(request, ErrorCode::shutting_down);
+    if (shard.runtime.is_draining()) return player_.refuse(request, ErrorCode::shutting_down);
     if (!shard.redis.available() || !ticket.group_size() || !shard.hosts->has_lease())
-        return requests.refuse(request, ErrorCode::try_again);
+        return player_.refuse(request, ErrorCode::try_again);
 
     if (!wanted.code.empty()) return join_private_room(request, wanted);
     const Mode* mode = admit(request, wanted.mode, wanted);

@@ -26,9 +26,17 @@ void note_failure(MatchChanges& changes, std::uint64_t build) {
 
 using wire::ErrorCode;
 
-SavedGames::Copy* SavedGames::find(std::string_view game) {
-    // An operator has changed the data since it was read.
+void SavedGames::drop_edited_copies() {
     if (edits_ != player_.record().edits) copies_.clear();
+}
+
+void SavedGames::remember(LastCall call) {
+    player_.requests().repeats().set_latest(Repeats::Series::call, call.request);
+    last_call_ = std::move(call);
+}
+
+SavedGames::Copy* SavedGames::find(std::string_view game) {
+    drop_edited_copies();
     const auto found = std::ranges::find(copies_, game, &Copy::game);
     return found != copies_.end() ? &*found : nullptr;
 }
@@ -41,7 +49,7 @@ bool SavedGames::start_loading(const std::string& game, std::function<void()> th
         [this, then = std::move(then)](std::pair<GameData, LastCall> loaded) {
             edits_ = player_.record().edits;
             copies_.push_back(read(loaded.first));
-            last_call_ = std::move(loaded.second);
+            remember(std::move(loaded.second));
             if (then) then();
         });
     return true;
@@ -67,13 +75,14 @@ SavedGames::Copy SavedGames::read(const GameData& stored) {
 
 void SavedGames::on(Request request, const wire::CallT& call) {
     Requests& requests = player_.requests();
-    if (request.key.id == 0) return requests.refuse(request, ErrorCode::malformed_frame);
+    if (request.key.id == 0) return player_.refuse(request, ErrorCode::malformed_frame);
     if (!player_.shard().game_lobbies.contains(call.game))
-        return requests.refuse(request, ErrorCode::unknown_game);
+        return player_.refuse(request, ErrorCode::unknown_game);
     if (start_loading(call.game, [this, request, call] { ask_again(request, call); }, request)) return;
-    if (request.key == last_call_.request) return answer(last_call_);
-    if (request.key < last_call_.request)
-        return requests.refuse(request, ErrorCode::out_of_turn, "a later call has been made");
+    const std::strong_ordering order = requests.compare(request, Repeats::Series::call);
+    if (std::is_eq(order)) return answer(last_call_);
+    if (std::is_lt(order))
+        return player_.refuse(request, ErrorCode::out_of_turn, "a later call has been made");
     if (requests.repeat_durable_refusal(request)) return;
     const std::optional<shape::SavedData>& saved = find(call.game)->saved;
     if (saved) return run_lobby(request, call, *saved);
@@ -115,7 +124,7 @@ void SavedGames::run_lobby(Request request, const wire::CallT& call, const shape
     const auto then = [this, request, made, call, changed = std::move(*changed)](Verdict verdict) {
         if (verdict == Verdict::applied) {
             if (Copy* copy = find(call.game)) copy->saved = changed;
-            last_call_ = made;
+            remember(made);
             answer(made);
         } else if (verdict == Verdict::stale_session) {
             if (player_.session().has_sent(request.key)) player_.session().kick();
@@ -126,10 +135,7 @@ void SavedGames::run_lobby(Request request, const wire::CallT& call, const shape
         }
     };
     // This write is never given up, because "try again" would invite a second purchase.
-    player_.write({.send =
-                       [this, made, change, stored, at = account.now](PlayerStore::Done done) {
-                           player_.store().trade(player_.id(), made, change, stored, at, std::move(done));
-                       },
+    player_.write({.send = player_.step(&PlayerStore::trade, player_.id(), made, change, stored, account.now),
                    .then = then});
 }
 
@@ -189,6 +195,7 @@ std::vector<MatchChanges>::iterator SavedGames::find_untried(Copy& copy) const {
 }
 
 void SavedGames::advance() {
+    drop_edited_copies();
     const auto due =
         std::ranges::find_if(copies_, [this](Copy& copy) { return find_untried(copy) != copy.kept.end(); });
     if (due != copies_.end() && player_.shard().redis.available()) retry_changes(*due);
@@ -208,19 +215,15 @@ void SavedGames::retry_changes(Copy copy) {
     }
     const GameData stored{copy.game, copy.saved->bytes.empty() ? Buffer{} : shape::encode_saved(*copy.saved),
                           encode_kept(copy.kept), edits_};
-    player_.write({.send =
-                       [this, stored](PlayerStore::Done done) {
-                           player_.store().store_data(player_.id(), stored, std::move(done));
-                       },
-                   .then =
-                       [this, copy = std::move(copy)](Verdict verdict) {
-                           if (verdict == Verdict::applied) {
-                               on_stored(copy);
-                           } else {
-                               drop_copies();
-                           }
-                           player_.post(KeptChanges{copy.game});
-                       }});
+    player_.write({.send = player_.step(&PlayerStore::store_data, player_.id(), stored),
+                   .then = [this, copy = std::move(copy)](Verdict verdict) {
+                       if (verdict == Verdict::applied) {
+                           on_stored(copy);
+                       } else {
+                           drop_copies();
+                       }
+                       player_.post(KeptChanges{copy.game});
+                   }});
 }
 
 void SavedGames::on(const KeptChanges& listed) {

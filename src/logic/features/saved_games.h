@@ -32,7 +32,7 @@ public:
     /// Returns false if the game has no lobby, or its data is here. Otherwise `then` follows a successful
     /// read.
     bool start_loading(const std::string& game, std::function<void()> then = {}, Request request = {});
-    /// The next three need the data to be here.
+    /// `can_play`, `add_saved_data` and `apply` need the data to be here.
     [[nodiscard]] bool can_play(std::string_view game);
     void add_saved_data(std::string_view game, control::SeatRequestT& request);
     /// If the game fails here, the reward is still paid, and the changes are kept for a build that can apply
@@ -44,6 +44,9 @@ public:
     void drop_copies() override { copies_.clear(); }
 
 private:
+    /// An operator may have changed the data since it was read.
+    void drop_edited_copies();
+    void remember(LastCall call);
     Copy* find(std::string_view game);
     Copy read(const GameData& stored);
     void run_lobby(Request request, const wire::CallT& call, const shape::SavedData& saved);

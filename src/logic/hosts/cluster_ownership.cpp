@@ -67,10 +67,7 @@ void ClusterOwnership::take(std::optional<std::uint32_t> lapsed_epoch) {
     };
     // A player who is here already can return to a match while this waits, so it need not be given up.
     const bool is_here = player_.is_loaded() && !is_remote();
-    player_.write({.send =
-                       [this, key, lapsed_epoch](PlayerStore::Done done) {
-                           player_.store().take(player_.id(), self(), key, lapsed_epoch, std::move(done));
-                       },
+    player_.write({.send = player_.step(&PlayerStore::take, player_.id(), self(), key, lapsed_epoch),
                    .then = then,
                    .give_up = give_up,
                    .give_up_at = is_here ? never : player_.now() + take_timeout});

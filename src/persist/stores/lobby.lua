@@ -47,6 +47,10 @@ local PARTY_STEPS = {
 register('party', function(keys, args)
     local step, player, target, limit, life_ms, epoch = unpack(args)
     local known_epoch = epoch ~= '0' and tonumber(redis.pcall('HGET', keys[2], player)) or 0
+    -- A damaged epoch fences nobody off, and is overwritten below.
+    if known_epoch % 1 ~= 0 or known_epoch >= 2 ^ 32 then
+        known_epoch = 0
+    end
     if known_epoch > tonumber(epoch) then
         return string.format('fenced %d', known_epoch)
     end

@@ -46,7 +46,7 @@ public:
     /// `owner_epoch` fences off a host that no longer owns the player. It is 0 on a lone host.
     void party(const PartyCall& call, PlayerId player, std::uint32_t owner_epoch, Done<PartyReply> done);
 
-    /// These two reply with the code's mode, which is empty for an unknown code.
+    /// `save_code` and `find_code` reply with the code's mode, which is empty for an unknown code.
     void save_code(const std::string& code, const std::string& mode, Done<std::string> done);
     void find_code(const std::string& code, Done<std::string> done);
     void forget_code(const std::string& code);

@@ -152,7 +152,7 @@ void LiveRoom::on(const control::EnterRoomT& enter) {
 
 void LiveRoom::on(const control::LeaveRoomT& leaving) {
     const std::optional<Seat> seat = seats_.find(leaving.connection);
-    if (!seat) return context_.close_route(leaving.connection, state_.key.id());
+    if (!seat) return context_.repeat_route_closed(leaving.connection, state_.key.id());
     apply([&] { runner_.leave(*seat, LeaveReason::left); });
 }
 

@@ -16,7 +16,7 @@ struct RoomContext {
         : runtime(process), maps(cache), control(process), fan_out(process) {}
 
     /// For a gate that still routes a connection here, because the first RouteClosed was lost in a crash.
-    void close_route(ConnectionId connection, RoomId room) {
+    void repeat_route_closed(ConnectionId connection, RoomId room) {
         control.try_send(Address::gate(gate_of(connection)),
                          control::RouteClosedT{.connection = connection, .room = room});
     }

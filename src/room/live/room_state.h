@@ -98,7 +98,7 @@ struct RoomState {
     /// The game threw.
     bool failed = false;
     std::vector<SeatState> seats;
-    /// The seats that are `playing`, `dropped` or `bot`.
+    /// Between events, the seats that are `playing`, `dropped` or `bot`.
     SeatSet joined;
     SeatSet bots;
     /// The seats that are `playing`.

@@ -6,7 +6,7 @@
 namespace ringside {
 
 /// The seats of one room, from reservation to result. Only this class changes the seats and endings in the
-/// room's state, and it never calls the game. A call that does not suit the seat's stage is a programmer
+/// room's state, and it never calls the game. A change of stage that `may_become` forbids is a programmer
 /// error, and stops the process.
 class Seats {
 public:

@@ -49,11 +49,14 @@ public:
 private:
     int_type uflow() override {
         if (rest_.data() == skipped_.data()) rest_.remove_prefix(skipped_.size());
+        // The parser keeps all white space that it reads, so it is not shown the indentation.
+        while (is_at_line_start_ && !rest_.empty() && is_space(rest_.front())) rest_.remove_prefix(1);
         has_hit_end_ = rest_.empty();
         if (has_hit_end_) return traits_type::eof();
         const char letter = rest_.front();
         rest_.remove_prefix(1);
-        parsed_bytes_ += is_space(letter) ? 0 : 1;
+        is_at_line_start_ = letter == '\n' || letter == '\r';
+        ++parsed_bytes_;
         if (parsed_bytes_ > max_parsed_bytes)
             refuse("the file is too large: it has more than {} MiB besides its tiles",
                    max_parsed_bytes >> 20);
@@ -92,8 +95,13 @@ private:
         constexpr std::size_t context_bytes = 40;
         if (error.id == number_overflow) refuse("the JSON holds a number that is too large");
         if (has_hit_end_) refuse("the JSON is truncated: a string or a bracket is not closed");
-        const std::size_t end = text_.size() - rest_.size();
-        refuse("the JSON is damaged near {}", excerpt(text_.substr(end - std::min(end, context_bytes))));
+        const std::string_view read = text_.substr(0, text_.size() - rest_.size());
+        const std::size_t line_start = read.find_last_of("\r\n", read.size() - 2) + 1;
+        const std::string_view near =
+            text_.substr(std::max(line_start, read.size() - std::min(read.size(), context_bytes)));
+        refuse("the JSON is damaged near {}, in line {}",
+               excerpt(trimmed(near.substr(0, near.find_first_of("\r\n")))),
+               std::ranges::count(read.substr(0, line_start), '\n') + 1);
     }
 
     bool add(Json value) {
@@ -111,6 +119,7 @@ private:
     std::string_view rest_;
     std::string_view skipped_;
     std::size_t parsed_bytes_ = 0;
+    bool is_at_line_start_ = false;
     bool has_hit_end_ = false;
     Json root_;
     /// The objects and arrays that are not yet closed, and the place for the next value.

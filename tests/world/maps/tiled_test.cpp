@@ -176,6 +176,9 @@ TEST(Tiled, TilesDoNotCountTowardsTheLimitsOfJson) {
 TEST(Tiled, DamagedJsonIsQuotedInTheError) {
     EXPECT_THAT(refusal_of(tmj(tmj_layer("a", "\"data\":[" + csv + "], oops"))),
                 testing::AllOf(HasSubstr("damaged near"), HasSubstr("], oops")));
+    EXPECT_THAT(refusal_of("{\r\n    \"width\": 3\r\n    \"height\": 2\r\n}"),
+                HasSubstr(R"(near ""height": 2", in line 3)"));
+    EXPECT_THAT(refusal_of('{' + std::string(std::size_t{32} << 20, ' ') + 'x'), HasSubstr("32 MiB"));
     EXPECT_THAT(refusal_of(tmj("1e999")), HasSubstr("a number that is too large"));
 }
 
