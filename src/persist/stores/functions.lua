@@ -353,7 +353,8 @@ register_owner_step('trade', function(keys, player, session, id, change, at, max
     if balance < 0 then
         return 'not_enough_coins'
     end
-    if balance > tonumber(max_coins) or (player.call_session == session and tonumber(id) < tonumber(player.call_id)) then
+    if balance > tonumber(max_coins)
+        or (player.call_session == session and tonumber(id) < tonumber(player.call_id)) then
         return 'conflict'
     end
     if tonumber(change) ~= 0 then
