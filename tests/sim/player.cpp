@@ -2,7 +2,23 @@
 
 #include <utility>
 
+#include "client/frame_stream.h"
+
 namespace ringside::sim {
+namespace {
+
+bool has_login(Bytes output) {
+    client::FrameStream frames;
+    FrameVerifier verifier;
+    frames.feed(output);
+    while (const std::optional<Bytes> body = frames.next()) {
+        const auto* frame = verifier.verify<wire::ClientFrame>(*body);
+        if (frame != nullptr && frame->message_as_Login() != nullptr) return true;
+    }
+    return false;
+}
+
+}  // namespace
 
 Player::Player(Setting& setting, Hosts& hosts, Gossip& gossip, unsigned number)
     : setting_(setting),
@@ -36,7 +52,7 @@ void Player::close_app() {
     session_.reset();
     ++launches_;
     connection_ = 0;
-    is_ready_ = is_online_ = is_inside_ = has_token_ = false;
+    is_ready_ = is_online_ = is_inside_ = false;
     party_ = {};
     book_.on_login_lost();
 }
@@ -101,7 +117,6 @@ void Player::sync_connection() {
         gate_ = &(server.empty() ? any_host(dice(), hosts_) : hosts_.at(std::stoul(server))).any_gate();
         socket_ = gate_->connect();
         connected_at_ = world_.now();
-        is_logging_in_ = !has_token_;
         socket_->on_bytes = [this](Bytes bytes) {
             session_->receive(bytes, world_.now());
             drive();
@@ -113,13 +128,16 @@ void Player::sync_connection() {
         };
     }
     if (!socket_) return;
+    // The library also logs in by itself, when a restore has made its token invalid.
+    if (has_login(session_->output())) is_logging_in_ = true;
     gate_->send(socket_, session_->output());
     session_->written(session_->output().size());
 }
 
 void Player::hang_up() {
     if (!socket_) return;
-    if (std::exchange(is_logging_in_, false)) ++stray_logins_;
+    if (is_logging_in_) ++stray_logins_;
+    is_logging_in_ = false;
     if (!away_since_) away_since_ = std::min(world_.now(), socket_->closed_by_gate_at);
     gate_->hang_up(std::exchange(socket_, {}), dice().one_in(3) ? dice().between(0ms, 3s) : 0ms);
 }
@@ -140,6 +158,7 @@ void Player::lose_signal() {
 }
 
 void Player::note_account(const event::LoggedIn& status) {
+    is_logging_in_ = false;
     if (id_ != PlayerId::none && id_ != status.player) {
         if (!book_.is_void()) world_.fail(name_ + " was given another account");
         setting_.tickets.on_new_account(id_, status.player);
@@ -155,8 +174,6 @@ void Player::note_account(const event::LoggedIn& status) {
 void Player::on(const event::LoggedIn& status) {
     world_.trace("{} is player {}, with open ticket {}", name_, raw(status.player), status.open_ticket);
     note_account(status);
-    is_logging_in_ = false;
-    has_token_ = true;
     starting_ = book_.has_call() ? call(0) : ask(request::Profile{});
 }
 

@@ -131,7 +131,6 @@ private:
     TimePoint matched_at_;
     TimePoint matched_before_at_;
     Trial trial_ = Trial::none;
-    bool has_token_ = false;
 
     /// The request that starting up waits for: Login, a Call if the last is in doubt, then Profile.
     RequestId starting_ = RequestId::none;
