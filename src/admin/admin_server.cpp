@@ -99,6 +99,8 @@ public:
             bool is_bound = is_bound_at_once;
             while (!is_bound && !stop.stop_requested()) {
                 std::this_thread::sleep_for(100ms);
+                // Later versions of the library refuse every bind after a failed one, until they are stopped.
+                server.stop();
                 is_bound = server.bind_to_port(address, port);
             }
             if (is_bound) server.listen_after_bind();

@@ -80,6 +80,9 @@ void Routes::on(Address from, const control::RouteOpenedT& opened) {
         (!is_awaited && connection->route && connection->route.room != opened.room)) {
         return control_.send(from, control::DroppedT{.room = opened.room, .connection = opened.connection});
     }
+    // A room that recovers repeats its answers, also to the Enter of a match before the client's latest.
+    if (!connection->route && connection->state != State::entering && opened.request < connection->request)
+        return;
     connections_.set_route(*connection, {.room = opened.room,
                                          .handle = opened.handle,
                                          .seat = opened.seat,

@@ -69,7 +69,7 @@ bool GateRig::answer_as_redis(Reply kind) {
     if (kind == Reply::error) {
         reply.type = REDIS_REPLY_ERROR;
     } else if (command.at(1).starts_with("ringside_log_in")) {
-        if (kind != Reply::damaged) text = kind == Reply::found ? "2 5" : "1 5 created";
+        if (kind != Reply::damaged) text = kind == Reply::found ? "2 5" : "1 5 unlisted";
         reply = {.type = REDIS_REPLY_STRING, .len = text.size(), .str = text.data()};
     } else if (command.front() != "GET" && command.front() != "SET") {
         reply = {.type = REDIS_REPLY_INTEGER, .integer = kind == Reply::found ? 2 : 1};

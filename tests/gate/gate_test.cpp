@@ -14,7 +14,8 @@ protected:
 
     FakeTransport& seated() {
         FakeTransport& client = logged_in();
-        tell(control::RouteOpenedT{.connection = client.id(), .room = RoomId{1}}, Address::room(0));
+        tell(control::RouteOpenedT{.connection = client.id(), .room = RoomId{1}, .request = 2},
+             Address::room(0));
         return client;
     }
 
@@ -51,6 +52,16 @@ TEST_F(GateDispatch, ARequestOfAnUnknownTypeGoesToLogicUnchanged) {
     EXPECT_EQ(text_of(sent[RecordKind::request][0]).substr(sizeof(RequestHeader)),
               text_of(frame).substr(frame_prefix_bytes));
     EXPECT_THAT(client.take_frames(), IsEmpty());
+}
+
+TEST_F(GateRoutes, ARecoveringRoomCannotReopenTheRouteOfAnEarlierMatch) {
+    FakeTransport& client = logged_in();
+    client.send(wire::EnterT{.room = 2}, 9);
+    tell(control::RouteOpenedT{.connection = client.id(), .room = RoomId{2}, .request = 9}, Address::room(0));
+    tell(control::RouteClosedT{.connection = client.id(), .room = RoomId{2}}, Address::room(0));
+    tell(control::RouteOpenedT{.connection = client.id(), .room = RoomId{1}, .request = 5}, Address::room(0));
+    client.send(wire::InputT{.number = 1, .payload = {1}});
+    EXPECT_THAT(client.take_frames(), ElementsAre("not_in_room 0"));
 }
 
 TEST_F(GateDispatch, ARequestOfAnUnknownTypeNeedsALoginAndKeepsTheConnection) {

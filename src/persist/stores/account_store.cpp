@@ -104,22 +104,26 @@ void AccountStore::open_session(PlayerId player, std::vector<std::string> comman
                        layout::record_key(player), text);
             return refuse(ErrorCode::account_damaged);
         }
-        // The login does not wait for this.
-        if (fields.text() == "created") note_wallet(player);
+        if (fields.text() == "unlisted") return list_wallet(account, done);
         done(account);
     });
 }
 
-void AccountStore::note_wallet(PlayerId player) {
-    const auto mark = [this, player](const char* state) {
-        link_.send({"HSET", layout::players_key, std::to_string(raw(player)), state},
-                   [](const redisReply* noted) { succeeded(noted, "to note a new wallet"); });
-    };
-    mark(layout::has_wallet);
-    // If a restore came just before the mark, the audit would miss this wallet for ever.
-    link_.send({"EXISTS", layout::record_key(player)}, [mark](const redisReply* found) {
-        if (succeeded(found, "to check a new wallet") && found->integer == 0) mark(layout::id_is_taken);
-    });
+void AccountStore::list_wallet(Identity account, Done<Identity> done) {
+    const std::string id = std::to_string(raw(account.player));
+    const std::string record = layout::record_key(account.player);
+    ask({"HSET", layout::players_key, id, layout::has_wallet}, std::move(done),
+        [this, account, id, record](const redisReply&, const Done<Identity>& finish) {
+            // The login does not wait for these.
+            link_.send({"HDEL", record, "unlisted"}, [](const redisReply*) {});
+            // If a restore came just before the mark, the audit would report this wallet as lost for ever.
+            link_.send({"EXISTS", record}, [this, id](const redisReply* found) {
+                if (succeeded(found, "to check a new wallet") && found->integer == 0)
+                    link_.send({"HSET", layout::players_key, id, layout::id_is_taken},
+                               [](const redisReply*) {});
+            });
+            finish(account);
+        });
 }
 
 void AccountStore::log_in_or_sign_up(const Credential& credential, LoginSeed seed, Done<Identity> done) {

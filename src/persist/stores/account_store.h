@@ -78,7 +78,7 @@ private:
     void ask(std::vector<std::string> command, Done<Value> done, Then then);
     void claim_id(PlayerId candidate, Done<PlayerId> done);
     void open_session(PlayerId player, std::vector<std::string> command, Done<Identity> done);
-    void note_wallet(PlayerId player);
+    void list_wallet(Identity account, Done<Identity> done);
 
     RedisLink& link_;
     Config::Economy economy_;

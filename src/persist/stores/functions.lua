@@ -133,11 +133,14 @@ local function next_session(keys, clock)
     return session .. ' ' .. (stored[3] or '0')
 end
 
--- Opens a session. If there is no wallet, it creates one, and adds a word to the reply.
+-- Opens a session, and creates the wallet if there is none. The reply ends in "unlisted" until the gate has
+-- entered the wallet in the list of players, so a login whose reply is lost cannot hide a wallet from the audit.
 register('log_in', function(keys, args)
     local at, coins, rating, kind, hash, clock, nonce = unpack(args)
-    if redis.call('HEXISTS', keys[RECORD], 'coins') == 1 then
-        return next_session(keys, tonumber(clock))
+    local stored = redis.call('HMGET', keys[RECORD], 'coins', 'unlisted')
+    if stored[1] then
+        local reply = next_session(keys, tonumber(clock))
+        return stored[2] and reply ~= 'banned' and reply .. ' unlisted' or reply
     end
     local damage = damage_if_ledger_remains(keys)
     if damage then
@@ -145,8 +148,9 @@ register('log_in', function(keys, args)
     end
     append_to_ledger(keys, at, 'created', tonumber(coins), tonumber(coins), '-', '0', '-')
     redis.call('HSET', keys[RECORD], 'coins', coins, 'rating', rating, 'nonce', nonce, 'session', clock,
-        'ticket', '0', 'request_session', '0', 'request_id', '0', 'matches', '0', 'login:' .. kind, hash)
-    return clock .. ' ' .. nonce .. ' created'
+        'ticket', '0', 'request_session', '0', 'request_id', '0', 'matches', '0', 'login:' .. kind, hash,
+        'unlisted', '1')
+    return clock .. ' ' .. nonce .. ' unlisted'
 end)
 
 -- Opens a session for the token of an earlier one.

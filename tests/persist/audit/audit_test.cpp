@@ -37,6 +37,16 @@ TEST_F(Audit, CountsPlayersCoinsAndEscrowsAcrossUnusedIds) {
               std::tuple(2, 2005, 1, 0));
 }
 
+TEST_F(Audit, FindsAWalletWhoseFirstLoginWasNeverAnswered) {
+    // A restore has taken the id out of the list of players, and the gate never heard that the wallet was
+    // made.
+    const char* phone = "another-phone-altogether";
+    redis.run({"SET", layout::device_credential(phone).key(), "2"});
+    redis.run(layout::call("log_in", PlayerId{2}, "0", "1000", "1000", "device", "0", "1", "7"));
+    stores.log_in(phone);
+    EXPECT_EQ(audit(redis.endpoint()).players, 2);
+}
+
 TEST_F(Audit, ReadsALongLedgerToItsEndAndBoundsItsFindings) {
     stores.end(refund_of(player, escrow_number(2)));
     for (std::uint32_t match = 3; match < 200; ++match) stores.play(player, match, 10);

@@ -88,7 +88,7 @@ TEST(RedisStartUp, TheSetUpCommandsAreAllThatTheFunctionsNeed) {
     const TestRedis redis;
     for (const auto& command : setup_commands()) redis.run(command);
     EXPECT_EQ(redis.run(layout::call("log_in", PlayerId{1}, "0", "5", "5", "device", "0", "1", "7")),
-              "1 7 created");
+              "1 7 unlisted");
     EXPECT_EQ(redis.run({"GET", layout::format_key}), "2");
 }
 
