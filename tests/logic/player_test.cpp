@@ -213,6 +213,17 @@ TEST(PlayerParty, LeavesARosterThatTheRecordDoesNotPointTo) {
     EXPECT_EQ(rig.sent<control::PartyNewsT>()->to, PlayerId{8});
 }
 
+TEST(PlayerParty, TellsTheClientOfOtherMembersUnderTheSameVersion) {
+    PlayerRig rig;
+    rig.connect();
+    rig.reply({{"party", "AAAAAAAA"}});
+    rig.redis.reply("applied 2 7 8");
+    rig.player.on_party_news_lost();
+    rig.player.advance();
+    rig.redis.reply("applied 2 7 9");
+    EXPECT_THAT(rig.told<wire::PartyT>()->members, testing::ElementsAre(7, 9));
+}
+
 TEST(PlayerParty, OvertakesAnEpochFromBeforeARestoreOnceTheRecordConfirmsTheOwner) {
     PlayerRig rig;
     rig.connect();

@@ -36,6 +36,7 @@ public:
     /// A backup is about to replace the data.
     void on_restore();
     /// It has heard the outcome of the ticket from `play`, or was refused one for a good reason.
+    [[nodiscard]] bool awaits_trial_outcome() const { return trial_ == Trial::queued; }
     [[nodiscard]] bool has_played() const { return trial_ == Trial::ended; }
 
     /// Logged in, with no ticket and no unanswered request.

@@ -118,6 +118,8 @@ private:
             for (unsigned tries = 0; tries < 2 && !player.has_played(); ++tries) {
                 player.play(open_mode);
                 await_rest();
+                await(
+                    [&] { return player.awaits_trial_outcome() ? player.name() + " hears no outcome" : ""; });
             }
             if (!player.has_played()) world_.fail(player.name() + " cannot play after the restore");
         }

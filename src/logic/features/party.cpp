@@ -54,7 +54,11 @@ bool Party::answer_without_step(Request request) {
 
 void Party::enter(Request request, Step step, const std::string& code) {
     player_.write(request, player_.step(&PlayerStore::point_to_party, player_.id(), code),
-                  [this, request, step](Verdict) { take_step(request, step); });
+                  [this, request, step](Verdict) {
+                      take_step(request, step);
+                      // A restore may take the pointer away before the step reaches the party.
+                      player_.reload();
+                  });
 }
 
 /// With no request behind it, the step is tried only once, so that a return to a match never waits for it.
@@ -100,7 +104,9 @@ void Party::adopt(PartyRoster roster, PlayerId removed) {
     std::erase_if(gone, [&](PlayerId player) { return lists(roster, player); });
     tell_players(gone, {.party = roster.code, .version = not_listed});
 
-    if (roster.version != roster_.version && (is_listed || is_member())) {
+    // A restore makes Redis use a version again, perhaps for other members.
+    const bool has_changed = roster.version != roster_.version || roster.members != roster_.members;
+    if (has_changed && (is_listed || is_member())) {
         tell_players(roster.members, {.party = roster.code, .version = roster.version});
         must_tell_client_ = true;
         ++changes_;
@@ -115,9 +121,12 @@ void Party::advance() {
     if (is_stale_) {
         take_step({}, Step::read);
     } else if (!is_member()) {
-        player_.write({.send = player_.step(&PlayerStore::point_to_party, player_.id(), std::string{}),
-                       .give_up = [this] { retry_at_ = player_.now() + party_retry; },
-                       .give_up_at = player_.now()});
+        player_.write(
+            {.send = player_.step(&PlayerStore::point_to_party, player_.id(), std::string{}),
+             // A restore may have put the player back on the roster since it was read.
+             .then = [this, code = player_.record().party](Verdict) { player_.post(ListedInParty{code}); },
+             .give_up = [this] { retry_at_ = player_.now() + party_retry; },
+             .give_up_at = player_.now()});
     } else if (!session.is_connected() &&
                player_.has_come(session.since() + player_.shard().config.timeouts.reconnect)) {
         // The others cannot be matched while one member stays away.

@@ -110,20 +110,25 @@ void AccountStore::open_session(PlayerId player, std::vector<std::string> comman
 }
 
 void AccountStore::list_wallet(Identity account, Done<Identity> done) {
-    const std::string id = std::to_string(raw(account.player));
-    const std::string record = layout::record_key(account.player);
-    ask({"HSET", layout::players_key, id, layout::has_wallet}, std::move(done),
-        [this, account, id, record](const redisReply&, const Done<Identity>& finish) {
+    ask({"HSET", layout::players_key, std::to_string(raw(account.player)), layout::has_wallet},
+        std::move(done), [this, account](const redisReply&, const Done<Identity>& finish) {
             // The login does not wait for these.
-            link_.send({"HDEL", record, "unlisted"}, [](const redisReply*) {});
-            // If a restore came just before the mark, the audit would report this wallet as lost for ever.
-            link_.send({"EXISTS", record}, [this, id](const redisReply* found) {
-                if (succeeded(found, "to check a new wallet") && found->integer == 0)
-                    link_.send({"HSET", layout::players_key, id, layout::id_is_taken},
-                               [](const redisReply*) {});
-            });
+            link_.send({"HDEL", layout::record_key(account.player), "unlisted"}, [](const redisReply*) {});
+            check_listed_wallet(account.player);
             finish(account);
         });
+}
+
+/// If a restore came just before the wallet was listed, the audit would report it as lost for ever.
+void AccountStore::check_listed_wallet(PlayerId player) {
+    link_.send({"EXISTS", layout::record_key(player)}, [this, player](const redisReply* found) {
+        if (found == nullptr) return check_listed_wallet(player);
+        if (!succeeded(found, "to check a new wallet") || found->integer != 0) return;
+        link_.send({"HSET", layout::players_key, std::to_string(raw(player)), layout::id_is_taken},
+                   [this, player](const redisReply* reply) {
+                       if (reply == nullptr) check_listed_wallet(player);
+                   });
+    });
 }
 
 void AccountStore::log_in_or_sign_up(const Credential& credential, LoginSeed seed, Done<Identity> done) {

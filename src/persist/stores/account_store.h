@@ -79,6 +79,7 @@ private:
     void claim_id(PlayerId candidate, Done<PlayerId> done);
     void open_session(PlayerId player, std::vector<std::string> command, Done<Identity> done);
     void list_wallet(Identity account, Done<Identity> done);
+    void check_listed_wallet(PlayerId player);
 
     RedisLink& link_;
     Config::Economy economy_;
