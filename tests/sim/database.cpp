@@ -174,7 +174,7 @@ std::shared_ptr<Database::Reply> DelayedRedis::transmit(const Database::Command&
     }
     const std::shared_ptr<Database::Reply> reply = database_.submit(command);
     // As with WAIT, only the match process hears of what the replica lacks.
-    const bool is_withheld = world_.now() < database_.unreplicated_until && node_.self().role != Role::match;
+    const bool is_withheld = world_.now() <= database_.unreplicated_until && node_.self().role != Role::match;
     if (is_withheld) down_from_ = std::max(down_from_, database_.unreplicated_until);
     return is_lost || is_withheld ? nullptr : reply;
 }

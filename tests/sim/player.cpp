@@ -290,7 +290,7 @@ void Player::on(const event::Error& error) {
 /// Nothing that happens to logic, match, a room or Redis may end a connection that is logged in.
 bool Player::has_cause_to_drop(std::string_view reason) {
     const auto use_up = [](unsigned& excuses) { return excuses != 0 && excuses-- != 0; };
-    if (reason == "kicked") return use_up(setting_.tickets.late_logins(id_)) || use_up(stray_logins_);
+    if (reason == "kicked") return use_up(stray_logins_);
     if (reason == "bad_resume_token") return use_up(drops_by_restore_);
     // From the host that it was being moved to, or from one that has lost its lease.
     if (reason == "try_again")

@@ -28,15 +28,9 @@ void TicketLog::on_command(unsigned host, const std::vector<std::string>& comman
         std::vector<Span>& parties = players_[PlayerId{std::stoull(command[6])}].parties;
         if (parties.empty() || parties.back().until != never) parties.push_back({now});
     }
-    if (!command[3].ends_with("}:player") || is("load") || is("mark_seen")) return;
+    if (!command[3].ends_with("}:player") || is("load") || is("mark_seen") || is("log_in")) return;
 
     PlayerHistory& player = players_[PlayerId{std::stoull(command[3].substr(command[3].find('{') + 1))}];
-    if (is("log_in")) {
-        const std::int64_t asked_at = std::stoll(command[6]);
-        if (asked_at < player.latest_login) ++player.late_logins;
-        player.latest_login = std::max(player.latest_login, asked_at);
-        return;
-    }
     player.writes.emplace_back(now, host);
     // The keys, the revision and the owner come before a step's own arguments.
     const auto argument = [&](std::size_t index) -> const std::string& { return command.at(8 + index); };

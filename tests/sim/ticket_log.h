@@ -28,9 +28,6 @@ public:
     /// A restore has cost the player the account, and what the app has asked for goes to the new one.
     void on_new_account(PlayerId lost, PlayerId player);
 
-    /// Each login that Redis ran after a later one explains one kick.
-    unsigned& late_logins(PlayerId player) { return players_[player].late_logins; }
-
     /// One ending from a ledger.
     struct Ending {
         std::string escrow;
@@ -69,9 +66,6 @@ private:
         std::vector<Span> absences;
         std::vector<Span> parties;
         TimePoint last_charge_at;
-        /// When a gate took the latest login, and how many have reached Redis after a later one.
-        std::int64_t latest_login = 0;
-        unsigned late_logins = 0;
     };
 
     struct Settings {

@@ -95,6 +95,7 @@ void AccountStore::open_session(PlayerId player, std::vector<std::string> comman
         const std::string_view text = reply != nullptr ? text_of(*reply) : "";
         if (!layout::is_damage(text) && !succeeded(reply, "a login")) return refuse(ErrorCode::try_again);
         if (text == "banned") return refuse(ErrorCode::banned);
+        if (text == "overtaken") return refuse(ErrorCode::try_again);
         if (text == "revoked") return refuse(ErrorCode::bad_credentials);
 
         FieldReader fields{text};

@@ -12,6 +12,7 @@ local FIELDS = {
 }
 local RECORD, LEDGER, ENDED = 1, 2, 3
 local MAX_RATING = 2147483647
+local MAX_LOGIN_DELAY_MS = 60000
 -- A client confirms each outcome as it comes, so only a client that never does reaches this limit.
 local MAX_UNSEEN = 7
 -- The field `boot` has the id of the escrow's host. It has this value until the room's host has received the escrow.
@@ -137,8 +138,15 @@ end
 -- entered the wallet in the list of players, so a login whose reply is lost cannot hide a wallet from the audit.
 register('log_in', function(keys, args)
     local at, coins, rating, kind, hash, clock, nonce = unpack(args)
-    local stored = redis.call('HMGET', keys[RECORD], 'coins', 'unlisted')
+    local stored = redis.call('HMGET', keys[RECORD], 'coins', 'unlisted', 'login_at')
     if stored[1] then
+        -- A login that a gate was slow to pass on must not end the session of a later one. The limit is for a
+        -- clock that has been set back.
+        local lateness_ms = (tonumber(stored[3]) or 0) - tonumber(at)
+        if lateness_ms > 0 and lateness_ms < MAX_LOGIN_DELAY_MS then
+            return 'overtaken'
+        end
+        redis.call('HSET', keys[RECORD], 'login_at', at)
         local reply = next_session(keys, tonumber(clock))
         return stored[2] and reply ~= 'banned' and reply .. ' unlisted' or reply
     end
@@ -149,7 +157,7 @@ register('log_in', function(keys, args)
     append_to_ledger(keys, at, 'created', tonumber(coins), tonumber(coins), '-', '0', '-')
     redis.call('HSET', keys[RECORD], 'coins', coins, 'rating', rating, 'nonce', nonce, 'session', clock,
         'ticket', '0', 'request_session', '0', 'request_id', '0', 'matches', '0', 'login:' .. kind, hash,
-        'unlisted', '1')
+        'login_at', at, 'unlisted', '1')
     return clock .. ' ' .. nonce .. ' unlisted'
 end)
 
