@@ -1,5 +1,7 @@
 #include "admin/cluster_readings.h"
 
+#include <fmt/format.h>
+
 #include "config/config_file.h"
 #include "persist/stores/cluster_store.h"
 #include "persist/stores/operator_store.h"

@@ -3,6 +3,7 @@
 #include <sys/eventfd.h>
 
 #include <condition_variable>
+#include <mutex>
 #include <set>
 
 #include "persist/redis/client.h"

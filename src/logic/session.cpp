@@ -1,5 +1,7 @@
 #include "logic/session.h"
 
+#include "base/error.h"
+
 namespace ringside::logic {
 
 bool Session::open(const control::SessionOpenedT& opened) {

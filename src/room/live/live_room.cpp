@@ -1,5 +1,6 @@
 #include "room/live/live_room.h"
 
+#include "base/error.h"
 #include "base/log.h"
 
 namespace ringside {
