@@ -4,6 +4,7 @@
 #include <cctype>
 #include <charconv>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -26,13 +27,15 @@ inline bool is_plain(std::string_view text, std::string_view others) {
 template <class Number>
 std::optional<Number> parse_number(std::string_view text, [[maybe_unused]] int base = 10) {
     Number number{};
+    const char* const first = std::to_address(text.begin());
+    const char* const last = first + text.size();
     std::from_chars_result read{};
     if constexpr (std::is_floating_point_v<Number>) {
-        read = std::from_chars(text.begin(), text.end(), number);
+        read = std::from_chars(first, last, number);
     } else {
-        read = std::from_chars(text.begin(), text.end(), number, base);
+        read = std::from_chars(first, last, number, base);
     }
-    if (read.ec != std::errc{} || read.ptr != text.end()) return std::nullopt;
+    if (read.ec != std::errc{} || read.ptr != last) return std::nullopt;
     return number;
 }
 
